@@ -1,0 +1,420 @@
+//! A chained hash table that grows and shrinks a little at a time.
+//!
+//! ```text
+//!  old table (draining)      main table
+//!  0 ·  already moved        0 → c
+//!  1 ·                       1 ·
+//!  2 → a → b   ← next        2 → e        new keys always go here
+//!  3 → d                     …
+//! ```
+//!
+//! When there are as many nodes as buckets, the table becomes the old one and a table twice its size takes its place.
+//! Each later insert or removal moves one bucket across, so no command pays for the whole move. Unlike Redis, a lookup
+//! moves nothing: reading needs no write access, and looking at a table leaves it as it was.
+
+use crate::random::Random;
+use std::iter;
+
+const MIN_BUCKETS: usize = 4;
+/// The table shrinks when it has this many buckets for each node.
+const SPARSE: usize = 8;
+/// How many empty buckets one rehash step may pass over.
+const EMPTY_VISITS: usize = 10;
+
+/// Something that can be chained in a table.
+pub trait Node: Sized {
+    fn key(&self) -> &[u8];
+    fn next(&self) -> &Option<Self>;
+    fn next_mut(&mut self) -> &mut Option<Self>;
+}
+
+/// The same on every platform and in every workspace, so that a class sees one picture.
+#[inline]
+pub fn hash(key: &[u8]) -> u32 {
+    xxhash_rust::xxh32::xxh32(key, 0)
+}
+
+/// Where a node is. Good until the next insert, removal or rehash step.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    hash: u32,
+    depth: u32,
+    in_old: bool,
+}
+
+impl Place {
+    pub fn hash(self) -> u32 {
+        self.hash
+    }
+}
+
+/// The proof that a key is absent, which saves hashing it again to insert it.
+#[derive(Clone, Copy, Debug)]
+pub struct Vacancy(u32);
+
+impl Vacancy {
+    pub fn hash(self) -> u32 {
+        self.0
+    }
+}
+
+pub struct Dict<N> {
+    main: Box<[Option<N>]>,
+    /// Empty unless a rehash is under way.
+    old: Box<[Option<N>]>,
+    /// The buckets of `old` before this one have been moved.
+    moved: usize,
+    len: usize,
+}
+
+impl<N> Default for Dict<N> {
+    fn default() -> Self {
+        Self { main: Box::default(), old: Box::default(), moved: 0, len: 0 }
+    }
+}
+
+/// The nodes in a bucket, first to last.
+#[inline]
+pub fn chain<N: Node>(bucket: &Option<N>) -> impl Iterator<Item = &N> + Clone {
+    let mut link = bucket;
+    iter::from_fn(move || {
+        let node = link.as_ref()?;
+        link = node.next();
+        Some(node)
+    })
+}
+
+fn buckets<N>(at_least: usize) -> Box<[Option<N>]> {
+    iter::repeat_with(|| None).take(at_least.max(MIN_BUCKETS).next_power_of_two()).collect()
+}
+
+#[inline]
+fn index<N>(table: &[N], hash: u32) -> usize {
+    hash as usize & table.len().wrapping_sub(1)
+}
+
+impl<N: Node> Dict<N> {
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self { main: buckets(nodes), ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The buckets alone: the owner counts its nodes.
+    pub fn memory(&self) -> usize {
+        4 * (self.main.len() + self.old.len())
+    }
+
+    /// The main table, the old one (empty unless rehashing), and how many of the old buckets have been moved.
+    pub fn tables(&self) -> (&[Option<N>], &[Option<N>], usize) {
+        (&self.main, &self.old, self.moved)
+    }
+
+    pub fn is_rehashing(&self) -> bool {
+        !self.old.is_empty()
+    }
+
+    #[inline]
+    pub fn find(&self, key: &[u8]) -> Result<Place, Vacancy> {
+        let hash = hash(key);
+        self.find_by(hash, |node| node.key() == key).ok_or(Vacancy(hash))
+    }
+
+    /// The first node that `matches`, among those in the buckets where `hash` leads.
+    #[inline]
+    pub fn find_by(&self, hash: u32, matches: impl Fn(&N) -> bool) -> Option<Place> {
+        let search = |table: &[Option<N>], in_old| {
+            let depth = chain(table.get(index(table, hash))?).position(&matches)? as u32;
+            Some(Place { hash, depth, in_old })
+        };
+        search(&self.main, false).or_else(|| search(&self.old, true))
+    }
+
+    #[inline]
+    pub fn at(&self, place: Place) -> &N {
+        let table = if place.in_old { &self.old } else { &self.main };
+        chain(&table[index(table, place.hash)]).nth(place.depth as usize).expect("the place is current")
+    }
+
+    /// The node's key must not be changed through this.
+    #[inline]
+    pub fn at_mut(&mut self, place: Place) -> &mut N {
+        self.link(place).as_mut().expect("the place is current")
+    }
+
+    #[inline]
+    fn link(&mut self, place: Place) -> &mut Option<N> {
+        let table = if place.in_old { &mut self.old } else { &mut self.main };
+        let mut link = &mut table[index(table, place.hash)];
+        for _ in 0..place.depth {
+            link = link.as_mut().expect("the place is current").next_mut();
+        }
+        link
+    }
+
+    #[inline]
+    pub fn get(&self, key: &[u8]) -> Option<&N> {
+        self.find(key).ok().map(|place| self.at(place))
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, key: &[u8]) -> Option<&mut N> {
+        self.find(key).ok().map(|place| self.at_mut(place))
+    }
+
+    /// Adds a node whose key `find` has just missed.
+    #[inline]
+    pub fn insert(&mut self, Vacancy(hash): Vacancy, mut node: N) -> Place {
+        if self.is_rehashing() {
+            self.rehash(1);
+        } else if self.len >= self.main.len() {
+            self.resize(self.len + 1);
+        }
+        self.len += 1;
+        let bucket = &mut self.main[index(&self.main, hash)];
+        *node.next_mut() = bucket.take();
+        *bucket = Some(node);
+        Place { hash, depth: 0, in_old: false }
+    }
+
+    /// Swaps in a node with the same key, and returns the one that was there.
+    #[inline]
+    pub fn replace(&mut self, place: Place, mut node: N) -> N {
+        let current = self.at_mut(place);
+        *node.next_mut() = current.next_mut().take();
+        std::mem::replace(current, node)
+    }
+
+    pub fn take(&mut self, place: Place) -> N {
+        let link = self.link(place);
+        let mut node = link.take().expect("the place is current");
+        *link = node.next_mut().take();
+        self.len -= 1;
+        if self.is_rehashing() {
+            self.rehash(1);
+        }
+        // A shrink that emptying outruns would leave a few nodes among many buckets, and random picks slow.
+        if self.len * SPARSE * SPARSE <= self.old.len() {
+            self.rehash(usize::MAX);
+        }
+        self.shrink_if_sparse();
+        node
+    }
+
+    pub fn remove(&mut self, key: &[u8]) -> Option<N> {
+        self.find(key).ok().map(|place| self.take(place))
+    }
+
+    /// Makes room for this many nodes in all.
+    pub fn reserve(&mut self, nodes: usize) {
+        if nodes > self.main.len() {
+            self.rehash(usize::MAX);
+            self.resize(nodes);
+        }
+    }
+
+    fn shrink_if_sparse(&mut self) {
+        if !self.is_rehashing() && self.main.len() > MIN_BUCKETS && self.len * SPARSE <= self.main.len() {
+            self.resize(self.len);
+        }
+    }
+
+    #[cold]
+    fn resize(&mut self, nodes: usize) {
+        let previous = std::mem::replace(&mut self.main, buckets(nodes));
+        if self.len > 0 {
+            self.old = previous;
+        }
+    }
+
+    /// Moves up to `steps` buckets of the old table to the main one.
+    pub fn rehash(&mut self, mut steps: usize) {
+        let mut empty_visits = steps.saturating_mul(EMPTY_VISITS);
+        while steps > 0 && empty_visits > 0 && self.moved < self.old.len() {
+            let mut rest = self.old[self.moved].take();
+            self.moved += 1;
+            *(if rest.is_some() { &mut steps } else { &mut empty_visits }) -= 1;
+            while let Some(mut node) = rest {
+                let bucket = &mut self.main[index(&self.main, hash(node.key()))];
+                rest = std::mem::replace(node.next_mut(), bucket.take());
+                *bucket = Some(node);
+            }
+        }
+        if self.moved == self.old.len() {
+            self.old = Box::default();
+            self.moved = 0;
+        }
+    }
+
+    pub fn iter(&self) -> Iter<'_, N> {
+        Iter { buckets: self.old[self.moved..].iter().chain(self.main.iter()), node: None, left: self.len }
+    }
+
+    /// Visits the nodes that the cursor stands for, and returns the next cursor, or 0 at the end.
+    ///
+    /// The cursor counts with its bits reversed. Doubling a table splits bucket `x` into `0x` and `1x`, which are
+    /// neighbours in that order, so a node present throughout a scan is visited however the table is resized.
+    pub fn scan<'a>(&'a self, cursor: u64, mut visit: impl FnMut(&'a N)) -> u64 {
+        self.scan_buckets(cursor, |table, bucket| chain(&table[bucket]).for_each(&mut visit))
+    }
+
+    fn scan_buckets<'a>(&'a self, mut cursor: u64, mut visit: impl FnMut(&'a [Option<N>], usize)) -> u64 {
+        if self.is_empty() {
+            return 0;
+        }
+        let (small, large) =
+            if self.old.len() < self.main.len() { (&self.old, &self.main) } else { (&self.main, &self.old) };
+        let large_mask = large.len() as u64 - 1;
+        let small_mask = if small.is_empty() { large_mask } else { small.len() as u64 - 1 };
+        if !small.is_empty() {
+            visit(small, (cursor & small_mask) as usize);
+        }
+        loop {
+            visit(large, (cursor & large_mask) as usize);
+            cursor = (cursor | !large_mask).reverse_bits().wrapping_add(1).reverse_bits();
+            if cursor & (small_mask ^ large_mask) == 0 {
+                return cursor;
+            }
+        }
+    }
+
+    /// One page of SCAN: visits about `count` nodes, giving up after ten times as many buckets.
+    pub fn scan_page<'a>(&'a self, mut cursor: u64, count: usize, mut visit: impl FnMut(&'a N)) -> u64 {
+        let mut seen = 0;
+        for _ in 0..=count.saturating_mul(EMPTY_VISITS) {
+            cursor = self.scan(cursor, |node| {
+                seen += 1;
+                visit(node);
+            });
+            if cursor == 0 || seen >= count {
+                break;
+            }
+        }
+        cursor
+    }
+
+    /// A node picked at random, all but evenly.
+    pub fn random(&self, random: &mut Random) -> Option<&N> {
+        // Picking a bucket and then a node would favour short chains, so a chain is treated as this long and a pick
+        // past its end is drawn again. Under one node in fifty is in a longer one.
+        const USUAL_CHAIN: usize = 4;
+        if self.is_empty() {
+            return None;
+        }
+        let old = &self.old[self.moved..];
+        loop {
+            let bucket = random.below(old.len() + self.main.len());
+            let mut nodes = chain(old.get(bucket).unwrap_or_else(|| &self.main[bucket - old.len()]));
+            if let Some(node) = nodes.nth(random.below(nodes.clone().count().max(USUAL_CHAIN))) {
+                return Some(node);
+            }
+        }
+    }
+}
+
+impl<N: Node + Clone> Clone for Dict<N> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::with_capacity(self.len);
+        for node in self.iter() {
+            copy.insert(Vacancy(hash(node.key())), node.clone());
+        }
+        copy
+    }
+}
+
+type Buckets<'a, N> = std::slice::Iter<'a, Option<N>>;
+
+pub struct Iter<'a, N> {
+    buckets: iter::Chain<Buckets<'a, N>, Buckets<'a, N>>,
+    node: Option<&'a N>,
+    left: usize,
+}
+
+impl<'a, N: Node> Iterator for Iter<'a, N> {
+    type Item = &'a N;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a N> {
+        self.left = self.left.checked_sub(1)?;
+        let node = self.node.or_else(|| self.buckets.find_map(Option::as_ref))?;
+        self.node = node.next().as_ref();
+        Some(node)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl<N: Node> ExactSizeIterator for Iter<'_, N> {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::types::Entry;
+    use std::collections::{BTreeMap, BTreeSet};
+
+    fn set(dict: &mut Dict<Entry>, key: &[u8], value: &[u8]) {
+        let entry = Entry::new((), key, &[value]);
+        match dict.find(key) {
+            Ok(place) => drop(dict.replace(place, entry)),
+            Err(vacancy) => _ = dict.insert(vacancy, entry),
+        }
+    }
+
+    #[test]
+    fn agrees_with_a_map_while_growing_and_shrinking() {
+        let mut random = Random::new(1);
+        let (mut dict, mut model) = (Dict::default(), BTreeMap::new());
+        for step in 0..40_000 {
+            let key = random.below(3_000).to_string().into_bytes();
+            if step % 20_000 < 5_000 {
+                let value = vec![step as u8; random.below(300)];
+                set(&mut dict, &key, &value);
+                model.insert(key, value);
+            } else {
+                assert_eq!(dict.remove(&key).map(|entry| entry.value().to_vec()), model.remove(&key));
+            }
+            assert_eq!(dict.len(), model.len());
+            assert!(dict.memory() <= 4 * 80 * dict.len().max(1), "the table shrinks with its contents");
+        }
+        let listed = dict.clone().iter().map(|entry| (entry.key().to_vec(), entry.value().to_vec())).collect();
+        assert_eq!(model, listed);
+    }
+
+    #[test]
+    fn a_scan_sees_every_lasting_key_however_the_table_is_resized() {
+        let mut dict = Dict::default();
+        (0..50).for_each(|n| set(&mut dict, format!("keep{n}").as_bytes(), b""));
+        let (mut cursor, mut seen) = (0, BTreeSet::new());
+        for round in 0.. {
+            cursor = dict.scan_page(cursor, 3, |entry| _ = seen.insert(entry.key().to_vec()));
+            if cursor == 0 {
+                break;
+            }
+            for n in 0..700 {
+                let key = format!("churn{n}").into_bytes();
+                if round % 2 == 0 { set(&mut dict, &key, b"") } else { drop(dict.remove(&key)) }
+            }
+        }
+        assert_eq!(seen.iter().filter(|key| key.starts_with(b"keep")).count(), 50);
+    }
+
+    #[test]
+    fn random_picks_are_even() {
+        let mut dict = Dict::default();
+        (0..20).for_each(|n| set(&mut dict, n.to_string().as_bytes(), b""));
+        let (mut random, mut counts) = (Random::new(2), BTreeMap::new());
+        for _ in 0..20_000 {
+            *counts.entry(dict.random(&mut random).unwrap().key()).or_insert(0) += 1;
+        }
+        assert_eq!(counts.len(), 20);
+        assert!(counts.values().all(|count| (750..1250).contains(count)), "{counts:?}");
+    }
+}

@@ -1,0 +1,72 @@
+//! The encodings a value can have, and the thresholds at which it changes from one to another.
+
+/// What OBJECT ENCODING reports. The numbers are stored in snapshots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Encoding {
+    Int = 0,
+    Embstr = 1,
+    Raw = 2,
+    Listpack = 3,
+    ListpackEx = 4,
+    Quicklist = 5,
+    Intset = 6,
+    Hashtable = 7,
+    Skiplist = 8,
+}
+
+impl Encoding {
+    const NAMES: [(Self, &str); 9] = [
+        (Self::Int, "int"),
+        (Self::Embstr, "embstr"),
+        (Self::Raw, "raw"),
+        (Self::Listpack, "listpack"),
+        (Self::ListpackEx, "listpackex"),
+        (Self::Quicklist, "quicklist"),
+        (Self::Intset, "intset"),
+        (Self::Hashtable, "hashtable"),
+        (Self::Skiplist, "skiplist"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
+    pub fn from_code(code: u8) -> Option<Self> {
+        Self::NAMES.get(usize::from(code)).map(|&(encoding, _)| encoding)
+    }
+}
+
+/// The settings that shape a structure, named as in redis.conf.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub hash_max_listpack_entries: usize,
+    pub hash_max_listpack_value: usize,
+    pub set_max_intset_entries: usize,
+    pub set_max_listpack_entries: usize,
+    pub set_max_listpack_value: usize,
+    pub zset_max_listpack_entries: usize,
+    pub zset_max_listpack_value: usize,
+    /// Entries in a node if positive; -1 to -5 stand for 4 to 64 kB.
+    pub list_max_listpack_size: i32,
+    pub list_compress_depth: usize,
+    /// With a member, decides the level of its skiplist node.
+    pub seed: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            hash_max_listpack_entries: 512,
+            hash_max_listpack_value: 64,
+            set_max_intset_entries: 512,
+            set_max_listpack_entries: 128,
+            set_max_listpack_value: 64,
+            zset_max_listpack_entries: 128,
+            zset_max_listpack_value: 64,
+            list_max_listpack_size: -2,
+            list_compress_depth: 0,
+            seed: 0,
+        }
+    }
+}

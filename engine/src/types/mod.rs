@@ -1,0 +1,15 @@
+//! The data structures. They know nothing of commands, clients or the wire.
+//!
+//! Each reports its `memory()` in constant time, counted as it is laid out in wasm32, so that the figure is the same
+//! on every platform.
+
+mod block;
+pub mod dict;
+mod element;
+mod encoding;
+mod entry;
+
+pub use dict::Dict;
+pub use element::{Element, Text};
+pub use encoding::{Encoding, Limits};
+pub use entry::Entry;

@@ -1,0 +1,8 @@
+//! What the engine, the worker and the page share. It depends on none of them.
+
+pub mod message;
+pub mod view;
+pub mod words;
+
+/// Binary-safe text that crosses to JavaScript as a `Uint8Array`.
+pub type Bytes = serde_bytes::ByteBuf;

@@ -1,0 +1,129 @@
+//! The conversation between a page and one workspace, over a `MessagePort`.
+//!
+//! Messages are plain objects (`{ send: { client, bytes } }`, or a bare string such as `"close"`), so that
+//! JavaScript can speak the protocol without the UI's wasm.
+
+use crate::Bytes;
+use crate::view::{Query, View};
+use serde::{Deserialize, Serialize};
+
+/// Names a connection on one port. The page picks it, and never reuses it.
+pub type Connection = u32;
+
+/// How to open a workspace. It travels with the port.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Open {
+    /// The name it is saved under; memory only without one.
+    pub name: Option<String>,
+    /// Decides random replies and skiplist levels. A saved workspace keeps the seed it was made with.
+    pub seed: Option<u32>,
+    /// The most data it may hold, in bytes.
+    pub data_limit: Option<u32>,
+}
+
+/// From the page. Requests may be sent at once: they wait, in order, until the workspace is open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Request {
+    /// Opens a client connection. One with a label is a console: its output comes with its [`Status`], and the
+    /// drawings call it by that label.
+    Connect {
+        client: Connection,
+        label: Option<String>,
+    },
+    /// Raw RESP from a client.
+    Send {
+        client: Connection,
+        bytes: Bytes,
+    },
+    Disconnect {
+        client: Connection,
+    },
+    /// Asks for a view, which comes back under the same id. Views arrive in the order asked.
+    Inspect {
+        id: u32,
+        query: Query,
+    },
+    /// Takes the workspace back from another tab. Sending a command does so too.
+    Claim,
+    /// Ends the workspace once everything is saved; answered by [`Event::Ended`].
+    Close,
+}
+
+/// From the workspace. In a saved one, an event waits until every write before it is committed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Event {
+    /// The first event, and again whenever the state changes.
+    Storage(Storage),
+    /// Whole RESP replies and pushes. For a console `bytes` may be empty, when only its status changed.
+    Output {
+        client: Connection,
+        bytes: Bytes,
+        status: Option<Status>,
+    },
+    /// The server closed this connection: by QUIT, a protocol error, or because the data was loaded again and the
+    /// connection had state (a database, a transaction, a subscription, a blocked command) that is now gone.
+    Closed {
+        client: Connection,
+    },
+    /// Something that a view may show has changed. Sent once, and not again until after the next `Inspect`.
+    Changed,
+    View {
+        id: u32,
+        view: View,
+    },
+    /// The engine trapped, and this port is dead. Committed data is safe: open the workspace again.
+    Crashed {
+        message: String,
+    },
+    Ended,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Storage {
+    /// No name was given.
+    Memory,
+    Saved,
+    /// A commit has been under way for long enough to notice.
+    Saving,
+    /// The browser denies IndexedDB, so the workspace runs in memory.
+    Denied {
+        reason: String,
+    },
+    /// Another tab has taken the workspace. Views are empty until this one claims it back.
+    Elsewhere,
+    /// The last commit failed: its commands got an error, and the data is as it was before them.
+    Failed {
+        reason: String,
+    },
+    /// The store is damaged or from a newer version. It is left untouched, and every command gets an error.
+    Unreadable {
+        reason: String,
+    },
+}
+
+/// What a console's prompt and the inspector need to know about a client.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub db: u32,
+    pub resp3: bool,
+    pub transaction: bool,
+    pub subscribed: bool,
+    pub blocked: bool,
+    /// The last command, among those just run, that named a key or a channel.
+    pub focus: Option<Focus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Focus {
+    /// The command's name in the table: `zadd`, `object|encoding`.
+    pub command: String,
+    /// Its group in the table: `bitmap`, `pubsub`, `sorted-set`.
+    pub group: String,
+    pub db: u32,
+    /// The key it wrote, or else its first key; none for pub/sub.
+    pub key: Option<Bytes>,
+}
