@@ -8,8 +8,10 @@ pub mod dict;
 mod element;
 mod encoding;
 mod entry;
+pub mod listpack;
 
 pub use dict::Dict;
 pub use element::{Element, Text};
 pub use encoding::{Encoding, Limits};
 pub use entry::Entry;
+pub use listpack::Listpack;
