@@ -1,11 +1,23 @@
 //! Read-only, bounded views of the engine, which the page pulls. Looking changes nothing.
 
+mod key;
+mod pubsub;
+mod tree;
+
+pub use key::*;
+pub use pubsub::*;
+pub use tree::*;
+
+use crate::Bytes;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
     /// The command table, for hints and completion.
     Commands,
+    Tree(TreeQuery),
+    Key(KeyQuery),
+    PubSub,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +25,34 @@ pub enum View {
     /// There is nothing to show: the workspace is not open in this tab.
     Unavailable,
     Commands(Vec<CommandDoc>),
+    Tree(TreeView),
+    /// None if there is no such key.
+    Key(Option<Box<KeyView>>),
+    PubSub(PubSubView),
+}
+
+/// The start of a name or a value, and its true length.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub bytes: Bytes,
+    pub len: u32,
+}
+
+impl Excerpt {
+    /// The most bytes kept, unless a view says otherwise.
+    pub const LIMIT: usize = 512;
+
+    pub fn new(whole: &[u8]) -> Self {
+        Self::cut(whole, Self::LIMIT)
+    }
+
+    pub fn cut(whole: &[u8], limit: usize) -> Self {
+        Self { bytes: Bytes::from(&whole[..whole.len().min(limit)]), len: whole.len() as u32 }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.bytes.len() < self.len as usize
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,166 @@
+//! One key: its facts, a page of its value, and the structure that holds it.
+
+use super::Excerpt;
+use crate::Bytes;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct KeyQuery {
+    pub db: u32,
+    pub key: Bytes,
+    /// In bytes of a string, else in elements. A hash table has no order, so its pages start at SCAN cursors.
+    pub page: Window,
+    pub lens: Lens,
+    /// In bytes of a bitmap, nodes of a skiplist, or elements of a listpack.
+    pub window: Window,
+    /// A member to keep in sight: the window moves to it if need be.
+    pub follow: Option<Bytes>,
+}
+
+/// The engine bounds the count, and moves a window that is past the end back onto the data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Window {
+    pub first: u32,
+    pub count: u32,
+}
+
+/// How to look at a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lens {
+    /// As its encoding lays it out.
+    #[default]
+    Structure,
+    /// A string, bit by bit. Other types show their structure.
+    Bits,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeyInfo {
+    /// What TYPE says.
+    pub kind: String,
+    /// What OBJECT ENCODING says.
+    pub encoding: String,
+    /// Milliseconds left.
+    pub ttl: Option<f64>,
+    /// Bytes of a string, else elements.
+    pub len: u32,
+    pub memory: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeyView {
+    pub info: KeyInfo,
+    pub page: Page,
+    pub drawing: Option<Drawing>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// Where this page starts, and the next one if there is one.
+    pub first: u32,
+    pub next: Option<u32>,
+    /// Whether those are SCAN cursors rather than positions.
+    pub scanned: bool,
+    /// A string's page.
+    pub bytes: Bytes,
+    /// Any other type's page.
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    /// An element, a member or a field.
+    pub name: Excerpt,
+    /// A field's value or a member's score.
+    pub value: Option<Excerpt>,
+    /// A field's milliseconds left.
+    pub ttl: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Drawing {
+    Bitmap(BitmapView),
+    Listpack(ListpackView),
+    Skiplist(SkiplistView),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BitmapView {
+    /// The length of the whole string, and the offset of `bytes` in it.
+    pub len: u32,
+    pub first: u32,
+    pub bytes: Bytes,
+    /// The set bits in each stretch of `stretch` bytes, over the whole string.
+    pub density: Vec<u32>,
+    pub stretch: u32,
+}
+
+impl BitmapView {
+    pub fn set_bits(&self) -> u64 {
+        self.density.iter().copied().map(u64::from).sum()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ListpackView {
+    /// Its first six bytes: the size, then the number of entries.
+    pub header: Bytes,
+    pub size: u32,
+    /// The number of elements, each of `width` entries: a member and its score are one element.
+    pub len: u32,
+    pub width: u32,
+    /// The element that `entries` starts with.
+    pub first: u32,
+    pub entries: Vec<PackedEntry>,
+    /// The element that holds the followed member.
+    pub followed: Option<u32>,
+    /// For a sorted set, `zset-max-listpack-entries`.
+    pub max_len: Option<u64>,
+}
+
+/// An entry's bytes are `head`, `data` and `back`, in that order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PackedEntry {
+    pub offset: u32,
+    /// The encoding and a string's length. A small integer is all in here.
+    pub head: Bytes,
+    pub data: Excerpt,
+    /// The length of the other two, for walking backward.
+    pub back: Bytes,
+    /// The digits of an entry that is stored as an integer.
+    pub integer: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SkiplistView {
+    pub len: u32,
+    /// The header's links, lowest level first.
+    pub header: Vec<Link>,
+    /// In order: the nodes at which a search for the window drops a level, then the window.
+    pub nodes: Vec<Node>,
+    /// The rank at which the window starts.
+    pub first: u32,
+    /// The rank of the followed member.
+    pub followed: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    /// Stays the same while the node is in the list.
+    pub id: u32,
+    /// From 0, as ZRANK gives it.
+    pub rank: u32,
+    pub member: Excerpt,
+    pub score: String,
+    /// Lowest level first.
+    pub links: Vec<Link>,
+    pub backward: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// The next node's id at this level; none for NULL.
+    pub to: Option<u32>,
+    /// How many ranks it advances.
+    pub span: u32,
+}

@@ -1,0 +1,64 @@
+//! Who listens to what, and the latest messages.
+
+use super::Excerpt;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PubSubView {
+    /// Some of what is subscribed to: first whatever the log's messages reached.
+    pub topics: Vec<Subscription>,
+    pub total_topics: u32,
+    /// The latest messages, oldest first.
+    pub log: Vec<Published>,
+    /// Since the engine started.
+    pub total_messages: u64,
+    pub total_deliveries: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TopicKind {
+    Channel,
+    Pattern,
+    Shard,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Topic {
+    pub kind: TopicKind,
+    pub name: Excerpt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Peer {
+    pub id: u64,
+    /// A console's label.
+    pub label: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Subscription {
+    pub topic: Topic,
+    /// The first few, and how many there are.
+    pub subscribers: Vec<Peer>,
+    pub total: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Published {
+    /// Counts messages from 1.
+    pub serial: u64,
+    /// None for a keyspace notification, which the server itself publishes.
+    pub publisher: Option<Peer>,
+    pub channel: Topic,
+    pub message: Excerpt,
+    /// The first few deliveries, and how many there were.
+    pub deliveries: Vec<Delivery>,
+    pub receivers: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Delivery {
+    pub client: u64,
+    /// The pattern that matched, if it was not a subscription to the channel itself.
+    pub pattern: Option<Excerpt>,
+}

@@ -1,0 +1,89 @@
+//! A database's keys as a tree by `:`, one window of rows at a time.
+
+use super::{Excerpt, KeyInfo};
+use crate::Bytes;
+use serde::{Deserialize, Serialize};
+
+/// Colons beyond this many stay in a key's name.
+pub const MAX_DEPTH: usize = 8;
+/// Colons beyond this offset stay in a key's name, so a folder's path is never cut.
+const MAX_PATH: usize = 256;
+
+/// The paths of the folders that hold `key`, outermost first. Each ends in a colon.
+pub fn folders(key: &[u8]) -> impl Iterator<Item = &[u8]> {
+    (0..key.len().min(MAX_PATH)).filter(|&at| key[at] == b':').take(MAX_DEPTH).map(|at| &key[..=at])
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TreeQuery {
+    pub db: u32,
+    /// A glob pattern as KEYS takes it, or else text to find anywhere in a key, in either case.
+    pub filter: Bytes,
+    /// Folders opened (true) or closed by hand. The others are open if they are small.
+    pub toggled: Vec<(Bytes, bool)>,
+    pub first: u32,
+    pub count: u32,
+    /// A place and the row it had. If it has moved, the window moves with it.
+    pub anchor: Option<(Place, u32)>,
+    /// A place whose row is wanted.
+    pub find: Option<Place>,
+    /// A row whose key is wanted whole, however long.
+    pub uncut: Option<u32>,
+}
+
+/// Names a row, wherever it moves to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub path: Bytes,
+    pub folder: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TreeView {
+    pub db: u32,
+    /// The number of keys in each database.
+    pub databases: Vec<u32>,
+    /// How many keys pass the filter.
+    pub matches: u32,
+    /// False while keys are still being read: each time it is asked, the engine reads some more.
+    pub complete: bool,
+    pub total_rows: u32,
+    /// The row number of `rows[0]`.
+    pub first: u32,
+    pub rows: Vec<Row>,
+    /// The row that the anchor has now.
+    pub anchor: Option<u32>,
+    /// The row of `find`; or of the closed folder that hides it; or of what follows it, if it is gone.
+    pub found: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// A key, or the prefix that a folder's keys share.
+    pub path: Excerpt,
+    /// How many folders it is inside.
+    pub depth: u32,
+    /// Its place among its folder's rows, from 0, and their number.
+    pub position: u32,
+    pub siblings: u32,
+    /// If it has just changed, a number that is new with each change.
+    pub change: Option<u32>,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    Folder { keys: u32, open: bool },
+    Key(KeyInfo),
+}
+
+impl Row {
+    pub fn place(&self) -> Place {
+        Place { path: self.path.bytes.clone(), folder: matches!(self.content, Content::Folder { .. }) }
+    }
+
+    /// The path of the folder it is in; empty at the top.
+    pub fn parent(&self) -> &[u8] {
+        folders(&self.path.bytes).take(self.depth as usize).last().unwrap_or_default()
+    }
+}
