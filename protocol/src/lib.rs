@@ -1,6 +1,10 @@
 //! What the engine, the worker and the page share. It depends on none of them.
 
+pub mod format;
+pub mod hint;
 pub mod message;
+pub mod resp;
+pub mod syntax;
 pub mod view;
 pub mod words;
 
