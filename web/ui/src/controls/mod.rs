@@ -1,0 +1,48 @@
+//! The few controls that every pane shares; `style/controls.css` has their looks. They are functions rather than
+//! components, since each component type adds kilobytes to the download.
+
+mod icons;
+mod measure;
+
+pub use icons::Icon;
+pub use measure::{use_css, use_size};
+
+use yew::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    Plain,
+    /// The one action that a view suggests.
+    Primary,
+    /// No border until it is pointed at.
+    Quiet,
+}
+
+pub fn button(look: Look, icon: Option<Icon>, label: &str, onclick: Callback<MouseEvent>) -> Html {
+    let class = match look {
+        Look::Plain => "gk-button",
+        Look::Primary => "gk-button gk-primary",
+        Look::Quiet => "gk-button gk-quiet",
+    };
+    html! { <button type="button" {class} {onclick}>{icon.map(Icon::html)}<span>{label}</span></button> }
+}
+
+/// A button that shows only an icon. The label is its accessible name and its tooltip.
+pub fn icon_button(icon: Icon, label: &str, onclick: Callback<MouseEvent>) -> Html {
+    let label = AttrValue::from(label.to_owned());
+    html! {
+        <button type="button" class="gk-button gk-quiet gk-square" aria-label={&label} title={&label} {onclick}>
+            {icon.html()}
+        </button>
+    }
+}
+
+pub fn badge(label: &str) -> Html {
+    html! { <span class="gk-badge">{label}</span> }
+}
+
+/// A badge in a data type's colour. `kind` is a name that TYPE gives, or `bitmap` or `pubsub`; on any element,
+/// `data-type` with such a name sets `--gk-type`.
+pub fn type_badge(kind: &str, label: &str) -> Html {
+    html! { <span class="gk-badge" data-type={kind.to_owned()}>{label}</span> }
+}

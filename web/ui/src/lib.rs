@@ -1,0 +1,19 @@
+//! The page. It draws what a workspace tells it over a `MessagePort`, and links none of the engine.
+//!
+//! Two rules let it run inside other people's pages. Nothing is global: state lives in Yew contexts under one
+//! root element. And nothing has a `style` attribute, which a strict CSP refuses: use a class, an SVG attribute
+//! or [`controls::use_css`].
+
+#[macro_use]
+pub mod i18n;
+
+pub mod console;
+pub mod controls;
+pub mod inspector;
+pub mod keys;
+mod mount;
+mod preferences;
+pub mod selection;
+pub mod shell;
+pub mod theme;
+pub mod workspace;

@@ -1,0 +1,17 @@
+//! Small things remembered between visits. Where the browser denies storage they last only as long as the page.
+
+use web_sys::Storage;
+
+fn storage() -> Option<Storage> {
+    gloo_utils::window().local_storage().ok()?
+}
+
+pub fn load(name: &str) -> Option<String> {
+    storage()?.get_item(&format!("glasskey.{name}")).ok()?
+}
+
+pub fn save(name: &str, value: &str) {
+    if let Some(storage) = storage() {
+        let _ = storage.set_item(&format!("glasskey.{name}"), value);
+    }
+}

@@ -1,0 +1,66 @@
+//! What the inspector follows, shared by the consoles and the key browser.
+
+use glasskey_protocol::Bytes;
+use glasskey_protocol::message::Focus;
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Key { db: u32, key: Bytes },
+    PubSub,
+}
+
+/// The command that touched the target, by its name and group in the command table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub command: String,
+    pub group: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    pub target: Option<Target>,
+    /// None when the target was picked by hand.
+    pub cause: Option<Cause>,
+    /// The active console's database.
+    pub db: u32,
+    /// Counts picks by hand. Where the panes are tabs, each one brings the inspector forward.
+    pub picks: u32,
+}
+
+pub enum Select {
+    /// A console ran a command.
+    Follow(Focus),
+    /// The visitor chose something to look at.
+    Pick(Target),
+    /// The active console is in this database.
+    Database(u32),
+}
+
+impl Reducible for Selection {
+    type Action = Select;
+
+    fn reduce(self: Rc<Self>, action: Select) -> Rc<Self> {
+        let mut next = (*self).clone();
+        match action {
+            Select::Follow(Focus { command, group, db, key }) => {
+                next.target = Some(key.map_or(Target::PubSub, |key| Target::Key { db, key }));
+                next.cause = Some(Cause { command, group });
+            }
+            Select::Pick(target) => {
+                next.target = Some(target);
+                next.cause = None;
+                next.picks = next.picks.wrapping_add(1);
+            }
+            Select::Database(db) => next.db = db,
+        }
+        Rc::new(next)
+    }
+}
+
+/// Read it as a [`Selection`]; change it with `dispatch(Select::Pick(..))`.
+#[hook]
+pub fn use_selection() -> UseReducerHandle<Selection> {
+    use_context().expect("the shell provides the selection")
+}

@@ -1,0 +1,130 @@
+//! Keys, consoles and inspector: side by side where there is room, and tabs where there is not.
+
+use crate::controls::{use_css, use_size};
+use crate::i18n::use_language;
+use crate::inspector::Inspector;
+use crate::keys::KeyBrowser;
+use crate::selection::use_selection;
+use crate::workspace::Shown;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+strings! {
+    keys: "Keys", "键";
+    console: "Console", "控制台";
+    inspector: "Inspector", "透视";
+    key_browser: "Key browser", "键浏览器";
+    panes: "Panes", "面板";
+    resize(pane: &str): "Resize: {pane}", "调整宽度：{pane}";
+}
+
+/// Below this width, in CSS pixels, the panes are tabs.
+const TABS_BELOW: i32 = 860;
+const KEYS: usize = 0;
+const CONSOLE: usize = 1;
+const INSPECTOR: usize = 2;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// The middle pane.
+    pub children: Html,
+}
+
+#[component]
+pub fn Panes(props: &Props) -> Html {
+    let text = Text(use_language());
+    let node = use_node_ref();
+    let tabbed = (1..TABS_BELOW).contains(&use_size(&node).0);
+    let front = use_state_eq(|| CONSOLE);
+    let keys_share = use_state_eq(|| 19.0);
+    let inspector_share = use_state_eq(|| 40.0);
+    use_css(&node, "--gk-keys-share", format!("{}%", *keys_share));
+    use_css(&node, "--gk-inspector-share", format!("{}%", *inspector_share));
+    let show = front.setter();
+    let selection = use_selection();
+    use_effect_with(selection.picks, move |&picks| {
+        if picks > 0 {
+            show.set(INSPECTOR);
+        }
+    });
+
+    let pane = |index: usize, class: &'static str, label: &'static str, content: Html| {
+        let shown = !tabbed || *front == index;
+        html! {
+            <section class={classes!("gk-pane", class)} role={tabbed.then_some("tabpanel")} aria-label={label} hidden={!shown}>
+                <ContextProvider<Shown> context={Shown(shown)}>{content}</ContextProvider<Shown>>
+            </section>
+        }
+    };
+    html! {
+        <div ref={&node} class={classes!("gk-panes", tabbed.then_some("gk-tabbed"))}>
+            if tabbed {
+                {tabs(text, &front)}
+            }
+            {pane(KEYS, "gk-pane-keys", text.key_browser(), html! { <KeyBrowser /> })}
+            {divider(text.resize(text.keys()), &node, &keys_share, false, 80.0 - *inspector_share)}
+            {pane(CONSOLE, "gk-pane-consoles", text.console(), props.children.clone())}
+            {divider(text.resize(text.inspector()), &node, &inspector_share, true, 80.0 - *keys_share)}
+            {pane(INSPECTOR, "gk-pane-inspector", text.inspector(), html! { <Inspector /> })}
+        </div>
+    }
+}
+
+fn tabs(text: Text, front: &UseStateHandle<usize>) -> Html {
+    let tab = |(index, label): (usize, &'static str)| {
+        let (show, selected) = (front.setter(), **front == index);
+        html! {
+            <button type="button" role="tab" aria-selected={selected.to_string()} tabindex={if selected { "0" } else { "-1" }}
+                onclick={move |_| show.set(index)}>{label}</button>
+        }
+    };
+    let current = front.clone();
+    let onkeydown = move |event: KeyboardEvent| {
+        let next = match event.key().as_str() {
+            "ArrowLeft" => (*current + 2) % 3,
+            "ArrowRight" => (*current + 1) % 3,
+            _ => return,
+        };
+        current.set(next);
+        let list = event.target_unchecked_into::<Element>().parent_element();
+        if let Some(tab) = list.and_then(|list| list.children().item(next as u32)) {
+            let _ = wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(tab).focus();
+        }
+    };
+    html! {
+        <div class="gk-tabs" role="tablist" aria-label={text.panes()} {onkeydown}>
+            {for [text.keys(), text.console(), text.inspector()].into_iter().enumerate().map(tab)}
+        </div>
+    }
+}
+
+/// Sets a side pane's share of the width, in percent, by dragging or with the arrow keys.
+fn divider(label: String, panes: &NodeRef, share: &UseStateHandle<f64>, from_right: bool, most: f64) -> Html {
+    const LEAST: f64 = 12.0;
+    let setter = share.setter();
+    let resize = Callback::from(move |share: f64| setter.set(share.min(most).max(LEAST)));
+    let onpointerdown = |event: PointerEvent| {
+        event.prevent_default();
+        let _ = event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id());
+    };
+    let (panes, dragged) = (panes.clone(), resize.clone());
+    let onpointermove = move |event: PointerEvent| {
+        if event.target_unchecked_into::<Element>().has_pointer_capture(event.pointer_id())
+            && let Some(panes) = panes.cast::<Element>()
+        {
+            let bounds = panes.get_bounding_client_rect();
+            let left = (f64::from(event.client_x()) - bounds.left()) / bounds.width() * 100.0;
+            dragged.emit(if from_right { 100.0 - left } else { left });
+        }
+    };
+    let (now, step) = (**share, if from_right { -2.0 } else { 2.0 });
+    let onkeydown = move |event: KeyboardEvent| match event.key().as_str() {
+        "ArrowLeft" => resize.emit(now - step),
+        "ArrowRight" => resize.emit(now + step),
+        _ => {}
+    };
+    html! {
+        <div class="gk-divider" role="separator" tabindex="0" aria-orientation="vertical" aria-label={label}
+            aria-valuenow={(now as u32).to_string()} {onpointerdown} {onpointermove} {onkeydown} />
+    }
+}

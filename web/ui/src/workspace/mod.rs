@@ -1,0 +1,164 @@
+//! The page's end of the conversation with one workspace.
+
+mod views;
+
+pub use views::{Answer, Shown, use_answer, use_view};
+
+use glasskey_protocol::message::{Connection, Event, Open, Request, Storage};
+use gloo_events::EventListener;
+use js_sys::Function;
+use serde::Serialize;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, MessagePort};
+use yew::{hook, use_context, use_force_update, use_memo};
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Health {
+    /// The engine is downloading or loading its data. Requests wait in the port.
+    #[default]
+    Starting,
+    Open(Storage),
+    Crashed(String),
+}
+
+#[derive(Clone)]
+pub struct Workspace(Rc<Shared>);
+
+struct Shared {
+    open_port: Function,
+    open: Open,
+    port: RefCell<Option<(MessagePort, EventListener)>>,
+    health: RefCell<Health>,
+    last_id: Cell<u32>,
+    listeners: RefCell<Vec<Weak<Handler>>>,
+}
+
+type Handler = dyn Fn(&Event);
+
+/// Hears a workspace's events until it is dropped.
+pub type Listener = Rc<Handler>;
+
+impl PartialEq for Workspace {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Workspace {
+    pub fn open(open_port: Function, open: Open) -> Self {
+        let workspace = Self(Rc::new(Shared {
+            open_port,
+            open,
+            port: RefCell::default(),
+            health: RefCell::default(),
+            last_id: Cell::new(0),
+            listeners: RefCell::default(),
+        }));
+        workspace.reopen();
+        workspace
+    }
+
+    /// Opens a new port, as is needed after a crash.
+    pub fn reopen(&self) {
+        self.0.health.replace(Health::Starting);
+        match self.0.open_port.call1(&JsValue::NULL, &to_js(&self.0.open)).and_then(JsCast::dyn_into::<MessagePort>) {
+            Ok(port) => {
+                let shared = Rc::downgrade(&self.0);
+                let listener = EventListener::new(&port, "message", move |message| {
+                    let event = serde_wasm_bindgen::from_value(message.unchecked_ref::<MessageEvent>().data());
+                    if let Some(shared) = shared.upgrade() {
+                        Self(shared)
+                            .receive(&event.unwrap_or_else(|error| Event::Crashed { message: error.to_string() }));
+                    }
+                });
+                port.start();
+                self.0.port.replace(Some((port, listener)));
+                self.notify(&Event::Changed);
+            }
+            Err(error) => {
+                let message = error.unchecked_into::<js_sys::Object>().to_string().into();
+                self.receive(&Event::Crashed { message });
+            }
+        }
+    }
+
+    pub fn close(&self) {
+        self.send(&Request::Close);
+        self.0.port.take();
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.0.open.name.as_deref()
+    }
+
+    pub fn health(&self) -> Health {
+        self.0.health.borrow().clone()
+    }
+
+    /// A number not yet used, for a connection or a view.
+    pub fn next_id(&self) -> Connection {
+        self.0.last_id.update(|id| id.wrapping_add(1));
+        self.0.last_id.get()
+    }
+
+    pub fn send(&self, request: &Request) {
+        if let Some((port, _)) = &*self.0.port.borrow() {
+            port.post_message(&to_js(request)).expect_throw("a request is plain data");
+        }
+    }
+
+    #[must_use]
+    pub fn listen(&self, handler: impl Fn(&Event) + 'static) -> Listener {
+        let listener: Listener = Rc::new(handler);
+        let mut listeners = self.0.listeners.borrow_mut();
+        listeners.retain(|listener| listener.strong_count() > 0);
+        listeners.push(Rc::downgrade(&listener));
+        listener
+    }
+
+    fn receive(&self, event: &Event) {
+        match event {
+            Event::Storage(storage) => *self.0.health.borrow_mut() = Health::Open(storage.clone()),
+            Event::Crashed { message } => {
+                self.close();
+                self.0.health.replace(Health::Crashed(message.clone()));
+            }
+            _ => {}
+        }
+        self.notify(event);
+    }
+
+    fn notify(&self, event: &Event) {
+        // A listener may render, and rendering may add listeners.
+        let listeners = self.0.listeners.borrow().clone();
+        listeners.iter().filter_map(Weak::upgrade).for_each(|listener| listener(event));
+    }
+}
+
+fn to_js(message: &impl Serialize) -> JsValue {
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+    message.serialize(&serializer).expect_throw("a message is plain data")
+}
+
+#[hook]
+pub fn use_workspace() -> Workspace {
+    use_context().expect("the shell provides the workspace")
+}
+
+/// The workspace's health, followed as it changes.
+#[hook]
+pub fn use_health() -> Health {
+    let workspace = use_workspace();
+    let update = use_force_update();
+    use_memo((), |()| {
+        let (watched, known) = (workspace.clone(), RefCell::new(workspace.health()));
+        workspace.listen(move |_| {
+            if known.replace(watched.health()) != watched.health() {
+                update.force_update();
+            }
+        })
+    });
+    workspace.health()
+}
