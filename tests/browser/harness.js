@@ -1,0 +1,93 @@
+// Tests run against the release build in dist/. Any page error or console error fails them.
+
+import { test as base, expect } from "@playwright/test";
+import { serveSite } from "./server.js";
+
+export { expect };
+
+/** Drives the console inside `scope`: a page with one console, or a console's region. */
+export function consoleIn(scope) {
+  const input = scope.getByRole("textbox", { name: /^(Command|命令)$/ });
+  const log = scope.getByRole("log");
+  const send = async (line) => {
+    await input.fill(line);
+    await input.press("Enter");
+  };
+  return {
+    input,
+    log,
+    /** Enters a line without waiting for its reply. */
+    send,
+    /** Enters each line and waits for its reply. Returns the text of the last reply. */
+    async run(...lines) {
+      for (const line of lines) {
+        await send(line);
+        await expect(input).toHaveValue("");
+        await expect(log).toHaveAttribute("aria-busy", "false");
+      }
+      return log.locator(".gk-entry").last().locator(".gk-reply").innerText();
+    },
+  };
+}
+
+/** Drives console `number`, counting from 1. */
+export const consoleNumber = (page, number) =>
+  consoleIn(page.getByRole("region", { name: new RegExp(`^(Console|控制台) ${number}$`) }));
+
+/** Opens another console, which will be number `number`. */
+export async function addConsole(page, number = 2) {
+  await page.getByRole("button", { name: "New console" }).click();
+  return consoleNumber(page, number);
+}
+
+/** Loads the playground and returns its first console. */
+export async function visit(page, url) {
+  await page.goto(url);
+  const first = consoleNumber(page, 1);
+  await expect(first.input).toBeVisible();
+  return first;
+}
+
+function collectErrors(context, errors) {
+  context.on("weberror", (error) => errors.push(String(error.error())));
+  context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+}
+
+export const test = base.extend({
+  /** The playground's address. */
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const { url, close } = await serveSite();
+      await use(url);
+      close();
+    },
+    { scope: "worker" },
+  ],
+
+  /** The errors so far. A test that provokes some takes them out. */
+  errors: [
+    async ({ context }, use) => {
+      const errors = [];
+      collectErrors(context, errors);
+      await use(errors);
+      expect(errors).toEqual([]);
+    },
+    { auto: true },
+  ],
+
+  /** The first console of a fresh playground, open in `page`. */
+  cli: async ({ page, site }, use) => use(await visit(page, site)),
+
+  /** Starts a browser on this test's own profile on disk. Close it and call again to restart. */
+  launch: async ({ playwright, launchOptions, errors }, use, testInfo) => {
+    const contexts = [];
+    await use(async () => {
+      const context = await playwright.chromium.launchPersistentContext(testInfo.outputPath("profile"), launchOptions);
+      collectErrors(context, errors);
+      contexts.push(context);
+      return context;
+    });
+    for (const context of contexts) await context.close();
+  },
+});

@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+const BASE = "/some/sub-path/";
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+// Every test runs under this policy, so an inline style or a third-party request fails it.
+const POLICY =
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'";
+
+/** Answers on a free loopback port, which makes a new origin. */
+export async function listen(handler) {
+  const server = createServer(handler).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const close = () => server.close().closeAllConnections();
+  return { origin: `http://127.0.0.1:${server.address().port}`, close };
+}
+
+/** Serves dist/ from a sub-path, as a plain static host would. */
+export async function serveSite() {
+  const { origin, close } = await listen(async (request, response) => {
+    const { pathname } = new URL(request.url, origin);
+    const file = join(DIST, pathname.slice(BASE.length) || "index.html");
+    const body = pathname.startsWith(BASE) && (await readFile(file).catch(() => undefined));
+    if (!body) return response.writeHead(404).end();
+    const type = TYPES[extname(file)] ?? "application/octet-stream";
+    response.writeHead(200, {
+      "Content-Type": type,
+      "Content-Security-Policy": POLICY,
+      "Access-Control-Allow-Origin": "*",
+    });
+    response.end(body);
+  });
+  return { url: origin + BASE, close };
+}

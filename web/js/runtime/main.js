@@ -1,0 +1,29 @@
+// The site's entry. The page's own prompt takes keys until the UI is ready, then hands them over.
+
+import { prepare } from "./mount.js";
+
+const boot = /** @type {HTMLElement} */ (document.getElementById("boot"));
+const field = /** @type {HTMLTextAreaElement} */ (boot.querySelector("textarea"));
+if (/^zh\b/i.test(navigator.language)) document.documentElement.lang = "zh-Hans";
+
+/** @type {string[]} */
+const run = [];
+field.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+  event.preventDefault();
+  run.push(field.value);
+  const echo = document.createElement("p");
+  echo.textContent = `redis> ${field.value}`;
+  field.parentElement?.before(echo);
+  field.value = "";
+});
+
+try {
+  const show = await prepare(document.body);
+  boot.remove();
+  show({ workspace: "default", focus: true, run, draft: field.value });
+} catch (error) {
+  document.getElementById("loading")?.remove();
+  document.getElementById("failed")?.removeAttribute("hidden");
+  console.error(error);
+}

@@ -1,0 +1,33 @@
+#!/bin/sh
+# Trunk's post-build hook. Moves everything but index.html into one directory named after its contents, so that a
+# cached worker never meets a newer page.
+set -eu
+
+# Modules that other sites import. Each gets a stable name beside index.html.
+entry_points="mount.js"
+
+web=$TRUNK_SOURCE_DIR/web
+cd "$TRUNK_STAGING_DIR"
+mkdir assets
+cp "$web"/js/runtime/*.js "$web"/site/page.css "$web"/site/favicon.svg assets/
+cat "$web"/ui/style/*.css >assets/glasskey.css
+mv glasskey-ui.js assets/ui.js
+mv glasskey-ui_bg.wasm assets/ui.wasm
+mv glasskey-host_bg.wasm assets/engine.wasm
+
+# wasm-bindgen's glue holds one instance, and each workspace needs its own.
+{
+  echo "export default function createEngine() {"
+  cat glasskey-host.js
+  echo "return wasm_bindgen;"
+  echo "}"
+} >assets/engine.js
+rm glasskey-host.js
+
+assets=assets-$(cat assets/* | cksum | cut -d " " -f 1)
+mv assets "$assets"
+sed -e "s|@assets|$assets|" -e "/data-trunk/d" index.html >page.html
+mv page.html index.html
+for entry in $entry_points; do
+  echo "export * from \"./$assets/$entry\";" >"$entry"
+done
