@@ -5,6 +5,7 @@ pub mod hint;
 pub mod message;
 pub mod resp;
 pub mod syntax;
+pub mod transcript;
 pub mod view;
 pub mod words;
 

@@ -1,0 +1,39 @@
+//! The servers under test behind one interface, and the player of transcripts.
+
+mod process;
+pub mod script;
+mod session;
+mod tcp;
+
+pub use session::{Arrivals, Session};
+pub use tcp::Tcp;
+
+/// A server's connections, as bytes. The methods panic if the server itself fails.
+pub trait Server {
+    fn connect(&mut self) -> usize;
+    fn send(&mut self, connection: usize, bytes: &[u8]);
+    fn close(&mut self, connection: usize);
+    /// Returns once the server has acted on everything sent so far.
+    fn settle(&mut self);
+    /// Appends what has arrived, and returns whether the connection is still open.
+    fn read(&mut self, connection: usize, into: &mut Vec<u8>) -> bool;
+    fn wait(&mut self, milliseconds: u32);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// The redis-server on PATH.
+    Redis,
+    /// The shipped wasm, under `glasskey serve`.
+    Wasm,
+}
+
+impl Target {
+    /// A clean server, which ends with the session.
+    pub fn start(self) -> Session {
+        Session::new(match self {
+            Target::Redis => Box::new(Tcp::owning(process::redis())),
+            Target::Wasm => Box::new(Tcp::owning(process::wasm())),
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! Starts servers on free loopback ports, and ends them.
+
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::{env, fs, io, thread};
+
+pub struct Process {
+    pub port: u16,
+    child: Child,
+    folder: PathBuf,
+}
+
+pub fn redis() -> Process {
+    let settings = ["--bind", "127.0.0.1", "--save", "", "--locale-collate", "C"];
+    let (process, log) = start("redis-server", &settings, "Ready to accept");
+    assert!(log.contains("version=8.8."), "the redis-server on PATH must be 8.8; `make test` installs it\n{log}");
+    process
+}
+
+pub fn wasm() -> Process {
+    start("node", &[concat!(env!("CARGO_MANIFEST_DIR"), "/../bin/glasskey.js"), "serve"], "127.0.0.1").0
+}
+
+/// Returns what the server printed up to the line that holds `ready`.
+fn start(program: &str, args: &[&str], ready: &str) -> (Process, String) {
+    let mut log = String::new();
+    // Another process can take the port between our finding it free and the server binding it.
+    for _ in 0..3 {
+        let port = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port").port();
+        let folder = env::temp_dir().join(format!("glasskey-test-{}-{port}", std::process::id()));
+        fs::create_dir_all(&folder).expect("a temporary folder");
+        let mut command = Command::new(program);
+        command.args(args).args(["--port", &port.to_string(), "--enable-debug-command", "yes"]);
+        let child = command.current_dir(&folder).stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+        let child = child.unwrap_or_else(|error| panic!("cannot run {program}, which `make test` installs: {error}"));
+        let mut process = Process { port, child, folder };
+        let mut output = BufReader::new(process.child.stdout.take().expect("a piped output"));
+        log.clear();
+        while output.read_line(&mut log).is_ok_and(|length| length > 0) {
+            if log.contains(ready) {
+                thread::spawn(move || io::copy(&mut output, &mut io::sink()));
+                return (process, log);
+            }
+        }
+    }
+    panic!("`{program} {}` did not start\n{log}", args.join(" "));
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // The server may have exited already, and a panic here would hide the test's own.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}

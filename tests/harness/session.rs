@@ -1,0 +1,105 @@
+//! Named clients of one server, which connect on first use and receive whole replies.
+
+use super::Server;
+use glasskey_protocol::format::{self, Escapes, Options};
+use glasskey_protocol::resp::{self, Value};
+use glasskey_protocol::transcript::{CLOSED, NO_REPLY};
+use std::collections::BTreeMap;
+
+/// What has reached one client.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Arrivals {
+    pub values: Vec<Value>,
+    pub closed: bool,
+}
+
+impl Arrivals {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && !self.closed
+    }
+
+    pub fn append(&mut self, later: Arrivals) {
+        self.values.extend(later.values);
+        self.closed |= later.closed;
+    }
+
+    /// The lines that a transcript shows under `command`.
+    pub fn print(&self, command: &[Vec<u8>], escapes: Escapes) -> Vec<String> {
+        let texts = self.values.iter().map(|value| format::plain(value, Options::for_command(command, escapes)));
+        let notes = [(self.closed, CLOSED), (self.is_empty(), NO_REPLY)];
+        let texts: Vec<_> = texts.chain(notes.iter().filter(|note| note.0).map(|note| note.1.into())).collect();
+        texts.iter().flat_map(|text| text.trim_end().lines()).map(|line| line.trim_end().into()).collect()
+    }
+}
+
+pub struct Session {
+    server: Box<dyn Server>,
+    connections: BTreeMap<String, usize>,
+}
+
+impl Session {
+    pub fn new(server: Box<dyn Server>) -> Session {
+        Session { server, connections: BTreeMap::new() }
+    }
+
+    pub fn clients(&self) -> Vec<String> {
+        self.connections.keys().cloned().collect()
+    }
+
+    pub fn send_raw(&mut self, client: &str, bytes: &[u8]) {
+        let connection = *self.connections.entry(client.into()).or_insert_with(|| self.server.connect());
+        self.server.send(connection, bytes);
+        self.server.settle();
+    }
+
+    pub fn send(&mut self, client: &str, args: &[impl AsRef<[u8]>]) {
+        let mut bytes = Vec::new();
+        resp::encode_command(args, &mut bytes);
+        self.send_raw(client, &bytes);
+    }
+
+    /// The reply to a command that has exactly one.
+    pub fn call(&mut self, client: &str, args: &[impl AsRef<[u8]>]) -> Value {
+        self.send(client, args);
+        let [reply] = self.receive(client).values.try_into().expect("one reply");
+        reply
+    }
+
+    /// Everything that has reached the client since it was last asked.
+    pub fn receive(&mut self, client: &str) -> Arrivals {
+        let mut arrivals = Arrivals::default();
+        let Some(&connection) = self.connections.get(client) else { return arrivals };
+        let (mut bytes, mut used) = (Vec::new(), 0);
+        let mut idle_turns = 0;
+        loop {
+            let known = bytes.len();
+            arrivals.closed = !self.server.read(connection, &mut bytes);
+            while let Some((value, length)) = resp::parse(&bytes[used..]).expect("the server should speak RESP") {
+                arrivals.values.push(value);
+                used += length;
+            }
+            if used == bytes.len() {
+                break;
+            }
+            idle_turns = if bytes.len() == known { idle_turns + 1 } else { 0 };
+            assert!(idle_turns < 1000, "the server left a reply unfinished: {}", bytes[used..].escape_ascii());
+            self.wait(1);
+        }
+        if arrivals.closed {
+            self.close(client);
+        }
+        arrivals
+    }
+
+    pub fn close(&mut self, client: &str) {
+        if let Some(connection) = self.connections.remove(client) {
+            self.server.close(connection);
+            self.server.settle();
+        }
+    }
+
+    pub fn wait(&mut self, milliseconds: u32) {
+        self.server.wait(milliseconds);
+        self.server.settle();
+    }
+}

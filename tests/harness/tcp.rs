@@ -1,0 +1,91 @@
+//! A server on a loopback port.
+
+use super::Server;
+use super::process::Process;
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::TcpStream;
+use std::thread;
+use std::time::Duration;
+
+/// The least that Redis reads from one client in a turn of its event loop.
+const READ_PER_TURN: usize = 16 * 1024;
+
+pub struct Tcp {
+    port: u16,
+    /// Its round trips count the turns of the server's event loop, which proves silence without a sleep.
+    pacer: BufReader<TcpStream>,
+    connections: HashMap<usize, TcpStream>,
+    opened: usize,
+    unsettled_bytes: usize,
+    process: Option<Process>,
+}
+
+impl Tcp {
+    /// Uses a server that is already running.
+    pub fn attach(port: u16) -> Tcp {
+        let pacer = BufReader::new(dial(port));
+        Tcp { port, pacer, connections: HashMap::new(), opened: 0, unsettled_bytes: 0, process: None }
+    }
+
+    pub(super) fn owning(process: Process) -> Tcp {
+        let mut server = Tcp::attach(process.port);
+        server.process = Some(process);
+        server
+    }
+
+    fn turn(&mut self) {
+        let sent = self.pacer.get_mut().write_all(b"*1\r\n$4\r\nPING\r\n");
+        match sent.and_then(|()| self.pacer.read_line(&mut String::new())) {
+            Ok(1..) => {}
+            Err(error) if error.kind() == ErrorKind::WouldBlock => panic!("the server stopped answering"),
+            // CLIENT KILL can hit the pacer too.
+            _ => self.pacer = BufReader::new(dial(self.port)),
+        }
+    }
+}
+
+fn dial(port: u16) -> TcpStream {
+    let stream = TcpStream::connect(("127.0.0.1", port)).expect("the server should be listening");
+    stream.set_nodelay(true).expect("an open socket");
+    stream.set_read_timeout(Some(Duration::from_secs(60))).expect("an open socket");
+    stream
+}
+
+impl Server for Tcp {
+    fn connect(&mut self) -> usize {
+        self.opened += 1;
+        self.connections.insert(self.opened, dial(self.port));
+        self.settle();
+        self.opened
+    }
+
+    fn send(&mut self, connection: usize, bytes: &[u8]) {
+        let mut stream = &self.connections[&connection];
+        stream.set_nonblocking(false).expect("an open socket");
+        // A write fails when the server has hung up, which the next read reports.
+        let _ = stream.write_all(bytes);
+        self.unsettled_bytes += bytes.len();
+    }
+
+    fn close(&mut self, connection: usize) {
+        self.connections.remove(&connection);
+    }
+
+    /// The first reply may be written ahead of the others of its turn; the second cannot be.
+    fn settle(&mut self) {
+        for _ in 0..2 + std::mem::take(&mut self.unsettled_bytes) / READ_PER_TURN {
+            self.turn();
+        }
+    }
+
+    fn read(&mut self, connection: usize, into: &mut Vec<u8>) -> bool {
+        let mut stream = &self.connections[&connection];
+        stream.set_nonblocking(true).expect("an open socket");
+        stream.read_to_end(into).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+    }
+
+    fn wait(&mut self, milliseconds: u32) {
+        thread::sleep(Duration::from_millis(milliseconds.into()));
+    }
+}

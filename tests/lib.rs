@@ -1,0 +1,3 @@
+//! Holds Glasskey to the behaviour of a real redis-server. `README.md` explains the tools.
+
+pub mod harness;

@@ -1,0 +1,4 @@
+//! One test binary, because each costs a link.
+
+mod player;
+mod scripts;
