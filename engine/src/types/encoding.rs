@@ -50,6 +50,8 @@ pub struct Limits {
     /// Entries in a node if positive; -1 to -5 stand for 4 to 64 kB.
     pub list_max_listpack_size: i32,
     pub list_compress_depth: usize,
+    /// Set by DEBUG QUICKLIST-PACKED-THRESHOLD: a value this long gets a plain node. Zero leaves it to the node size.
+    pub list_packed_threshold: usize,
     /// With a member, decides the level of its skiplist node.
     pub seed: u32,
 }
@@ -66,6 +68,7 @@ impl Default for Limits {
             zset_max_listpack_value: 64,
             list_max_listpack_size: -2,
             list_compress_depth: 0,
+            list_packed_threshold: 0,
             seed: 0,
         }
     }

@@ -8,10 +8,16 @@ pub mod dict;
 mod element;
 mod encoding;
 mod entry;
+pub mod hash;
+mod list;
 pub mod listpack;
+pub mod quicklist;
 
 pub use dict::Dict;
 pub use element::{Element, Text};
 pub use encoding::{Encoding, Limits};
 pub use entry::Entry;
+pub use hash::Hash;
+pub use list::List;
 pub use listpack::Listpack;
+pub use quicklist::End;
