@@ -44,7 +44,7 @@ fn read(text: &[u8]) -> Option<(f64, bool)> {
 /// as infinity, though `1e309` is refused.
 fn escapes_range_check(digits: &Digits) -> bool {
     let last_place = i64::from(digits.exponent) - digits.fraction.len() as i64;
-    digits.whole.len() + digits.fraction.len() <= 19 && (-342..=308).contains(&last_place)
+    digits.all().skip_while(|&digit| digit == b'0').count() <= 19 && (-342..=308).contains(&last_place)
 }
 
 #[cold]
