@@ -8,30 +8,46 @@ use serde::{Deserialize, Serialize};
 pub struct KeyQuery {
     pub db: u32,
     pub key: Bytes,
-    /// In bytes of a string, else in elements. A hash table has no order, so its pages start at SCAN cursors.
-    pub page: Window,
+    /// Where the page starts: a byte of a string, an element, or in a hash table, which has no order, a SCAN cursor.
+    pub page: u32,
     pub lens: Lens,
-    /// In bytes of a bitmap, nodes of a skiplist, or elements of a listpack.
-    pub window: Window,
-    /// A member to keep in sight: the window moves to it if need be.
+    /// Where the drawing starts: a byte of a bitmap, or an element. Past the end means as far as there is.
+    pub first: u32,
+    /// A member to keep in sight: the drawing moves to it if need be.
     pub follow: Option<Bytes>,
+    pub room: Room,
 }
 
-/// The engine bounds the count, and moves a window that is past the end back onto the data.
+/// How much of each thing there is room to show. The engine has bounds of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Window {
-    pub first: u32,
-    pub count: u32,
+pub struct Room {
+    pub page_elements: u32,
+    pub page_bytes: u32,
+    pub bitmap_bytes: u32,
+    pub packed_elements: u32,
+    /// A short skiplist is given whole, whatever this says.
+    pub nodes: u32,
 }
 
 /// How to look at a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lens {
-    /// As its encoding lays it out.
+    /// Bits for a string that is not text, and otherwise the structure.
     #[default]
+    Suited,
+    /// As its encoding lays it out.
     Structure,
     /// A string, bit by bit. Other types show their structure.
     Bits,
+}
+
+/// Whether a string starts like text.
+pub fn is_text(bytes: &[u8]) -> bool {
+    const SAMPLE: usize = 256;
+    let sample = &bytes[..bytes.len().min(SAMPLE)];
+    let decodes =
+        str::from_utf8(sample).err().is_none_or(|error| error.error_len().is_none() && sample.len() == SAMPLE);
+    decodes && sample.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +109,8 @@ pub struct BitmapView {
     /// The set bits in each stretch of `stretch` bytes, over the whole string.
     pub density: Vec<u32>,
     pub stretch: u32,
+    /// Each stretch's first byte with a bit set, or else its start.
+    pub starts: Vec<u32>,
 }
 
 impl BitmapView {

@@ -31,8 +31,15 @@ pub enum View {
     PubSub(PubSubView),
 }
 
+impl View {
+    /// Whether asking again would bring more, even if nothing changes.
+    pub fn is_partial(&self) -> bool {
+        matches!(self, Self::Tree(tree) if !tree.complete)
+    }
+}
+
 /// The start of a name or a value, and its true length.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Excerpt {
     pub bytes: Bytes,
     pub len: u32,

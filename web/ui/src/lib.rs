@@ -9,11 +9,14 @@ pub mod i18n;
 
 pub mod console;
 pub mod controls;
+mod countdown;
 pub mod inspector;
 pub mod keys;
 mod mount;
 mod preferences;
+mod readable;
 pub mod selection;
 pub mod shell;
 pub mod theme;
+mod visualizers;
 pub mod workspace;

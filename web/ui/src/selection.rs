@@ -16,6 +16,8 @@ pub enum Target {
 pub struct Cause {
     pub command: String,
     pub group: String,
+    /// As in [`Focus`].
+    pub arguments: Vec<Bytes>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +29,8 @@ pub struct Selection {
     pub db: u32,
     /// Counts picks by hand. Where the panes are tabs, each one brings the inspector forward.
     pub picks: u32,
+    /// Counts the commands followed, so that one run twice is followed twice.
+    pub follows: u32,
 }
 
 pub enum Select {
@@ -44,9 +48,10 @@ impl Reducible for Selection {
     fn reduce(self: Rc<Self>, action: Select) -> Rc<Self> {
         let mut next = (*self).clone();
         match action {
-            Select::Follow(Focus { command, group, db, key }) => {
+            Select::Follow(Focus { command, group, db, key, arguments }) => {
                 next.target = Some(key.map_or(Target::PubSub, |key| Target::Key { db, key }));
-                next.cause = Some(Cause { command, group });
+                next.cause = Some(Cause { command, group, arguments });
+                next.follows = next.follows.wrapping_add(1);
             }
             Select::Pick(target) => {
                 next.target = Some(target);

@@ -1,6 +1,64 @@
+//! The inspector: whatever a console last touched, or the visitor last picked.
+
+mod gaze;
+mod key;
+mod value;
+
+use crate::controls::{Icon, use_size};
+use crate::i18n::use_language;
+use crate::selection::{Select, Target, use_selection};
+use crate::visualizers::pubsub::PubSub;
+use key::KeyInspector;
 use yew::prelude::*;
+
+strings! {
+    key: "Key", "键";
+    pubsub: "Pub/Sub", "发布/订阅";
+    invitation: "See what Redis sees", "看见 Redis 的内部";
+    explanation:
+        "Run a command, or pick a key, and the structure that holds it is drawn here, byte for byte and link for link.",
+        "运行一条命令或选择一个键，这里就会如实画出保存它的数据结构，每个字节、每根指针都看得见。";
+}
+
+/// The padding and border of the body and of a figure, on both sides.
+const FRAME: i32 = 2 * (12 + 1 + 8);
 
 #[component]
 pub fn Inspector() -> Html {
-    Html::default()
+    let text = Text(use_language());
+    let selection = use_selection();
+    let body = use_node_ref();
+    let room = use_size(&body).0 - FRAME;
+    let last_key = use_mut_ref(|| None);
+    let pubsub = selection.target == Some(Target::PubSub);
+    if !pubsub {
+        last_key.replace(selection.target.clone());
+    }
+    let tab = |label: &str, pressed: bool, target: Option<Target>| {
+        let (select, disabled) = (selection.dispatcher(), target.is_none() && !pressed);
+        let onclick = move |_| target.iter().for_each(|target| select.dispatch(Select::Pick(target.clone())));
+        html! { <button type="button" class="gk-button gk-quiet" aria-pressed={pressed.to_string()} {disabled} {onclick}>{label}</button> }
+    };
+    let content = match &selection.target {
+        // A hidden pane has no width to draw in.
+        _ if room <= 0 => Html::default(),
+        Some(Target::Key { db, key }) => html! { <KeyInspector db={*db} name={key.clone()} {room} /> },
+        Some(Target::PubSub) => html! { <PubSub {room} /> },
+        None => html! {
+            <div class="gk-invitation">
+                {Icon("M1 3h3v10H1zM6.5 8h3v5h-3zM12 3h3v10h-3zM4 5.5h8M4 10.5h2.5M9.5 10.5H12").html()}
+                <h2>{text.invitation()}</h2>
+                <p>{text.explanation()}</p>
+            </div>
+        },
+    };
+    html! {
+        <>
+            <div class="gk-bar">
+                {tab(text.key(), !pubsub, last_key.borrow().clone())}
+                {tab(text.pubsub(), pubsub, Some(Target::PubSub))}
+            </div>
+            <div class="gk-inspector" ref={body} tabindex="-1">{content}</div>
+        </>
+    }
 }

@@ -1,0 +1,13 @@
+//! What the drawings share: shapes, a frame with a caption and hover detail, and a pager.
+
+mod figure;
+mod label;
+mod pager;
+mod scene;
+
+pub use figure::Figure;
+pub use label::{clip, columns, two_lines};
+pub use pager::{pager, stepper};
+#[cfg(test)]
+pub use scene::Shape;
+pub use scene::{Scene, Sprite};
