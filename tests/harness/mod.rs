@@ -1,6 +1,6 @@
 //! The servers under test behind one interface, and the player of transcripts.
 
-mod process;
+pub mod process;
 pub mod script;
 mod session;
 mod tcp;
@@ -26,6 +26,8 @@ pub enum Target {
     Redis,
     /// The shipped wasm, under `glasskey serve`.
     Wasm,
+    /// A server already running on this loopback port. It is used as it is found.
+    Port(u16),
 }
 
 impl Target {
@@ -34,6 +36,7 @@ impl Target {
         Session::new(match self {
             Target::Redis => Box::new(Tcp::owning(process::redis())),
             Target::Wasm => Box::new(Tcp::owning(process::wasm())),
+            Target::Port(port) => Box::new(Tcp::attach(port)),
         })
     }
 }

@@ -1,4 +1,5 @@
 //! One test binary, because each costs a link.
 
 mod player;
+mod redis_cli;
 mod scripts;
