@@ -37,11 +37,17 @@ static POWERS: [Power; 87] = {
     powers
 };
 
+const HIDDEN_BIT: u64 = 1 << 52;
+
+/// A positive finite value as `mantissa × 2^exponent`.
+pub fn binary(value: f64) -> (u64, i32) {
+    let (stored, biased) = (value.to_bits() % HIDDEN_BIT, (value.to_bits() / HIDDEN_BIT) as i32);
+    if biased == 0 { (stored, -1074) } else { (stored + HIDDEN_BIT, biased - 1075) }
+}
+
 /// A positive finite value as `digits × 10^exponent`.
 pub fn decimal(value: f64) -> (u64, i32) {
-    const HIDDEN_BIT: u64 = 1 << 52;
-    let (stored, biased) = (value.to_bits() % HIDDEN_BIT, (value.to_bits() / HIDDEN_BIT) as i32);
-    let (mantissa, exponent) = if biased == 0 { (stored, -1074) } else { (stored + HIDDEN_BIT, biased - 1075) };
+    let (mantissa, exponent) = binary(value);
 
     // In quarters of the last place, because the neighbour below a power of two is half as far away.
     let (exact, upper) = (4 * mantissa, 4 * mantissa + 2);

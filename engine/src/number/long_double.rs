@@ -1,6 +1,7 @@
 //! The 80-bit `long double` of x86, in which INCRBYFLOAT and HINCRBYFLOAT do their sums. Its eleven extra bits are why
 //! 0.1 plus 0.2 is 0.3 in Redis.
 
+use super::exact;
 use super::literal::{Digits, Form, Literal};
 use rustc_apfloat::ieee::X87DoubleExtended as Extended;
 use rustc_apfloat::{Float, Round};
@@ -40,10 +41,12 @@ impl LongDouble {
     pub fn format(self) -> impl Deref<Target = [u8]> {
         let bits = self.0.to_bits();
         let (mantissa, exponent) = (bits as u64, ((bits >> 64) as i32 & 0x7fff) - 16_383 - 63);
-        match u32::try_from(exponent) {
-            Ok(shift) => Printed::Long(print_huge(self.0.is_negative(), mantissa, shift)),
-            Err(_) => print_ordinary(self.0.is_negative(), mantissa, exponent.unsigned_abs()),
+        if exponent < 0 {
+            return print_ordinary(self.0.is_negative(), mantissa, exponent.unsigned_abs());
         }
+        let mut text = if self.0.is_negative() { vec![b'-'] } else { Vec::new() };
+        exact::push_digits(&mut text, mantissa, exponent);
+        Printed::Long(text)
     }
 }
 
@@ -118,29 +121,6 @@ fn print_ordinary(negative: bool, mantissa: u64, shift: u32) -> Printed {
         len += digits.len();
     }
     Printed::Short(bytes, len)
-}
-
-/// Prints `mantissa × 2^shift` in full, which takes up to 4,933 digits.
-#[cold]
-fn print_huge(negative: bool, mantissa: u64, mut shift: u32) -> Vec<u8> {
-    const BASE: u64 = 1_000_000_000;
-    let mut groups = vec![mantissa % BASE, mantissa / BASE % BASE, mantissa / BASE / BASE];
-    while shift > 0 {
-        let (step, mut carry) = (shift.min(29), 0);
-        for group in &mut groups {
-            let product = (*group << step) + carry;
-            (*group, carry) = (product % BASE, product / BASE);
-        }
-        groups.extend((carry > 0).then_some(carry));
-        shift -= step;
-    }
-    let mut text = if negative { vec![b'-'] } else { Vec::new() };
-    let mut printer = itoa::Buffer::new();
-    for (index, &group) in groups.iter().rev().enumerate() {
-        let digits = if index == 0 { printer.format(group) } else { &printer.format(BASE + group)[1..] };
-        text.extend_from_slice(digits.as_bytes());
-    }
-    text
 }
 
 #[cfg(test)]

@@ -1,11 +1,13 @@
 //! Numbers as Redis reads and prints them.
 
 mod double;
+mod exact;
 mod grisu;
 mod integer;
 mod literal;
 mod long_double;
 
 pub use double::{DoubleText, format_double, parse_double, parse_loose_double, whole_number};
+pub use exact::format_17_digits;
 pub use integer::parse_int;
 pub use long_double::LongDouble;

@@ -1,0 +1,90 @@
+//! Every decimal digit of a binary fraction, and C's `%g` on top of that.
+
+use super::{format_double, grisu};
+
+/// Appends the digits of `mantissa × 2^exponent`, of which the last `-exponent` come after the point. There can be
+/// thousands.
+pub fn push_digits(text: &mut Vec<u8>, mantissa: u64, exponent: i32) {
+    const BASE: u64 = 1_000_000_000;
+    // Halving is multiplying by five and moving the point. The steps keep a factor below the base.
+    let (factor, max_step) = if exponent < 0 { (5u64, 12) } else { (2, 29) };
+    let mut groups = vec![mantissa % BASE, mantissa / BASE % BASE, mantissa / BASE / BASE];
+    let mut left = exponent.unsigned_abs();
+    while left > 0 {
+        let step = left.min(max_step);
+        let (multiplier, mut carry) = (factor.pow(step), 0);
+        for group in &mut groups {
+            let product = *group * multiplier + carry;
+            (*group, carry) = (product % BASE, product / BASE);
+        }
+        groups.extend((carry > 0).then_some(carry));
+        left -= step;
+    }
+    let mut printer = itoa::Buffer::new();
+    for (index, &group) in groups.iter().rev().skip_while(|&&group| group == 0).enumerate() {
+        let digits = if index == 0 { printer.format(group) } else { &printer.format(BASE + group)[1..] };
+        text.extend_from_slice(digits.as_bytes());
+    }
+}
+
+/// Prints as `%.17g` does, which ZSCAN uses for the scores of a skiplist.
+pub fn format_17_digits(value: f64) -> Vec<u8> {
+    const PRECISION: usize = 17;
+    if !value.is_finite() || (value as i64 as f64 == value && value.abs() < 1e17) {
+        return format_double(value).to_vec();
+    }
+    let (mantissa, exponent) = grisu::binary(value.abs());
+    let mut digits = Vec::new();
+    push_digits(&mut digits, mantissa, exponent);
+    let mut first_place = digits.len() as i32 - 1 + exponent.min(0);
+
+    digits.resize(digits.len().max(PRECISION + 1), b'0');
+    let mut kept = digits[..PRECISION].iter().fold(0, |kept, digit| kept * 10 + u64::from(digit - b'0'));
+    let breaks_tie = kept % 2 == 1 || digits[PRECISION + 1..].iter().any(|&digit| digit != b'0');
+    kept += u64::from(digits[PRECISION] + u8::from(breaks_tie) > b'5');
+    let mut printer = itoa::Buffer::new();
+    let digits = printer.format(kept);
+    first_place += (digits.len() - PRECISION) as i32;
+
+    let plain = (-4..PRECISION as i32).contains(&first_place);
+    let digits = "0".repeat(if plain { -first_place.min(0) as usize } else { 0 }) + digits;
+    let (whole, fraction) = digits.split_at(if plain { first_place.max(0) as usize + 1 } else { 1 });
+    let sign = if value < 0.0 { "-" } else { "" };
+    let number = format!("{sign}{whole}.{fraction}");
+    let number = number.trim_end_matches('0').trim_end_matches('.');
+    if plain { number.into() } else { format!("{number}e{first_place:+03}").into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn the_notation_is_that_of_printf() {
+        for (value, text) in [
+            (0.1, "0.10000000000000001"),
+            (-100.5, "-100.5"),
+            (0.0001, "0.0001"),
+            (0.00001, "1.0000000000000001e-05"),
+            (1e16, "10000000000000000"),
+            (1e17, "1e+17"),
+            (1e-14, "1e-14"),
+            (5e-324, "4.9406564584124654e-324"),
+        ] {
+            assert_eq!(str::from_utf8(&format_17_digits(value)), Ok(text));
+        }
+    }
+
+    #[test]
+    fn the_digits_are_rounded_correctly() {
+        let significant = |text: &str| text.split('e').next().unwrap().replace('.', "").trim_matches('0').to_owned();
+        let mut random = Random::new(1);
+        for _ in 0..2_000 {
+            for value in [f64::from_bits(random.bits() >> 2), (random.bits() >> 11) as f64 / 8.0] {
+                let text = String::from_utf8(format_17_digits(value)).unwrap();
+                assert_eq!((text.parse(), significant(&text)), (Ok(value), significant(&format!("{value:.16e}"))));
+            }
+        }
+    }
+}
