@@ -205,10 +205,6 @@ impl Skiplist {
         self.compact_if_sparse();
     }
 
-    fn path_to(&self, id: Id) -> Path {
-        self.search(Cut::Before(self.nodes[id].score, self.nodes[id].member()), &mut ())
-    }
-
     fn place_of(&self, member: &[u8], id: Id) -> Place {
         self.dict.find_by(dict::hash(member), |entry| entry.head() == id).expect("every node is in the dict")
     }

@@ -85,17 +85,30 @@ impl Skiplist {
         self.search(cut, probe)[0].passed as usize
     }
 
+    /// The path to where a node is, or belongs. Every write comes this way, so it has a copy of the loop to itself.
+    #[inline(never)]
+    pub(super) fn path_to(&self, id: Id) -> Path {
+        self.descend(Cut::Before(self.nodes[id].score, self.nodes[id].member()), &mut ())
+    }
+
+    #[inline(never)]
     pub(super) fn search(&self, cut: Cut, probe: &mut impl Probe) -> Path {
+        self.descend(cut, probe)
+    }
+
+    #[inline(always)]
+    fn descend(&self, cut: Cut, probe: &mut impl Probe) -> Path {
         let mut path = Path::default();
         let (mut from, mut tower, mut passed) = (HEADER, self.nodes[HEADER].tower, 0);
-        let mut follows = |level, from, to, rank: u32, score| {
-            let followed = to != NULL && cut.is_after(rank as usize - 1, || score, || self.nodes[to].member());
-            probe.record(Step { level, from, to: optional(to), followed });
-            followed
-        };
         for level in (1..self.levels).rev() {
             let mut lane = self.lanes[tower.lane(level)];
-            while follows(level, from, lane.forward, passed + lane.span, lane.score) {
+            while report(
+                probe,
+                level,
+                from,
+                lane.forward,
+                self.precedes(lane.forward, passed + lane.span, lane.score, cut),
+            ) {
                 (from, tower, passed) = (lane.forward, lane.tower, passed + lane.span);
                 lane = self.lanes[tower.lane(level)];
             }
@@ -104,11 +117,23 @@ impl Skiplist {
         let mut to = self.nodes[from].forward;
         loop {
             let node = &self.nodes[to];
-            if !follows(0, from, to, passed + 1, node.score) {
+            if !report(probe, 0, from, to, self.precedes(to, passed + 1, node.score, cut)) {
                 path[0] = Stop { at: from, passed };
                 return path;
             }
             (from, to, passed) = (to, node.forward, passed + 1);
         }
     }
+
+    /// Whether the node that is `position`th in the list comes before the cut.
+    #[inline(always)]
+    fn precedes(&self, id: Id, position: u32, score: f64, cut: Cut) -> bool {
+        id != NULL && cut.is_after(position as usize - 1, || score, || self.nodes[id].member())
+    }
+}
+
+#[inline(always)]
+fn report(probe: &mut impl Probe, level: usize, from: Id, to: Id, followed: bool) -> bool {
+    probe.record(Step { level, from, to: optional(to), followed });
+    followed
 }
