@@ -1,0 +1,159 @@
+//! Connections, and what each is in the middle of.
+
+pub mod blocking;
+pub mod pubsub;
+mod roster;
+pub mod watch;
+
+pub use roster::Roster;
+
+use crate::resp::{Parser, Reply, Request};
+use crate::table::Row;
+use glasskey_protocol::message::{Focus, Status};
+
+/// What CLIENT ID reports. Never reused.
+pub type ClientId = u32;
+
+#[derive(Default)]
+pub struct Client {
+    pub id: ClientId,
+    pub db: usize,
+    pub name: Vec<u8>,
+    pub lib_name: Vec<u8>,
+    pub lib_version: Vec<u8>,
+    /// Set for a console: what the drawings call it.
+    pub label: Option<String>,
+    pub(crate) focus: Option<Focus>,
+    /// Bytes received and not yet run.
+    pub(crate) input: Vec<u8>,
+    pub(crate) parser: Parser,
+    /// While this client's command runs, its reply is written elsewhere and this holds the pushes that follow it.
+    pub(crate) out: Reply,
+    pub(crate) transaction: Option<Transaction>,
+    pub(crate) watches: watch::Watches,
+    pub(crate) subscriptions: pubsub::Subscriptions,
+    pub(crate) blocked: Option<blocking::Blocked>,
+    /// Runs nothing more, and is closed once its output is taken.
+    pub(crate) closing: bool,
+    has_news: bool,
+}
+
+#[derive(Default)]
+pub struct Transaction {
+    pub queue: Vec<(&'static Row, Request)>,
+    /// The size of the queued commands that can add data.
+    pub growth: usize,
+    /// A command could not be queued, so EXEC will refuse.
+    pub spoiled: bool,
+}
+
+impl Client {
+    pub fn resp3(&self) -> bool {
+        self.out.resp3()
+    }
+
+    /// What its prompt should show, and what it has touched since this was last asked.
+    pub(crate) fn take_status(&mut self) -> Status {
+        Status {
+            db: self.db as u32,
+            resp3: self.resp3(),
+            transaction: self.transaction.is_some(),
+            subscribed: self.subscriptions.any(),
+            blocked: self.blocked.is_some(),
+            focus: self.focus.take(),
+        }
+    }
+
+    /// Whether a new connection would behave differently.
+    pub fn has_state(&self) -> bool {
+        let busy = self.transaction.is_some() || self.blocked.is_some() || !self.input.is_empty();
+        busy || self.db != 0 || self.resp3() || !self.name.is_empty() || self.subscriptions.any() || self.watches.any()
+    }
+}
+
+#[derive(Default)]
+pub struct Clients {
+    /// In order of id.
+    all: Vec<Client>,
+    last_id: ClientId,
+    /// The index of the client whose command is running.
+    current: usize,
+    /// Clients with output to hand over.
+    news: Vec<ClientId>,
+    /// Clients that stopped with input left, and may go on.
+    pub(crate) runnable: std::collections::VecDeque<ClientId>,
+}
+
+impl Clients {
+    pub(crate) fn add(&mut self, label: Option<String>) -> ClientId {
+        self.last_id += 1;
+        self.all.push(Client { id: self.last_id, label, ..Client::default() });
+        self.last_id
+    }
+
+    /// Adds and enters client 0, which stands for the journal and uses up no id.
+    pub(crate) fn enter_unnumbered(&mut self) {
+        self.all.insert(0, Client::default());
+        self.current = 0;
+    }
+
+    /// Only between commands: it moves the current client.
+    pub(crate) fn remove(&mut self, id: ClientId) {
+        if let Some(index) = self.index(id) {
+            self.all.remove(index);
+        }
+    }
+
+    fn index(&self, id: ClientId) -> Option<usize> {
+        self.all.binary_search_by_key(&id, |client| client.id).ok()
+    }
+
+    pub fn get(&self, id: ClientId) -> Option<&Client> {
+        self.index(id).map(|index| &self.all[index])
+    }
+
+    pub fn get_mut(&mut self, id: ClientId) -> Option<&mut Client> {
+        self.index(id).map(|index| &mut self.all[index])
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Client> {
+        self.all.iter()
+    }
+
+    /// Makes this client the current one. False if it has gone.
+    pub(crate) fn enter(&mut self, id: ClientId) -> bool {
+        self.index(id).inspect(|&index| self.current = index).is_some()
+    }
+
+    #[inline]
+    pub fn current(&self) -> &Client {
+        &self.all[self.current]
+    }
+
+    #[inline]
+    pub fn current_mut(&mut self) -> &mut Client {
+        &mut self.all[self.current]
+    }
+
+    /// A client's output, to write to. The host will be given it.
+    pub(crate) fn output(&mut self, id: ClientId) -> Option<&mut Reply> {
+        let index = self.index(id)?;
+        let client = &mut self.all[index];
+        if !std::mem::replace(&mut client.has_news, true) {
+            self.news.push(id);
+        }
+        Some(&mut client.out)
+    }
+
+    /// Visits each client that `output` was asked for since the last time.
+    pub(crate) fn drain_news(&mut self, mut visit: impl FnMut(&mut Client)) {
+        let mut news = std::mem::take(&mut self.news);
+        for id in news.drain(..) {
+            if let Some(client) = self.get_mut(id) {
+                client.has_news = false;
+                visit(client);
+            }
+        }
+        self.news = news;
+    }
+}

@@ -1,0 +1,105 @@
+//! WATCH: noticing that a key changed between then and EXEC.
+
+use super::{ClientId, Roster};
+use crate::{Ctx, DATABASES, NameMap};
+
+/// The watchers of each database's keys. They stay with the database's number through SWAPDB.
+pub type Watchers = [Roster; DATABASES];
+
+#[derive(Default)]
+pub struct Watches {
+    /// By database and key: whether the key had already expired, unreaped, when it was watched. Its reaping is then no
+    /// change.
+    keys: Vec<(usize, NameMap<bool>)>,
+    broken: bool,
+}
+
+impl Watches {
+    pub fn any(&self) -> bool {
+        !self.keys.is_empty()
+    }
+
+    fn in_db(&mut self, db: usize) -> &mut NameMap<bool> {
+        let index = self.keys.iter().position(|(other, _)| *other == db).unwrap_or_else(|| {
+            self.keys.push((db, NameMap::default()));
+            self.keys.len() - 1
+        });
+        &mut self.keys[index].1
+    }
+}
+
+/// What a name holds, as a watcher sees it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Absent,
+    Expired,
+    Alive,
+}
+
+impl Ctx {
+    pub fn watch(&mut self, key: &[u8]) {
+        let stale = self.presence(self.db, key) == Presence::Expired;
+        let client = self.clients.current_mut();
+        let keys = client.watches.in_db(self.db);
+        if !keys.contains_key(key) {
+            keys.insert(key.into(), stale);
+            self.watchers[self.db].add(key, client.id);
+        }
+    }
+
+    /// Whether nothing that the current client watches has changed or expired.
+    pub fn watches_hold(&self) -> bool {
+        let watches = &self.clients.current().watches;
+        let mut keys =
+            watches.keys.iter().flat_map(|(db, keys)| keys.iter().map(move |(key, stale)| (*db, key, stale)));
+        !watches.broken && keys.all(|(db, key, &stale)| stale || self.presence(db, key) != Presence::Expired)
+    }
+
+    pub fn unwatch(&mut self, id: ClientId) {
+        let Some(client) = self.clients.get_mut(id) else { return };
+        for (db, keys) in std::mem::take(&mut client.watches).keys {
+            keys.keys().for_each(|key| self.watchers[db].remove(key, id));
+        }
+    }
+
+    /// A key of the current database has changed.
+    #[inline]
+    pub(crate) fn break_watches(&mut self, key: &[u8]) {
+        if !self.watchers[self.db].is_empty() {
+            self.tell_watchers(self.db, key, self.presence(self.db, key));
+        }
+    }
+
+    /// The database `db` is about to be emptied, or to have the keys of `incoming` in place of its own.
+    pub(crate) fn break_all_watches(&mut self, db: usize, incoming: Option<usize>) {
+        let keys: Vec<Box<[u8]>> = self.watchers[db].iter().map(|(key, _)| key.into()).collect();
+        for key in keys {
+            let after = incoming.map_or(Presence::Absent, |incoming| self.presence(incoming, &key));
+            match (self.presence(db, &key), after) {
+                (Presence::Absent, Presence::Absent) => {}
+                (Presence::Absent, Presence::Expired) => self.each_watch(db, &key, &|stale, _| *stale = true),
+                _ => self.tell_watchers(db, &key, after),
+            }
+        }
+    }
+
+    fn tell_watchers(&mut self, db: usize, key: &[u8], after: Presence) {
+        self.each_watch(db, key, &|stale, broken| match after {
+            Presence::Absent if *stale => *stale = false,
+            Presence::Expired if *stale => {}
+            _ => *broken = true,
+        });
+    }
+
+    fn each_watch(&mut self, db: usize, key: &[u8], visit: &dyn Fn(&mut bool, &mut bool)) {
+        for &id in self.watchers[db].get(key).into_iter().flatten() {
+            let Some(Watches { keys, broken }) = self.clients.get_mut(id).map(|client| &mut client.watches) else {
+                continue;
+            };
+            if let Some(stale) = keys.iter_mut().find(|(other, _)| *other == db).and_then(|(_, keys)| keys.get_mut(key))
+            {
+                visit(stale, broken);
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Bitmap commands.
+
+use super::prelude::*;
+
+pub const ROWS: &[&[Command]] = &[];

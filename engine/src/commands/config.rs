@@ -1,0 +1,55 @@
+//! CONFIG.
+
+use super::prelude::*;
+use crate::glob;
+use crate::settings::Phase;
+
+const FLAGS: u32 = ADMIN | NOSCRIPT | LOADING | STALE;
+
+pub const ROWS: &[Command] =
+    &[Command::container("config").doc("2.0.0", "That of the subcommand", "Read and change settings.").subcommands(&[
+        Command::new("config|get", -3, get).flags(FLAGS).syntax("parameter...").doc(
+            "2.0.0",
+            "O(N) for N settings",
+            "Get the settings whose names match.",
+        ),
+        Command::new("config|set", -4, set)
+            .flags(FLAGS)
+            .tips("request_policy:all_nodes response_policy:all_succeeded")
+            .syntax("<parameter value>...")
+            .doc("2.0.0", "O(N) for N settings", "Change settings, all or none."),
+        Command::help("config|help", "5.0.0"),
+    ])];
+
+fn get(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    let (mark, mut found) = (out.mark(), 0);
+    for (parameter, value) in cx.settings.iter() {
+        for name in parameter.names().map(str::as_bytes) {
+            // A name given in full comes back as it was spelled.
+            let spelled = args.clone().find_map(|word| {
+                let matches = || glob::matches(&word.to_ascii_lowercase(), name).then_some(name);
+                if word.eq_ignore_ascii_case(name) {
+                    Some(word)
+                } else {
+                    word.iter().any(|byte| b"*?[".contains(byte)).then(matches)?
+                }
+            });
+            if let Some(name) = spelled {
+                out.bulk(name);
+                out.bulk(value);
+                found += 1;
+            }
+        }
+    }
+    Ok(out.head(mark, |out| out.map(found)))
+}
+
+fn set(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    if !args.len().is_multiple_of(2) {
+        return Err(Error::SYNTAX);
+    }
+    cx.settings.set(&args.clone().pairs().collect::<Vec<_>>(), Phase::Running)?;
+    cx.journal.write(None, true, |record| _ = record.word(b"CONFIG").word(b"SET").words(args));
+    cx.version += 1;
+    Ok(out.ok())
+}

@@ -1,0 +1,5 @@
+//! Generic commands.
+
+use super::prelude::*;
+
+pub const ROWS: &[&[Command]] = &[];

@@ -1,0 +1,5 @@
+//! Hash commands.
+
+use super::prelude::*;
+
+pub const ROWS: &[&[Command]] = &[];

@@ -1,0 +1,5 @@
+//! List commands.
+
+use super::prelude::*;
+
+pub const ROWS: &[&[Command]] = &[];

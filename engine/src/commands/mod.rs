@@ -1,0 +1,72 @@
+//! The commands. Each is one table row and one function, in one file.
+//!
+//! ```text
+//! pub const ROWS: &[Command] = &[Command::new("sadd", -3, sadd)
+//!     .flags(WRITE | DENYOOM | FAST)
+//!     .keys(&[Keys::at(1, RW | INSERT)])
+//!     .syntax("key member...")
+//!     .doc("1.0.0", "O(1) per member", "Add members to a set.")];
+//!
+//! fn sadd(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+//!     let key = args.word()?;
+//!     let added = cx.upsert(key, |set: &mut Set, limits| {
+//!         let added = args.filter(|member| set.insert(member, limits)).count();
+//!         Ok(Edit::counted(added, Event::set("sadd")))
+//!     })?;
+//!     Ok(out.count(added))
+//! }
+//! ```
+//!
+//! - Parse everything, then change. An `Err` replaces whatever was already replied.
+//! - Read with `cx.read`, `read_string`, `read_all` or `lookup`. Edit a structure with `cx.update`, `upsert` or `edit`.
+//!   Replace, expire or remove a whole key through `cx.slot` or `cx.store`. These keep every book.
+//! - A command that changed something is journalled as it was sent. If it would not replay to the same data (it is
+//!   random, blocking or relative to now), say what it did with `cx.journal_as`.
+//! - To block, call `cx.block` and reply nothing.
+//! - Before allocating more than the client sent, ask `cx.reserve` for data or `out.room_for` for a reply.
+
+mod bitmap;
+mod config;
+mod connection;
+mod debug;
+pub mod expiry;
+mod generic;
+mod hash;
+mod info;
+mod list;
+mod pubsub;
+pub mod scan;
+mod server;
+mod set;
+mod sorted_set;
+mod string;
+mod transactions;
+
+use crate::table::Group;
+use crate::table::flags::acl;
+
+/// What every file of commands needs.
+pub mod prelude {
+    pub use crate::Ctx;
+    pub use crate::clients::blocking::Timeout;
+    pub use crate::error::{Error, Result};
+    pub use crate::keyspace::{Access, Edit, Event, Ttl};
+    pub use crate::resp::{Args, Keyword, Replied, Reply, int_arg, int_arg_in};
+    pub use crate::table::flags::*;
+    pub use crate::table::{Command, Keys, Outcome};
+    pub use crate::types::{Element, Kind, Limits, Value};
+}
+
+pub(crate) static GROUPS: &[Group] = &[
+    Group { name: "string", acl: acl::STRING, rows: string::ROWS },
+    Group { name: "bitmap", acl: acl::BITMAP, rows: bitmap::ROWS },
+    Group { name: "list", acl: acl::LIST, rows: list::ROWS },
+    Group { name: "hash", acl: acl::HASH, rows: hash::ROWS },
+    Group { name: "set", acl: acl::SET, rows: set::ROWS },
+    Group { name: "sorted-set", acl: acl::SORTEDSET, rows: sorted_set::ROWS },
+    Group { name: "generic", acl: 0, rows: generic::ROWS },
+    Group { name: "pubsub", acl: 0, rows: &[pubsub::ROWS] },
+    Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },
+    Group { name: "connection", acl: acl::CONNECTION, rows: &[connection::ROWS] },
+    Group { name: "server", acl: 0, rows: &[server::ROWS, config::ROWS, debug::ROWS, info::ROWS] },
+];

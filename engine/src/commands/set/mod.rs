@@ -1,0 +1,5 @@
+//! Set commands.
+
+use super::prelude::*;
+
+pub const ROWS: &[&[Command]] = &[];

@@ -1,0 +1,5 @@
+//! Sorted-set commands.
+
+use super::prelude::*;
+
+pub const ROWS: &[&[Command]] = &[];

@@ -1,0 +1,5 @@
+//! String commands.
+
+use super::prelude::*;
+
+pub const ROWS: &[&[Command]] = &[];

@@ -1,0 +1,78 @@
+//! MULTI, EXEC and WATCH.
+
+use super::prelude::*;
+use crate::clients::Transaction;
+
+const ANY_TIME: u32 = NOSCRIPT | LOADING | STALE | FAST | ALLOW_BUSY;
+
+pub const ROWS: &[Command] = &[
+    Command::new("multi", 1, multi).flags(ANY_TIME | NOT_QUEUED).doc(
+        "1.2.0",
+        "O(1)",
+        "Begin a transaction: later commands are queued until EXEC.",
+    ),
+    Command::new("exec", 1, exec).flags(NOSCRIPT | LOADING | STALE | SKIP_SLOWLOG | NOT_QUEUED).doc(
+        "1.2.0",
+        "That of the queued commands",
+        "Run the queued commands with nothing in between.",
+    ),
+    Command::new("discard", 1, discard).flags(ANY_TIME | NOT_QUEUED).doc(
+        "2.0.0",
+        "O(N) for N queued commands",
+        "Abandon the transaction.",
+    ),
+    Command::new("watch", -2, watch)
+        .flags(ANY_TIME | NOT_QUEUED)
+        .keys(&[Keys::at(1, RO).through(-1)])
+        .syntax("key...")
+        .doc("2.2.0", "O(1) per key", "Make the next EXEC fail if any of these keys changes first."),
+    Command::new("unwatch", 1, unwatch).flags(ANY_TIME).doc("2.2.0", "O(1) per key", "Stop watching all keys."),
+];
+
+fn multi(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
+    if cx.client().transaction.is_some() {
+        return Err(Error::new("ERR MULTI calls can not be nested"));
+    }
+    cx.client().transaction = Some(Transaction::default());
+    Ok(out.ok())
+}
+
+fn exec(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
+    let transaction = cx.client().transaction.take().ok_or(Error::new("ERR EXEC without MULTI"))?;
+    let (undisturbed, id) = (cx.watches_hold(), cx.client().id);
+    cx.unwatch(id);
+    if transaction.spoiled {
+        return Err(Error::new("EXECABORT Transaction discarded because of previous errors."));
+    }
+    if !undisturbed {
+        return Ok(out.null_array());
+    }
+    if transaction.growth > 0 {
+        let abort = |error: Error| Error::join(&[b"EXECABORT Transaction discarded because of: ", error.text()]);
+        cx.reserve(transaction.growth as u64).map_err(abort)?;
+    }
+    cx.may_block = false;
+    out.array(transaction.queue.len());
+    for (row, request) in &transaction.queue {
+        cx.call(row, request.args(), out);
+    }
+    Ok(Replied)
+}
+
+fn discard(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    cx.client().transaction.take().ok_or(Error::new("ERR DISCARD without MULTI"))?;
+    unwatch(cx, args, out)
+}
+
+fn watch(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    if cx.client().transaction.is_some() {
+        return Err(Error::new("ERR WATCH inside MULTI is not allowed"));
+    }
+    args.for_each(|key| cx.watch(key));
+    Ok(out.ok())
+}
+
+fn unwatch(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
+    cx.unwatch(cx.clients.current().id);
+    Ok(out.ok())
+}

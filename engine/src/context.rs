@@ -1,0 +1,110 @@
+//! The server's state.
+
+use crate::clients::blocking::{Blocking, Wait};
+use crate::clients::pubsub::PubSub;
+use crate::clients::watch::Watchers;
+use crate::clients::{Client, ClientId, Clients};
+use crate::journal::Journal;
+use crate::keyspace::Keyspace;
+use crate::random::Random;
+use crate::settings::Settings;
+
+/// Everything that a command can reach. Its methods live with their subjects: the door to the keys in
+/// [`keyspace`](crate::keyspace), blocking, WATCH and pub/sub in [`clients`](crate::clients).
+pub struct Ctx {
+    /// Unix milliseconds. It stands still for a whole command or transaction.
+    pub now: i64,
+    /// The database that lookups use.
+    pub db: usize,
+    pub keyspace: Keyspace,
+    pub clients: Clients,
+    pub pubsub: PubSub,
+    pub settings: Settings,
+    pub stats: Stats,
+    /// For replies. Fork it to draw while a value is borrowed.
+    pub random: Random,
+    /// For everything else, so that background work does not change what a seed replies.
+    pub(crate) background_random: Random,
+    pub(crate) journal: Journal,
+    pub(crate) watchers: Watchers,
+    pub(crate) blocking: Blocking,
+    pub(crate) call: Call,
+    /// The command came straight from a client, not from a transaction.
+    pub(crate) may_block: bool,
+    pub(crate) wait: Option<Wait>,
+    /// The commands come from the journal, and are exempt from expiry and limits.
+    pub replaying: bool,
+    /// Rises whenever something that a view may show changes.
+    pub(crate) version: u64,
+}
+
+/// What the command under way has done.
+#[derive(Default)]
+pub(crate) struct Call {
+    pub wrote: bool,
+    /// It has written its own journal records.
+    pub journalled: bool,
+}
+
+#[derive(Default)]
+pub struct Stats {
+    pub commands: u64,
+    pub connections: u64,
+    pub hits: u64,
+    pub misses: u64,
+    pub expired_keys: u64,
+    pub expired_fields: u64,
+    /// Elements changed: Redis's "dirty" count.
+    pub changes: u64,
+}
+
+impl Ctx {
+    pub(crate) fn new(settings: Settings) -> Self {
+        let mut random = Random::new(settings.limits.seed.into());
+        Self {
+            now: 0,
+            db: 0,
+            keyspace: Keyspace::default(),
+            clients: Clients::default(),
+            pubsub: PubSub::default(),
+            settings,
+            stats: Stats::default(),
+            background_random: random.fork(),
+            random,
+            journal: Journal::default(),
+            watchers: Watchers::default(),
+            blocking: Blocking::default(),
+            call: Call::default(),
+            may_block: false,
+            wait: None,
+            replaying: false,
+            version: 0,
+        }
+    }
+
+    pub(crate) fn set_time(&mut self, now: i64) {
+        (self.now, self.journal.now) = (now, now);
+    }
+
+    /// The client whose command is running.
+    #[inline]
+    pub fn client(&mut self) -> &mut Client {
+        self.clients.current_mut()
+    }
+
+    /// Lets go of whatever a client is watching, listening to or blocked on.
+    pub(crate) fn release(&mut self, id: ClientId) {
+        self.unwatch(id);
+        self.unsubscribe_all(id);
+        self.unblock(id);
+    }
+
+    /// Closes a connection once its output has been taken.
+    pub fn hang_up(&mut self, id: ClientId) {
+        self.release(id);
+        self.clients.output(id);
+        if let Some(client) = self.clients.get_mut(id) {
+            client.closing = true;
+        }
+    }
+}

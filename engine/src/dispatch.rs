@@ -1,0 +1,196 @@
+//! From a client's bytes to a handler, and the one path by which every command is called.
+
+use crate::Ctx;
+use crate::clients::ClientId;
+use crate::context::Call;
+use crate::error::{Error, Result};
+use crate::resp::{Args, Parsed, Reply};
+use crate::table::flags::*;
+use crate::table::{self, Row};
+use glasskey_protocol::message::Focus;
+
+/// A client with this much output waits until the host has taken it, so that a pipeline of large reads needs no more
+/// memory than one of them.
+const OUTPUT_PAUSE: usize = 4 << 20;
+
+impl Ctx {
+    /// Runs a client's waiting input and then `bytes`, for as long as it may.
+    pub(crate) fn feed(&mut self, id: ClientId, bytes: &[u8]) {
+        if !self.clients.enter(id) {
+            return;
+        }
+        let mut waiting = std::mem::take(&mut self.client().input);
+        if waiting.is_empty() {
+            let used = self.run_input(bytes);
+            waiting.extend_from_slice(&bytes[used..]);
+        } else {
+            waiting.extend_from_slice(bytes);
+            let used = self.run_input(&waiting);
+            waiting.drain(..used);
+            if used > 0 {
+                waiting.shrink_to(waiting.len() * 2);
+            }
+        }
+        if waiting.len() as u64 > self.settings.query_buffer_limit {
+            self.hang_up(id);
+        }
+        if !self.client().closing {
+            self.client().input = waiting;
+        }
+    }
+
+    /// Returns how many bytes it ran.
+    fn run_input(&mut self, input: &[u8]) -> usize {
+        let client = self.client();
+        let (id, mut parser, mut out) = (client.id, std::mem::take(&mut client.parser), client.out.detach());
+        let mut used = 0;
+        while used < input.len() && self.client().blocked.is_none() && !self.client().closing {
+            if out.bytes().len() >= OUTPUT_PAUSE {
+                self.clients.runnable.push_back(id);
+                break;
+            }
+            match parser.parse(&input[used..], self.settings.proto_max_bulk_len) {
+                Ok(Parsed::Command(words, len)) => {
+                    used += len;
+                    if !words.is_empty() {
+                        self.dispatch(words, &mut out);
+                        out.absorb(&mut self.client().out);
+                    }
+                }
+                Ok(Parsed::Partial) => break,
+                Err(error) => {
+                    out.error(&error);
+                    self.hang_up(id);
+                }
+            }
+        }
+        self.client().parser = parser;
+        self.restore_output(out);
+        used
+    }
+
+    /// Gives the current client back the buffer that its replies were written to, followed by its pushes.
+    pub(crate) fn restore_output(&mut self, mut out: Reply) {
+        out.enforce_limit(false);
+        if let Some(own) = self.clients.output(self.clients.current().id) {
+            out.absorb(own);
+            *own = out;
+        }
+    }
+
+    #[inline]
+    fn dispatch(&mut self, words: Args<'_>, out: &mut Reply) {
+        let row = match table::resolve(&words) {
+            Ok(row) => row,
+            Err(error) => return self.reject(None, &words, &error, out),
+        };
+        if let Err(error) = self.admit(row, &words) {
+            return self.reject(Some(row), &words, &error, out);
+        }
+        if let Some(transaction) = self.client().transaction.as_mut().filter(|_| !row.is(NOT_QUEUED)) {
+            transaction.growth += if row.is(DENYOOM) { words.size() } else { 0 };
+            transaction.queue.push((row, words.collect()));
+            out.status("QUEUED");
+            return;
+        }
+        self.run(row, words.clone(), out);
+        if let Some(wait) = self.wait.take() {
+            self.park(wait, row, words);
+        }
+        self.serve_blocked();
+    }
+
+    /// The checks that come before a command is run or queued, in Redis's order.
+    #[inline]
+    fn admit(&self, row: &Row, words: &Args<'_>) -> Result<()> {
+        let client = self.clients.current();
+        if !row.accepts(words.len()) {
+            return Err(Error::arity(row.name));
+        }
+        if row.is(PROTECTED) && !self.settings.debug_enabled {
+            return Err(Error::new(
+                "ERR DEBUG command not allowed. If the enable-debug-command option is set to \"local\", you can run it \
+                 from a local connection, otherwise you need to set this option in the configuration file, and then \
+                 restart the server.",
+            ));
+        }
+        if row.is(NO_MULTI) && client.transaction.is_some() {
+            return Err(Error::new("ERR Command not allowed inside a transaction"));
+        }
+        if client.subscriptions.any() && !client.resp3() && !row.is(WHILE_SUBSCRIBED) {
+            let allowed =
+                b"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
+            return Err(Error::join(&[b"ERR Can't execute '", row.name.as_bytes(), allowed]));
+        }
+        // A transaction that would pass the data limit is refused whole, while it is being queued.
+        match &client.transaction {
+            Some(transaction) if row.is(DENYOOM) => self.reserve((transaction.growth + words.size()) as u64),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn reject(&mut self, row: Option<&Row>, words: &Args<'_>, error: &Error, out: &mut Reply) {
+        let id = self.client().id;
+        // A web page can be made to send HTTP to this port, with commands in its body.
+        if words.get(0).is_some_and(|name| name.eq_ignore_ascii_case(b"post") || name.eq_ignore_ascii_case(b"host:")) {
+            return self.hang_up(id);
+        }
+        if row.is_some_and(|row| row.name == "exec") {
+            self.client().transaction = None;
+            self.unwatch(id);
+            let reason = error.text().strip_prefix(b"ERR ").unwrap_or(error.text());
+            out.error(&Error::join(&[b"EXECABORT Transaction discarded because of: ", reason]));
+            return;
+        }
+        if let Some(transaction) = &mut self.client().transaction {
+            transaction.spoiled = true;
+        }
+        out.error(error);
+    }
+
+    /// Runs a command for the current client, as one unit of the journal.
+    #[inline]
+    pub(crate) fn run(&mut self, row: &'static Row, words: Args<'_>, out: &mut Reply) {
+        self.db = self.client().db;
+        self.may_block = true;
+        out.begin(self.settings.reply_limit());
+        self.call(row, words, out);
+        self.journal.end_unit(!row.is(ANY_KEYS));
+    }
+
+    /// Calls a handler, for a client, a transaction or replay. A failure replaces whatever it had replied.
+    pub(crate) fn call(&mut self, row: &'static Row, words: Args<'_>, out: &mut Reply) {
+        let caller = std::mem::take(&mut self.call);
+        let (db, mark) = (self.db, out.mark());
+        let mut args = words.clone();
+        args.split(row.depth);
+        out.enforce_limit(row.is(READONLY));
+        let room = if row.is(DENYOOM) && row.is(WRITE) { self.reserve(args.size() as u64) } else { Ok(()) };
+        let outcome = room.and_then(|()| (row.handler)(self, args, out));
+        if let Err(error) = outcome.and_then(|_| out.room_for(0)) {
+            out.rewind(mark);
+            out.error(&error);
+        }
+        out.enforce_limit(false);
+        let Call { wrote, journalled } = std::mem::replace(&mut self.call, caller);
+        if wrote && !journalled {
+            self.journal.write(Some(db), false, |record| _ = record.words(words.clone()));
+        }
+        self.stats.commands += 1;
+        if self.client().label.is_some() {
+            self.follow(row, words);
+        }
+    }
+
+    /// Notes what a console's command was about, for the inspector.
+    fn follow(&mut self, row: &Row, mut words: Args<'_>) {
+        let keys = row.find_keys(words.clone());
+        let key = keys.iter().find(|(_, flags)| flags & (INSERT | UPDATE) != 0).or(keys.first());
+        if key.is_some() || row.is(PUBSUB) {
+            let (command, group, db) = (row.name.into(), row.group.name.into(), self.db as u32);
+            let key = key.map(|(key, _)| key.to_vec().into());
+            self.client().focus = Some(Focus { command, group, db, key, arguments: Focus::sample(&mut words) });
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The engine as a host sees it: bytes and the time go in; bytes, the journal and a deadline come out.
+
+use crate::Ctx;
+use crate::clients::ClientId;
+use crate::error::Result;
+use crate::inspect::Inspector;
+use crate::journal::Batch;
+use crate::settings::{Phase, Settings};
+use glasskey_protocol::message::Status;
+use glasskey_protocol::view::{Query, View};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The same seed and inputs give the same replies.
+    pub seed: u32,
+    /// The most data it may hold, in bytes. One reply may be half of that.
+    pub data_limit: usize,
+    /// Whether to keep the journal, which the host must then take.
+    pub journal: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { seed: 0, data_limit: 512 << 20, journal: false }
+    }
+}
+
+/// What a client has been sent since its output was last taken.
+pub struct Output<'a> {
+    pub client: ClientId,
+    /// Whole replies and pushes.
+    pub bytes: &'a [u8],
+    /// For a client with a label.
+    pub status: Option<Status>,
+    /// The server has closed the connection, and these bytes are its last.
+    pub closed: bool,
+}
+
+/// A server. Times are Unix milliseconds.
+///
+/// ```
+/// use glasskey_engine::{Engine, Options};
+///
+/// let mut engine = Engine::new(Options::default());
+/// let client = engine.connect(None);
+/// engine.receive(client, b"PING\r\n", 0);
+/// engine.drain_output(|output| assert_eq!(output.bytes, b"+PONG\r\n"));
+/// ```
+pub struct Engine {
+    pub(crate) cx: Ctx,
+    inspector: Inspector,
+}
+
+impl Engine {
+    pub fn new(options: Options) -> Self {
+        let mut cx = Ctx::new(Settings::new(options.seed, options.data_limit));
+        cx.journal.recording = options.journal;
+        Self { cx, inspector: Inspector::default() }
+    }
+
+    /// Sets a parameter as a line of redis.conf would, before any client connects.
+    pub fn configure(&mut self, name: &str, value: &str) -> Result<()> {
+        self.cx.settings.set(&[(name.as_bytes(), value.as_bytes())], Phase::StartUp)
+    }
+
+    /// Opens a connection. A label makes it a console, which the views name and the inspector follows.
+    pub fn connect(&mut self, label: Option<String>) -> ClientId {
+        self.cx.stats.connections += 1;
+        if label.is_some() {
+            self.cx.pubsub.log.get_or_insert_default();
+            self.cx.version += 1;
+        }
+        self.cx.clients.add(label)
+    }
+
+    pub fn disconnect(&mut self, client: ClientId) {
+        self.cx.release(client);
+        self.cx.clients.remove(client);
+        self.cx.version += 1;
+    }
+
+    /// Takes bytes from a client, which need not be whole commands, and runs what it can.
+    pub fn receive(&mut self, client: ClientId, bytes: &[u8], now: i64) {
+        self.advance(now);
+        self.cx.feed(client, bytes);
+        self.resume();
+    }
+
+    /// Lets time pass. Call it when the [`deadline`](Self::deadline) comes; at other times it does no harm.
+    pub fn tick(&mut self, now: i64) {
+        self.advance(now);
+        self.cx.sweep();
+        self.resume();
+    }
+
+    fn advance(&mut self, now: i64) {
+        self.cx.set_time(now);
+        self.cx.time_out_blocked();
+    }
+
+    /// Goes on with the clients that were blocked. One that is waiting for its output to be taken stays queued.
+    fn resume(&mut self) {
+        for _ in 0..self.cx.clients.runnable.len() {
+            if let Some(client) = self.cx.clients.runnable.pop_front() {
+                self.cx.feed(client, &[]);
+            }
+        }
+    }
+
+    /// When [`tick`](Self::tick) next has work, which may be at once.
+    pub fn deadline(&self) -> Option<i64> {
+        let runnable = (!self.cx.clients.runnable.is_empty()).then_some(self.cx.now);
+        [runnable, self.cx.blocking.deadline(), self.cx.sweep_deadline()].into_iter().flatten().min()
+    }
+
+    /// Hands over each client's output.
+    pub fn drain_output(&mut self, mut deliver: impl FnMut(Output<'_>)) {
+        let mut closed = Vec::new();
+        self.cx.clients.drain_news(|client| {
+            let status = client.label.is_some().then(|| client.take_status());
+            if status.is_some() || client.closing || !client.out.bytes().is_empty() {
+                deliver(Output { client: client.id, bytes: client.out.bytes(), status, closed: client.closing });
+            }
+            client.out.clear();
+            if client.closing {
+                closed.push(client.id);
+            }
+        });
+        closed.into_iter().for_each(|client| self.disconnect(client));
+    }
+
+    /// Whether a client is in a state that a new connection would not be in.
+    pub fn has_state(&self, client: ClientId) -> bool {
+        self.cx.clients.get(client).is_some_and(|client| client.has_state())
+    }
+
+    /// The changes since the last call.
+    pub fn take_journal(&mut self) -> Option<Batch> {
+        self.cx.journal.take_batch()
+    }
+
+    pub fn has_journal(&self) -> bool {
+        self.cx.journal.has_batch()
+    }
+
+    /// Makes a batch's changes again, and carries on numbering from its end.
+    pub fn replay(&mut self, batch: &Batch) -> Result<()> {
+        self.cx.replay(&batch.bytes)?;
+        self.cx.journal.position = batch.end;
+        Ok(())
+    }
+
+    /// The bytes that the data takes.
+    pub fn data_size(&self) -> usize {
+        self.cx.keyspace.memory()
+    }
+
+    /// Rises whenever something that a view may show changes.
+    pub fn version(&self) -> u64 {
+        self.cx.version
+    }
+
+    /// Looks at the server, and changes nothing that a client could see.
+    pub fn inspect(&mut self, query: &Query, now: i64) -> View {
+        self.cx.set_time(now);
+        self.inspector.view(&mut self.cx, query)
+    }
+}

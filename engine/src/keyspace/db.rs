@@ -1,0 +1,79 @@
+//! A database's table, with the totals and indexes that must follow every change to it.
+
+use super::Keyspace;
+use super::deadlines::Deadlines;
+use crate::types::dict::{Place, Vacancy};
+use crate::types::{Dict, Object};
+
+#[derive(Default)]
+pub struct Db {
+    pub keys: Dict<Object>,
+    pub expiries: Deadlines,
+    pub field_expiries: Deadlines,
+    pub memory: usize,
+}
+
+/// What the totals and indexes know of one key. The default is a key that does not exist.
+#[derive(Clone, Copy, Default)]
+pub struct Footprint {
+    pub memory: usize,
+    pub expiry: Option<i64>,
+    pub part_expiry: Option<i64>,
+}
+
+impl Footprint {
+    #[inline]
+    pub fn of(object: &Object) -> Self {
+        Self { memory: object.memory(), expiry: object.expiry(), part_expiry: object.part_expiry() }
+    }
+}
+
+impl Keyspace {
+    /// Follows a change to the key with this hash.
+    #[inline]
+    pub(super) fn account(&mut self, db: usize, hash: u32, before: Footprint, after: Footprint) {
+        let db = &mut self.dbs[db];
+        db.memory = db.memory - before.memory + after.memory;
+        self.memory = self.memory - before.memory + after.memory;
+        db.expiries.update(&db.keys, Object::expiry, hash, before.expiry, after.expiry);
+        db.field_expiries.update(&db.keys, Object::part_expiry, hash, before.part_expiry, after.part_expiry);
+    }
+
+    /// Called before a key is changed or removed.
+    #[inline]
+    pub(super) fn prepare(&mut self, db: usize, place: Place) -> &mut Object {
+        self.dbs[db].keys.at_mut(place)
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, db: usize, vacancy: Vacancy, object: Object) -> Place {
+        let after = Footprint::of(&object);
+        let place = self.dbs[db].keys.insert(vacancy, object);
+        self.account(db, place.hash(), Footprint::default(), after);
+        place
+    }
+
+    #[inline]
+    pub(super) fn replace(&mut self, db: usize, place: Place, object: Object) -> Object {
+        let (before, after) = (Footprint::of(self.prepare(db, place)), Footprint::of(&object));
+        let old = self.dbs[db].keys.replace(place, object);
+        self.account(db, place.hash(), before, after);
+        old
+    }
+
+    pub(super) fn take(&mut self, db: usize, place: Place) -> Object {
+        let before = Footprint::of(self.prepare(db, place));
+        let old = self.dbs[db].keys.take(place);
+        self.account(db, place.hash(), before, Footprint::default());
+        old
+    }
+
+    /// Changes an object where it is.
+    pub(super) fn alter(&mut self, db: usize, place: Place, change: &mut dyn FnMut(&mut Object)) {
+        let object = self.prepare(db, place);
+        let before = Footprint::of(object);
+        change(object);
+        let after = Footprint::of(object);
+        self.account(db, place.hash(), before, after);
+    }
+}

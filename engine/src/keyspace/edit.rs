@@ -1,0 +1,241 @@
+//! Changing a structure in place, and everything that follows from a change.
+
+use super::db::Footprint;
+use super::{Access, Event};
+use crate::Ctx;
+use crate::error::{Error, Result};
+use crate::settings::Ranking;
+use crate::types::dict::Place;
+use crate::types::{Encoding, Kind, Limits, Object, Stored, Value};
+
+/// What an edit did, and its result for the handler. Whether it is journalled, breaks WATCH and notifies are three
+/// separate facts; a change does all three unless it says otherwise.
+pub struct Edit<R> {
+    result: R,
+    effect: Effect,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Effect {
+    /// Added to the changes since the last save. If not zero, the command is journalled.
+    changes: usize,
+    breaks_watch: bool,
+    event: Event,
+}
+
+impl Effect {
+    const NONE: Self = Self { changes: 0, breaks_watch: false, event: Event::NONE };
+
+    pub(super) const fn change(event: Event) -> Self {
+        Self { changes: 1, breaks_watch: true, event }
+    }
+
+    /// A change that nobody asked for, which is journalled by whoever makes it.
+    pub(super) const fn expiry(event: Event) -> Self {
+        Self { changes: 0, breaks_watch: true, event }
+    }
+}
+
+impl<R> Edit<R> {
+    pub fn unchanged(result: R) -> Self {
+        Self { result, effect: Effect::NONE }
+    }
+
+    pub fn changed(result: R, event: Event) -> Self {
+        Self { result, effect: Effect::change(event) }
+    }
+
+    /// So many elements changed; zero means unchanged.
+    pub fn changes(result: R, changes: usize, event: Event) -> Self {
+        Self { result, effect: if changes == 0 { Effect::NONE } else { Effect { changes, ..Effect::change(event) } } }
+    }
+
+    /// Notifies and breaks WATCH, but leaves the command out of the journal.
+    pub fn unjournalled(result: R, event: Event) -> Self {
+        Self { result, effect: Effect::expiry(event) }
+    }
+
+    pub fn keeping_watch(mut self) -> Self {
+        self.effect.breaks_watch = false;
+        self
+    }
+}
+
+impl Edit<usize> {
+    /// The result is how many elements changed; zero means unchanged.
+    pub fn counted(changes: usize, event: Event) -> Self {
+        Self::changes(changes, changes, event)
+    }
+}
+
+/// A key that is open for an edit.
+#[derive(Clone, Copy)]
+struct Opened {
+    place: Place,
+    created: bool,
+    /// It was an `int` or `embstr`, and is now `raw`.
+    unpacked: bool,
+}
+
+/// A structure as the door must know it, before and after an edit.
+#[derive(Clone, Copy)]
+struct Shape {
+    memory: usize,
+    part_expiry: Option<i64>,
+    encoding: Encoding,
+    is_void: bool,
+}
+
+impl Shape {
+    fn of<T: Stored>(value: &T) -> Self {
+        Self {
+            memory: value.memory(),
+            part_expiry: value.part_expiry(),
+            encoding: value.encoding(),
+            is_void: value.is_void(),
+        }
+    }
+
+    fn footprint(self) -> Footprint {
+        Footprint { memory: self.memory, expiry: None, part_expiry: self.part_expiry }
+    }
+}
+
+fn empty<T: Stored + Into<Value<'static>>>() -> Value<'static> {
+    T::default().into()
+}
+
+impl Ctx {
+    /// Edits a key if it exists. A string is edited as an [`Sds`](crate::types::Sds), which makes it `raw`. A key left
+    /// empty is removed. An edit that fails must leave the data as it was.
+    #[inline]
+    pub fn update<T: Stored, R>(
+        &mut self,
+        key: &[u8],
+        edit: impl FnOnce(&mut T, &Limits) -> Result<Edit<R>>,
+    ) -> Result<Option<R>> {
+        self.edit(key, None, edit, |_, _| {})
+    }
+
+    /// Edits a key, which starts empty if it is missing, and is then kept only if the edit changes it.
+    #[inline]
+    pub fn upsert<T: Stored + Into<Value<'static>>, R>(
+        &mut self,
+        key: &[u8],
+        edit: impl FnOnce(&mut T, &Limits) -> Result<Edit<R>>,
+    ) -> Result<R> {
+        self.edit(key, Some(empty::<T>), edit, |_, _| {})?.ok_or(Error::NO_KEY)
+    }
+
+    /// The general form. `create` gives a missing key its first value. `announce` runs after the edit's own event and
+    /// before an emptied key's `del`; it may notify and journal, but not touch the keys.
+    #[inline]
+    pub fn edit<T: Stored, R>(
+        &mut self,
+        key: &[u8],
+        create: Option<fn() -> Value<'static>>,
+        edit: impl FnOnce(&mut T, &Limits) -> Result<Edit<R>>,
+        announce: impl FnOnce(&mut Self, &R),
+    ) -> Result<Option<R>> {
+        let Some(opened) = self.open(key, T::KIND, create)? else { return Ok(None) };
+        let value = self.keyspace.dbs[self.db].keys.at_mut(opened.place).get_mut::<T>().ok_or(Error::WRONG_TYPE)?;
+        let before = Shape::of(value);
+        let outcome = edit(value, &self.settings.limits);
+        let after = Shape::of(value);
+        let effect = outcome.as_ref().map_or(Effect::NONE, |edit| edit.effect);
+        let kept = self.close(key, opened, before, after, effect);
+        if let Ok(edit) = &outcome {
+            announce(self, &edit.result);
+        }
+        if kept && after.is_void {
+            self.remove_emptied(key, opened.place);
+        }
+        outcome.map(|edit| Some(edit.result))
+    }
+
+    fn open(&mut self, key: &[u8], kind: Kind, create: Option<fn() -> Value<'static>>) -> Result<Option<Opened>> {
+        let place = match (self.locate(key, Access::Write), create) {
+            (Ok(place), _) => place,
+            (Err(_), None) => return Ok(None),
+            (Err(vacancy), Some(create)) => {
+                let mut object = Object::new(key, create(), None);
+                object.set_access(self.first_access());
+                let place = self.keyspace.insert(self.db, vacancy, object);
+                return Ok(Some(Opened { place, created: true, unpacked: false }));
+            }
+        };
+        if self.keys().at(place).kind() != kind {
+            return Err(Error::WRONG_TYPE);
+        }
+        let object = self.keyspace.prepare(self.db, place);
+        let unpacked = kind == Kind::String && object.encoding() != Encoding::Raw;
+        if unpacked {
+            let text = object.string().map(|text| text.text().to_vec()).unwrap_or_default();
+            let mut raw = Object::new(key, Value::Raw(text.into()), object.expiry());
+            raw.set_access(object.access());
+            self.keyspace.replace(self.db, place, raw);
+        }
+        Ok(Some(Opened { place, created: false, unpacked }))
+    }
+
+    /// Settles an edit. False if the key was made for it and is gone again.
+    fn close(&mut self, key: &[u8], opened: Opened, before: Shape, after: Shape, effect: Effect) -> bool {
+        self.keyspace.account(self.db, opened.place.hash(), before.footprint(), after.footprint());
+        let changed = effect.changes > 0 || effect.breaks_watch;
+        if opened.created && !changed {
+            self.keyspace.take(self.db, opened.place);
+            return false;
+        }
+        if opened.created {
+            self.notify(Event::NEW, key);
+        }
+        if changed {
+            self.modified(key, Some(opened.place), effect);
+        }
+        if effect.changes == 0 && !after.is_void && (opened.unpacked || before.encoding != after.encoding) {
+            self.journal_encoding(key);
+        }
+        true
+    }
+
+    fn remove_emptied(&mut self, key: &[u8], place: Place) {
+        self.keyspace.take(self.db, place);
+        self.notify(Event::DEL, key);
+    }
+
+    /// Everything that follows from a change to a key, which is at `place` unless it was removed.
+    #[inline]
+    pub(super) fn modified(&mut self, key: &[u8], place: Option<Place>, effect: Effect) {
+        self.version += 1;
+        self.stats.changes += effect.changes as u64;
+        self.call.wrote |= effect.changes > 0;
+        self.keyspace.changes.note(self.db, key);
+        if effect.breaks_watch {
+            self.break_watches(key);
+        }
+        if let Some(place) = place {
+            self.blocking.signal(self.db, key);
+            if self.settings.ranking == Ranking::Modification {
+                let history = self.access_by_idle(0);
+                self.keyspace.dbs[self.db].keys.at_mut(place).set_access(history);
+            }
+        }
+        self.notify(effect.event, key);
+    }
+
+    /// Fails if `bytes` more would pass the workspace's data limit. Dispatch asks for a command's own size; a handler
+    /// asks before it allocates more than it was sent.
+    #[inline]
+    pub fn reserve(&self, bytes: u64) -> Result<()> {
+        let limit = self.settings.data_limit;
+        if bytes.saturating_add(self.keyspace.memory as u64) > limit as u64 && !self.replaying {
+            return Err(full(limit));
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn full(limit: usize) -> Error {
+    format!("OOM command not allowed: it would pass this workspace's data limit of {limit} bytes").into()
+}

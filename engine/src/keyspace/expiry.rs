@@ -1,0 +1,88 @@
+//! Expiry: lazily when a key is looked up, and actively as time passes.
+
+use super::Event;
+use super::edit::Effect;
+use crate::types::Object;
+use crate::types::dict::{Node, Place};
+use crate::{Ctx, DATABASES};
+
+/// Active expiry runs at most this often, in milliseconds, unless it has work left over.
+const SWEEP_INTERVAL: i64 = 100;
+/// How much it does before letting commands in.
+const SWEEP_BUDGET: usize = 2_000;
+const REHASH_BUDGET: usize = 20_000;
+
+impl Ctx {
+    /// Whether a key or field with this expiry is dead. Nothing is during replay: the journal holds each removal.
+    #[inline]
+    pub fn has_expired(&self, when: i64) -> bool {
+        when < self.now && !self.replaying
+    }
+
+    /// Whether setting this expiry removes the key or field at once.
+    pub fn is_past(&self, when: i64) -> bool {
+        when <= self.now && !self.replaying
+    }
+
+    #[inline]
+    pub fn is_expired(&self, object: &Object) -> bool {
+        object.expiry().is_some_and(|when| self.has_expired(when))
+    }
+
+    #[cold]
+    pub(super) fn reap(&mut self, key: &[u8], place: Place) {
+        self.keyspace.take(self.db, place);
+        self.stats.expired_keys += 1;
+        self.modified(key, None, Effect::expiry(Event::EXPIRED));
+        self.journal.record(self.db, &[b"DEL", key]);
+    }
+
+    /// When [`Self::sweep`] next has something to do.
+    pub(crate) fn sweep_deadline(&self) -> Option<i64> {
+        let dbs = &self.keyspace.dbs;
+        let expiries = dbs.iter().flat_map(|db| [db.expiries.earliest(), db.field_expiries.earliest()]).flatten();
+        let expiry = expiries.min().filter(|_| self.settings.active_expiry).map(|when| when.saturating_add(1));
+        let rehashing = self.settings.active_rehashing && dbs.iter().any(|db| db.keys.is_rehashing());
+        if rehashing { Some(i64::MIN) } else { expiry }.map(|when| when.max(self.keyspace.next_sweep))
+    }
+
+    /// Background work: reaps what has expired, and moves rehashing along.
+    pub(crate) fn sweep(&mut self) {
+        // The clock may have been set back.
+        self.keyspace.next_sweep = self.keyspace.next_sweep.min(self.now + SWEEP_INTERVAL);
+        if self.now < self.keyspace.next_sweep {
+            return;
+        }
+        let mut budget = if self.settings.active_expiry { SWEEP_BUDGET } else { usize::MAX };
+        for db in 0..DATABASES {
+            self.db = db;
+            while self.settings.active_expiry && budget > 0 && self.expire_one() {
+                self.journal.end_unit(false);
+                budget -= 1;
+            }
+            if self.settings.active_rehashing && self.keys().is_rehashing() {
+                self.keyspace.dbs[db].keys.rehash(REHASH_BUDGET);
+            }
+        }
+        self.keyspace.next_sweep = if budget == 0 { self.now } else { self.now + SWEEP_INTERVAL };
+    }
+
+    /// Takes one step in the current database. False if nothing there is due.
+    fn expire_one(&mut self) -> bool {
+        let (db, now) = (&mut self.keyspace.dbs[self.db], self.now);
+        if db.expiries.earliest().is_some_and(|when| when < now) {
+            if let Some(place) = db.expiries.due(&db.keys, Object::expiry, now) {
+                let key = db.keys.at(place).key().to_vec();
+                self.reap(&key, place);
+            }
+        } else if db.field_expiries.earliest().is_some_and(|when| when < now) {
+            if let Some(place) = db.field_expiries.due(&db.keys, Object::part_expiry, now) {
+                let key = db.keys.at(place).key().to_vec();
+                self.reap_fields(&key);
+            }
+        } else {
+            return false;
+        }
+        true
+    }
+}

@@ -1,0 +1,59 @@
+//! The one door to the keys. No code outside this module can change one.
+//!
+//! A lookup does expiry, the type check and the access counters ([`lookup`]). A change says what it was, and [`edit`]
+//! turns that into memory accounting, WATCH, waking blocked clients, notifications, removal of an emptied key and the
+//! journal. Handlers do none of these.
+
+pub mod access;
+pub mod changes;
+mod db;
+mod deadlines;
+pub mod edit;
+mod expiry;
+mod field_expiry;
+mod flush;
+pub mod lookup;
+pub mod notify;
+mod recode;
+pub mod slot;
+
+pub use edit::Edit;
+pub use lookup::Access;
+pub use notify::Event;
+pub use slot::{Slot, Ttl};
+
+use crate::DATABASES;
+use crate::types::{Dict, Object};
+use db::Db;
+
+#[derive(Default)]
+pub struct Keyspace {
+    dbs: [Db; DATABASES],
+    memory: usize,
+    /// When active expiry may next run.
+    next_sweep: i64,
+    pub changes: changes::Changes,
+}
+
+impl Keyspace {
+    /// A database's table, to look at. It may hold keys that have expired and are not yet reaped.
+    pub fn keys(&self, db: usize) -> &Dict<Object> {
+        &self.dbs[db].keys
+    }
+
+    /// How many of a database's keys have an expiry.
+    pub fn volatile(&self, db: usize) -> usize {
+        self.dbs[db].expiries.live()
+    }
+
+    /// How many of its hashes have a field with an expiry.
+    pub fn volatile_hashes(&self, db: usize) -> usize {
+        self.dbs[db].field_expiries.live()
+    }
+
+    /// The bytes that all the data takes.
+    #[inline]
+    pub fn memory(&self) -> usize {
+        self.memory
+    }
+}

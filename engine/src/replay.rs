@@ -1,0 +1,59 @@
+//! Running the journal again.
+
+use crate::Ctx;
+use crate::error::{Error, Result};
+use crate::resp::{Args, Parsed, Parser, Reply};
+use crate::table;
+use crate::types::Encoding;
+
+impl Ctx {
+    /// Applies a batch of the journal. After an error, the records before the bad one have been applied.
+    pub(crate) fn replay(&mut self, batch: &[u8]) -> Result<()> {
+        let (now, recording) = (self.now, std::mem::take(&mut self.journal.recording));
+        let stats = std::mem::take(&mut self.stats);
+        (self.replaying, self.may_block, self.db) = (true, false, 0);
+        self.clients.enter_unnumbered();
+        let result = self.replay_records(batch);
+        self.clients.remove(0);
+        (self.replaying, self.now, self.journal.recording, self.stats) = (false, now, recording, stats);
+        result
+    }
+
+    fn replay_records(&mut self, mut batch: &[u8]) -> Result<()> {
+        let (mut parser, mut out) = (Parser::default(), Reply::default());
+        while !batch.is_empty() {
+            let Parsed::Command(words, len) = parser.parse(batch, u32::MAX.into())? else {
+                return Err(Error::new("ERR the journal ends inside a record"));
+            };
+            self.replay_record(words, &mut out)?;
+            batch = &batch[len..];
+        }
+        Ok(())
+    }
+
+    fn replay_record(&mut self, words: Args<'_>, out: &mut Reply) -> Result<()> {
+        let mut args = words.clone();
+        match args.word()? {
+            // A batch is stored whole or not at all, which is all that a transaction asks.
+            b"MULTI" | b"EXEC" => {}
+            b"@clock" => self.now = args.int()?,
+            b"@encoding" => {
+                let key = args.word()?;
+                let encoding = u8::try_from(args.int()?).ok().and_then(Encoding::from_code);
+                self.recode(key, encoding.ok_or(Error::new("ERR unknown encoding"))?)?;
+            }
+            _ => {
+                let row = table::resolve(&words)?;
+                if !row.accepts(words.len()) {
+                    return Err(Error::arity(row.name));
+                }
+                out.clear();
+                self.call(row, words, out);
+                if let [b'-', text @ .., b'\r', b'\n'] = out.bytes() {
+                    return Err(Error::join(&[text, b" (replaying ", row.name.as_bytes(), b")"]));
+                }
+            }
+        }
+        Ok(())
+    }
+}

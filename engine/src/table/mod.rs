@@ -1,0 +1,153 @@
+//! The command table. It drives dispatch, key positions, hints, completion, HELP and the fuzzer.
+
+mod command;
+pub mod flags;
+mod help;
+mod keys;
+
+pub use command::{Command, Group, Handler, Outcome};
+pub use keys::{Begin, Keys};
+
+use crate::commands::GROUPS;
+use crate::error::{Error, Result, until_nul};
+use crate::resp::Args;
+use flags::acl;
+use std::ops::Deref;
+use std::sync::LazyLock;
+
+/// A command or subcommand in its place in the table.
+pub struct Row {
+    /// Its index in [`rows`]. A container's subcommands follow it.
+    pub id: usize,
+    pub group: &'static Group,
+    /// How many words name it: 1, or 2 for a subcommand.
+    pub depth: usize,
+    command: &'static Command,
+}
+
+impl Deref for Row {
+    type Target = Command;
+
+    #[inline]
+    fn deref(&self) -> &Command {
+        self.command
+    }
+}
+
+impl Row {
+    pub fn categories(&self) -> u32 {
+        let implied = |flag, category| if self.is(flag) { category } else { 0 };
+        let group = if self.subcommands.is_empty() { self.group.acl } else { 0 };
+        (self.acl | group)
+            | implied(flags::WRITE, acl::WRITE)
+            | implied(flags::READONLY, if group == acl::SCRIPTING { 0 } else { acl::READ })
+            | implied(flags::ADMIN, acl::ADMIN | acl::DANGEROUS)
+            | implied(flags::PUBSUB, acl::PUBSUB)
+            | implied(flags::BLOCKING, acl::BLOCKING)
+            | if self.is(flags::FAST) { acl::FAST } else { acl::SLOW }
+    }
+
+    /// The keys among `words`, each with its flags.
+    pub fn find_keys<'a>(&self, words: Args<'a>) -> Vec<(&'a [u8], u32)> {
+        let mut found = Vec::new();
+        for run in self.keys.iter().filter(|run| run.flags & flags::NOT_KEY == 0) {
+            found.extend(run.find(&words).into_iter().flatten().filter_map(|at| Some((words.get(at)?, run.flags))));
+        }
+        found
+    }
+
+    pub fn children(&self) -> &'static [Row] {
+        &rows()[self.id + 1..][..self.subcommands.len()]
+    }
+}
+
+const SLOTS: usize = 2048;
+
+struct Table {
+    rows: Vec<Row>,
+    /// Open addressing by name, sparse enough that the first probe nearly always decides.
+    slots: Vec<Option<u16>>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut table = Table { rows: Vec::new(), slots: vec![None; SLOTS] };
+    for group in GROUPS {
+        for command in group.rows.iter().copied().flatten() {
+            let free = probe(command.name.as_bytes()).find(|&slot| table.slots[slot].is_none());
+            table.slots[free.expect("there are more slots than commands")] = Some(table.rows.len() as u16);
+            table.rows.push(Row { id: table.rows.len(), group, depth: 1, command });
+            for command in command.subcommands {
+                table.rows.push(Row { id: table.rows.len(), group, depth: 2, command });
+            }
+        }
+    }
+    table
+});
+
+#[inline]
+fn probe(name: &[u8]) -> impl Iterator<Item = usize> {
+    let hash = name.iter().take(32).fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into()));
+    (0..SLOTS).map(move |step| (hash as usize % SLOTS + step) % SLOTS)
+}
+
+/// Every command and subcommand.
+pub fn rows() -> &'static [Row] {
+    &TABLE.rows
+}
+
+/// The top-level command of this name, in any case.
+#[inline]
+pub fn find(name: &[u8]) -> Option<&'static Row> {
+    let table = &*TABLE;
+    let mut candidates = probe(name).map_while(|slot| table.slots[slot]).map(|id| &table.rows[usize::from(id)]);
+    candidates.find(|row| row.name.as_bytes().eq_ignore_ascii_case(name))
+}
+
+/// The row that `words` call. Its arity is not checked.
+#[inline]
+pub fn resolve(words: &Args<'_>) -> Result<&'static Row> {
+    let row = words.get(0).and_then(find).ok_or_else(|| unknown_command(words.clone()))?;
+    match words.get(1) {
+        Some(name) if !row.subcommands.is_empty() => subcommand(row, name),
+        _ => Ok(row),
+    }
+}
+
+fn subcommand(container: &Row, name: &[u8]) -> Result<&'static Row> {
+    let is_named = |row: &&Row| row.name.as_bytes()[container.name.len() + 1..].eq_ignore_ascii_case(name);
+    container.children().iter().find(is_named).ok_or_else(|| try_help("unknown subcommand", name, container.name))
+}
+
+/// The error for a subcommand whose arguments make no sense.
+#[cold]
+pub fn subcommand_misused(args: &Args<'_>, command: &str) -> Error {
+    try_help("unknown subcommand or wrong number of arguments for", args.named(1), command)
+}
+
+/// `ERR <problem> '<word>'. Try <COMMAND> HELP.`
+#[cold]
+fn try_help(problem: &str, word: &[u8], command: &str) -> Error {
+    let command = command.to_ascii_uppercase();
+    Error::join(&[b"ERR ", problem.as_bytes(), b" '", clip(word, QUOTED), b"'. Try ", command.as_bytes(), b" HELP."])
+}
+
+/// How much of a user's words an error quotes.
+const QUOTED: usize = 128;
+
+fn clip(word: &[u8], most: usize) -> &[u8] {
+    until_nul(&word[..word.len().min(most)])
+}
+
+#[cold]
+fn unknown_command(mut words: Args<'_>) -> Error {
+    let name = clip(words.next().unwrap_or_default(), QUOTED);
+    let lead: &[u8] = if words.is_empty() { b"" } else { b", with args beginning with: " };
+    let mut quoted = Vec::new();
+    for word in words {
+        if quoted.len() >= QUOTED {
+            break;
+        }
+        quoted.extend([b"'", clip(word, QUOTED - quoted.len()), b"' "].concat());
+    }
+    Error::join(&[b"ERR unknown command '", name, b"'", lead, &quoted])
+}

@@ -1,0 +1,68 @@
+//! A string that can be edited in place: Redis's "simple dynamic string", the `raw` encoding.
+//!
+//! ```text
+//! ┌───────────────────┬──────────────┐
+//! │ bytes (len)       │ spare room   │
+//! └───────────────────┴──────────────┘
+//! ```
+//!
+//! A string set whole has no spare room. One that grows takes twice what it needs, or a megabyte more once it is that
+//! large, so that repeated APPENDs rarely copy.
+
+use std::ops::{Deref, DerefMut};
+
+const MAX_SPARE: usize = 1 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sds(Vec<u8>);
+
+impl Sds {
+    pub fn append(&mut self, bytes: &[u8]) {
+        self.make_room(self.len() + bytes.len());
+        self.0.extend_from_slice(bytes);
+    }
+
+    /// Pads the string with zeros to at least `len` bytes.
+    pub fn grow(&mut self, len: usize) {
+        if len > self.len() {
+            self.make_room(len);
+            self.0.resize(len, 0);
+        }
+    }
+
+    fn make_room(&mut self, len: usize) {
+        if len > self.0.capacity() {
+            let spare = if self.0.capacity() == 0 { 0 } else { len.min(MAX_SPARE) };
+            self.0.reserve_exact(len + spare - self.len());
+        }
+    }
+
+    pub fn spare(&self) -> usize {
+        self.0.capacity() - self.len()
+    }
+
+    pub fn memory(&self) -> usize {
+        12 + self.0.capacity()
+    }
+}
+
+impl From<Vec<u8>> for Sds {
+    fn from(mut bytes: Vec<u8>) -> Self {
+        bytes.shrink_to_fit();
+        Self(bytes)
+    }
+}
+
+impl Deref for Sds {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl DerefMut for Sds {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
