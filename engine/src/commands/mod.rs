@@ -35,6 +35,7 @@ mod hash;
 mod info;
 mod list;
 mod pubsub;
+pub mod sample;
 pub mod scan;
 mod server;
 mod set;
