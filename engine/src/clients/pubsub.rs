@@ -1,7 +1,8 @@
 //! Channels, patterns and shard channels: who listens to each, and delivery.
 
-use super::{ClientId, Roster};
+use super::{ClientId, Clients, Roster};
 use crate::{Ctx, NameMap, glob};
+use glasskey_protocol::view::{self, Delivery, Excerpt, Peer, Published, TopicKind};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,11 @@ pub enum Topic {
 
 impl Topic {
     pub const ALL: [Self; 3] = [Self::Channel, Self::Pattern, Self::Shard];
+
+    pub fn view(self, name: &[u8]) -> view::Topic {
+        let kind = [TopicKind::Channel, TopicKind::Pattern, TopicKind::Shard][self as usize];
+        view::Topic { kind, name: Excerpt::new(name) }
+    }
 }
 
 /// One client's subscriptions, by [`Topic`].
@@ -36,22 +42,6 @@ impl Subscriptions {
     }
 }
 
-/// A message as the drawing shows it.
-pub struct Published {
-    /// Its number among all messages, from 1.
-    pub number: u64,
-    /// None for a keyspace notification.
-    pub publisher: Option<ClientId>,
-    pub topic: Topic,
-    /// Cut to [`PubSub::LOGGED_BYTES`], like `message`.
-    pub channel: Box<[u8]>,
-    pub message: Box<[u8]>,
-    pub message_len: usize,
-    /// The first receivers, each with the pattern it came through, if any.
-    pub receivers: Vec<(ClientId, Option<Box<[u8]>>)>,
-    pub deliveries: usize,
-}
-
 #[derive(Default)]
 pub struct PubSub {
     rosters: [Roster; 3],
@@ -62,12 +52,17 @@ pub struct PubSub {
 }
 
 impl PubSub {
-    pub const LOGGED_MESSAGES: usize = 32;
-    pub const LOGGED_BYTES: usize = 256;
+    const LOGGED_MESSAGES: usize = 12;
     const LOGGED_RECEIVERS: usize = 32;
 
     pub fn roster(&self, topic: Topic) -> &Roster {
         &self.rosters[topic as usize]
+    }
+}
+
+impl Clients {
+    pub fn peer(&self, id: ClientId) -> Peer {
+        Peer { id, label: self.get(id).and_then(|client| client.label.clone()) }
     }
 }
 
@@ -103,7 +98,6 @@ impl Ctx {
     /// Delivers to a channel and the patterns that match it, or to a shard channel. Returns how many got it.
     pub fn publish(&mut self, publisher: Option<ClientId>, topic: Topic, channel: &[u8], message: &[u8]) -> usize {
         let Self { pubsub: PubSub { rosters, log, published, delivered }, clients, .. } = self;
-        let clip = |bytes: &[u8]| Box::<[u8]>::from(&bytes[..bytes.len().min(PubSub::LOGGED_BYTES)]);
         let (mut deliveries, mut receivers) = (0, Vec::new());
         let mut deliver = |kind: &str, pattern: Option<&[u8]>, to: &VecDeque<ClientId>| {
             for &id in to {
@@ -113,7 +107,7 @@ impl Ctx {
                 pattern.into_iter().chain([channel, message]).for_each(|part| _ = out.bulk(part));
                 deliveries += 1;
                 if log.is_some() && receivers.len() < PubSub::LOGGED_RECEIVERS {
-                    receivers.push((id, pattern.map(clip)));
+                    receivers.push(Delivery { client: id, pattern: pattern.map(Excerpt::new) });
                 }
             }
         };
@@ -131,9 +125,14 @@ impl Ctx {
             if log.len() == PubSub::LOGGED_MESSAGES {
                 log.pop_front();
             }
-            let (number, message_len) = (*published, message.len());
-            let (channel, message) = (clip(channel), clip(message));
-            log.push_back(Published { number, publisher, topic, channel, message, message_len, receivers, deliveries });
+            log.push_back(Published {
+                serial: *published,
+                publisher: publisher.map(|id| clients.peer(id)),
+                channel: topic.view(channel),
+                message: Excerpt::new(message),
+                deliveries: receivers,
+                receivers: deliveries as u32,
+            });
         }
         self.version += 1;
         deliveries

@@ -30,7 +30,7 @@ pub struct Topic {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Peer {
-    pub id: u64,
+    pub id: u32,
     /// A console's label.
     pub label: Option<String>,
 }
@@ -58,7 +58,7 @@ pub struct Published {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Delivery {
-    pub client: u64,
+    pub client: u32,
     /// The pattern that matched, if it was not a subscription to the channel itself.
     pub pattern: Option<Excerpt>,
 }

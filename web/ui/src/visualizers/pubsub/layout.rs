@@ -52,7 +52,7 @@ struct Cast<'a> {
     subscribers: Vec<&'a Peer>,
 }
 
-fn id(publisher: Option<&Peer>) -> u64 {
+fn id(publisher: Option<&Peer>) -> u32 {
     publisher.map_or(0, |peer| peer.id)
 }
 
@@ -95,7 +95,7 @@ impl Drawing<'_> {
         self.cast.topics.binary_search(&topic).ok()
     }
 
-    fn subscriber(&self, id: u64) -> Option<usize> {
+    fn subscriber(&self, id: u32) -> Option<usize> {
         self.cast.subscribers.iter().position(|peer| peer.id == id)
     }
 
@@ -216,12 +216,12 @@ mod tests {
         Topic { kind, name: Excerpt::new(name.as_bytes()) }
     }
 
-    fn peer(id: u64) -> Peer {
+    fn peer(id: u32) -> Peer {
         Peer { id, label: None }
     }
 
     fn draw(channel: &str, deliveries: Vec<Delivery>) -> Scene {
-        let subscription = |topic, ids: &[u64]| Subscription {
+        let subscription = |topic, ids: &[u32]| Subscription {
             topic,
             subscribers: ids.iter().copied().map(peer).collect(),
             total: ids.len() as u32,

@@ -26,7 +26,7 @@ strings! {
     pattern: "pattern", "模式";
     shard: "shard", "分片频道";
     subscriber: "subscriber", "个订阅者";
-    client(id: u64): "Client {id}", "客户端 {id}";
+    client(id: u32): "Client {id}", "客户端 {id}";
     server: "Server", "服务器";
     lost_hint: "Nobody was listening, so this message is gone.", "没有人订阅，这条消息已经消失。";
     more_topics(count: &str): "{count} more channels and patterns are not drawn.", "另有 {count} 个频道和模式未画出。";
