@@ -1,10 +1,12 @@
 //! The servers under test behind one interface, and the player of transcripts.
 
+mod native;
 pub mod process;
 pub mod script;
 mod session;
 mod tcp;
 
+pub use native::Native;
 pub use session::{Arrivals, Session};
 pub use tcp::Tcp;
 
@@ -24,6 +26,8 @@ pub trait Server {
 pub enum Target {
     /// The redis-server on PATH.
     Redis,
+    /// The engine in this process.
+    Native,
     /// The shipped wasm, under `glasskey serve`.
     Wasm,
     /// A server already running on this loopback port. It is used as it is found.
@@ -35,6 +39,7 @@ impl Target {
     pub fn start(self) -> Session {
         Session::new(match self {
             Target::Redis => Box::new(Tcp::owning(process::redis())),
+            Target::Native => Box::new(Native::new(Default::default())),
             Target::Wasm => Box::new(Tcp::owning(process::wasm())),
             Target::Port(port) => Box::new(Tcp::attach(port)),
         })

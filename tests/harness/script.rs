@@ -1,11 +1,10 @@
 //! Plays a transcript on a server, to check its replies or to write them down.
 
+use super::session::PATIENCE_MS;
 use super::{Arrivals, Session};
 use glasskey_protocol::format::Escapes;
 use glasskey_protocol::transcript::{self, Action, NO_REPLY, Step};
 
-/// How long a reply that the transcript shows may take to come.
-const PATIENCE_MS: u32 = 3000;
 /// How long a command with no reply under it is given: enough for a timeout of 0.1 s and a late timer.
 const RECORDING_PATIENCE_MS: u32 = 300;
 const POLL_MS: u32 = 10;

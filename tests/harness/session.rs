@@ -6,6 +6,9 @@ use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::transcript::{CLOSED, NO_REPLY};
 use std::collections::BTreeMap;
 
+/// How long a reply that is due may take to come.
+pub const PATIENCE_MS: u32 = 3000;
+
 /// What has reached one client.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Arrivals {
@@ -61,8 +64,21 @@ impl Session {
     /// The reply to a command that has exactly one.
     pub fn call(&mut self, client: &str, args: &[impl AsRef<[u8]>]) -> Value {
         self.send(client, args);
-        let [reply] = self.receive(client).values.try_into().expect("one reply");
+        let [reply] = self.expect(client, 1).values.try_into().expect("one reply");
         reply
+    }
+
+    /// Like [`receive`](Self::receive), but gives this many values time to come: Redis answers FLUSHALL late.
+    pub fn expect(&mut self, client: &str, count: usize) -> Arrivals {
+        let mut arrivals = self.receive(client);
+        for _ in 0..PATIENCE_MS {
+            if arrivals.closed || arrivals.values.len() >= count {
+                break;
+            }
+            self.wait(1);
+            arrivals.append(self.receive(client));
+        }
+        arrivals
     }
 
     /// Everything that has reached the client since it was last asked.
@@ -82,7 +98,7 @@ impl Session {
                 break;
             }
             idle_turns = if bytes.len() == known { idle_turns + 1 } else { 0 };
-            assert!(idle_turns < 1000, "the server left a reply unfinished: {}", bytes[used..].escape_ascii());
+            assert!(idle_turns < PATIENCE_MS, "the server left a reply unfinished");
             self.wait(1);
         }
         if arrivals.closed {

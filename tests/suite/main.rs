@@ -3,3 +3,4 @@
 mod player;
 mod redis_cli;
 mod scripts;
+mod table;

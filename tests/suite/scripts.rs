@@ -14,6 +14,11 @@ fn redis() {
     check_all(Target::Redis);
 }
 
+#[test]
+fn native() {
+    check_all(Target::Native);
+}
+
 fn check_all(target: Target) {
     let filter = env::var("SCRIPT").unwrap_or_default();
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).unwrap();

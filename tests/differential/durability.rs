@@ -1,0 +1,91 @@
+//! Plays a case on our engine alone, and checks that what it saves rebuilds the same data.
+
+use super::Failure;
+use super::duel::{LAPSE_MS, describe, read};
+use super::generate::{Command, Step, command};
+use super::leeway;
+use super::subjects::all_keys;
+use super::words::{NO_ANSWER, question};
+use crate::harness::{Native, Session};
+use glasskey_engine::{Batch, Engine, Options};
+use glasskey_protocol::format::{self, Options as Printing};
+use glasskey_protocol::resp::Value;
+use glasskey_protocol::words::join;
+
+/// Checking after every step would be quadratic; checking only at the end would miss what was overwritten.
+const STEPS_PER_CHECK: usize = 16;
+/// Shorter than any TTL in a case, but for those meant to lapse.
+const TIME_AWAY_MS: i64 = 60_000;
+
+pub fn play(steps: &[Step], log: &mut String) -> Result<(), Box<Failure>> {
+    let native = Native::new(Options { journal: true, ..Options::default() });
+    let (engine, start) = (native.engine.clone(), native.now);
+    let mut session = Session::new(Box::new(native));
+    let mut journal: Vec<Batch> = Vec::new();
+    let mut blocked = Vec::new();
+    for steps in steps.chunks(STEPS_PER_CHECK) {
+        for step in steps {
+            let (client, args) = match step {
+                Step::Send(client, args) => (*client, args),
+                Step::Lapse(args) => ("clock", args),
+            };
+            if blocked.extract_if(.., |name| *name == client).count() > 0 {
+                *log += &format!("@close {client}\n");
+                session.close(client);
+            }
+            let answer = |word: &Vec<u8>| {
+                question(word)
+                    .map_or(word.clone(), |ask| session.call("oracle", &ask).bytes().unwrap_or(NO_ANSWER).into())
+            };
+            let args: Command = args.iter().map(answer).collect();
+            *log += &format!("{client}> {}\n", join(&args));
+            session.send(client, &args);
+            blocked.extend(session.receive(client).is_empty().then_some(client));
+            if let Step::Lapse(_) = step {
+                *log += &format!("@wait {LAPSE_MS}\n");
+                session.wait(LAPSE_MS);
+            }
+            journal.extend(engine.borrow_mut().take_journal());
+        }
+        let replay = |engine: &mut Engine| journal.iter().try_for_each(|batch| engine.replay(batch));
+        compare("replaying the journal", &mut session, start, &replay, log)?;
+    }
+    Ok(())
+}
+
+fn compare(
+    means: &str,
+    original: &mut Session,
+    start: i64,
+    rebuild: &dyn Fn(&mut Engine) -> Result<(), glasskey_engine::Error>,
+    log: &str,
+) -> Result<(), Box<Failure>> {
+    let fail =
+        |what: &str, detail| Box::new(Failure { title: format!("{means} {what}"), detail, transcript: log.into() });
+    let mut native = Native::new(Options { seed: 99, ..Options::default() });
+    native.now = start + TIME_AWAY_MS;
+    native.engine.borrow_mut().tick(native.now);
+    rebuild(&mut native.engine.borrow_mut()).map_err(|error| fail("fails", format!("{error:?}")))?;
+    let mut copy = Session::new(Box::new(native));
+    let mut ask = |args: &Command, scrambled: bool| {
+        let [before, after] = [original.call("probe", args), copy.call("probe", args)];
+        let is_exact = !matches!(leeway::of(args, scrambled), leeway::Leeway::Order(_));
+        if before == after || !is_exact && leeway::of(args, scrambled).allows(&before, &after) {
+            return Ok(before);
+        }
+        let [before, after] = [before, after].map(|value| format::plain(&value, Printing::default()));
+        Err(fail(
+            &format!("changes {}", leeway::name(args)),
+            format!("{}\nbefore:\n{before}\nafter:\n{after}", join(args)),
+        ))
+    };
+    for database in ["SELECT 0", "SELECT 1"] {
+        ask(&command(database), false)?;
+        for key in all_keys() {
+            let described = describe(&[key]).iter().map(|args| ask(args, false)).collect::<Result<Vec<_>, _>>()?;
+            let scrambled = described.contains(&Value::Bulk(b"hashtable".into()));
+            read(&[key], &described).iter().try_for_each(|args| ask(args, scrambled).map(drop))?;
+        }
+    }
+    Ok(())
+}

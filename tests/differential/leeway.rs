@@ -1,0 +1,115 @@
+//! What Redis leaves unspecified in each reply. Everything else must be equal.
+
+use super::generate::Command;
+use super::subjects;
+use super::words::FUTURE_SECONDS;
+use glasskey_protocol::resp::Value;
+use std::mem::discriminant;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leeway {
+    None,
+    /// Runs of this many elements come in a hash table's order.
+    Order(usize),
+    /// Like `Order`, but two scans can be compared only if each went from start to end.
+    Scan {
+        run: usize,
+        from_start: bool,
+    },
+    /// Positive integers follow the clock, which ticks this often in a second.
+    Clock(i64),
+    /// Strings are picked at random.
+    Picks,
+    /// Prose, or facts about the server itself.
+    Content,
+}
+
+const CLOCK_SLACK_SECONDS: i64 = 8;
+
+pub fn has(args: &Command, token: &str) -> bool {
+    args.iter().any(|arg| arg.eq_ignore_ascii_case(token.as_bytes()))
+}
+
+pub fn name(args: &Command) -> &'static str {
+    subjects::called(args).map_or("", |subject| subject.row.name)
+}
+
+/// Until a set or hash has been a hash table (`scrambled`), even its order is specified.
+pub fn of(args: &Command, scrambled: bool) -> Leeway {
+    let from_start = |at: usize| args.get(at).is_some_and(|cursor| cursor == b"0");
+    match name(args) {
+        "keys" | "sunion" | "sdiff" | "pubsub|channels" | "pubsub|shardchannels" => Leeway::Order(1),
+        "smembers" | "sinter" | "hkeys" | "hvals" if scrambled => Leeway::Order(1),
+        "hgetall" if scrambled => Leeway::Order(2),
+        "scan" => Leeway::Scan { run: 1, from_start: from_start(1) },
+        "sscan" if scrambled => Leeway::Scan { run: 1, from_start: from_start(2) },
+        "hscan" if scrambled => Leeway::Scan { run: 2 - usize::from(has(args, "NOVALUES")), from_start: from_start(2) },
+        "zscan" => Leeway::Scan { run: 2, from_start: from_start(2) },
+        "ttl" | "httl" | "expiretime" | "hexpiretime" | "object|idletime" => Leeway::Clock(1),
+        "pttl" | "hpttl" | "pexpiretime" | "hpexpiretime" => Leeway::Clock(1000),
+        "spop" | "srandmember" | "hrandfield" | "zrandmember" | "randomkey" | "dump" => Leeway::Picks,
+        "unsubscribe" | "punsubscribe" | "sunsubscribe" if args.len() == 1 => Leeway::Picks,
+        // Ties under ALPHA, and a set that is not sorted at all, keep an unspecified order.
+        "sort" | "sort_ro" if has(args, "BY") && (scrambled || has(args, "ALPHA")) => Leeway::Picks,
+        name if name == "hello" || name.ends_with("|help") => Leeway::Content,
+        _ => Leeway::None,
+    }
+}
+
+/// Whether the messages that a command sends to one client come in a hash table's order.
+pub fn shuffles_messages(args: &Command) -> bool {
+    ["publish", "keys", "scan", "randomkey", "swapdb", "flushdb", "flushall", "sort", "sort_ro"].contains(&name(args))
+}
+
+/// The copies of one message for several patterns come in a hash table's order.
+pub fn order_patterns(values: &mut [Value]) {
+    fn message(value: &Value) -> Option<&[Value]> {
+        value.items().split_at_checked(2).filter(|(head, _)| head[0].bytes() == Some(b"pmessage")).map(|(_, rest)| rest)
+    }
+    values.chunk_by_mut(|a, b| message(a).is_some() && message(a) == message(b)).for_each(<[Value]>::sort);
+}
+
+impl Leeway {
+    pub fn allows(self, real: &Value, ours: &Value) -> bool {
+        if real == ours {
+            return true;
+        }
+        if discriminant(real) != discriminant(ours) || matches!(real, Value::Error(_)) {
+            return false;
+        }
+        let each = || {
+            real.items().len() == ours.items().len()
+                && real.items().iter().zip(ours.items()).all(|(a, b)| self.allows(a, b))
+        };
+        match (self, real, ours) {
+            (Leeway::Content, ..) => true,
+            (Leeway::Order(run), ..) => !in_order(real, run).is_empty() && in_order(real, run) == in_order(ours, run),
+            (Leeway::Scan { run, from_start }, Value::Array(real), Value::Array(ours)) => {
+                match (&real[..], &ours[..]) {
+                    ([real_cursor, real], [our_cursor, ours]) => {
+                        let is_whole =
+                            from_start && [real_cursor, our_cursor].iter().all(|at| at.bytes() == Some(b"0"));
+                        !is_whole || Leeway::Order(run).allows(real, ours)
+                    }
+                    _ => false,
+                }
+            }
+            (Leeway::Clock(rate), &Value::Integer(real), &Value::Integer(ours)) => {
+                let was_given = (real / rate).abs_diff(FUTURE_SECONDS as i64) < 10;
+                !was_given && real >= 0 && ours >= 0 && (real - ours).abs() <= CLOCK_SLACK_SECONDS * rate
+            }
+            (Leeway::Picks, Value::Bulk(_) | Value::Double(_), _) => true,
+            (Leeway::Clock(_) | Leeway::Picks, Value::Array(_) | Value::Set(_) | Value::Push(_), _) => each(),
+            _ => false,
+        }
+    }
+}
+
+fn in_order(value: &Value, run: usize) -> Vec<Vec<&Value>> {
+    let mut runs: Vec<Vec<&Value>> = match value {
+        Value::Map(pairs) => pairs.iter().map(|(key, value)| vec![key, value]).collect(),
+        _ => value.items().chunks(run).map(|run| run.iter().collect()).collect(),
+    };
+    runs.sort();
+    runs
+}
