@@ -77,6 +77,7 @@ pub fn strip_prompt(line: &str) -> Option<(&str, &str)> {
     let client = match prompt {
         "" | "redis" | "valkey" => "",
         _ if is_name(prompt) => prompt,
+        _ if prompt.starts_with("redis[") && prompt.ends_with(']') => "",
         _ if is_address(prompt.trim_start_matches("redis ")) => "",
         _ => return None,
     };

@@ -34,8 +34,8 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn language(&self) -> Option<Language> {
-        self.language.as_deref().map(Language::from_tag)
+    pub fn language(&self) -> Language {
+        self.language.as_deref().map_or_else(Language::preferred, Language::from_tag)
     }
 }
 

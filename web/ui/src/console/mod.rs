@@ -1,5 +1,28 @@
 //! The consoles: each is a client of the workspace, with redis-cli's manners.
+//!
+//! `session`, `scrollback`, `script`, `history` and `catalog` are plain state, tested without a browser. `desk`
+//! connects them to the workspace, and the rest draws them.
 
+mod assist;
+mod catalog;
+mod desk;
+mod entry;
+mod help;
+mod history;
+mod panel;
+mod prompt;
 mod runner;
+mod script;
+mod scrollback;
+mod session;
 
+pub(crate) use desk::Desk;
+pub(crate) use panel::Consoles;
 pub use runner::{Command, Runner, command, use_runner};
+pub(crate) use session::{Found, Job};
+
+/// Whether a command starts with these words, in any case.
+fn starts_with(args: &[impl AsRef<[u8]>], words: &[&str]) -> bool {
+    args.len() >= words.len()
+        && args.iter().zip(words).all(|(arg, word)| arg.as_ref().eq_ignore_ascii_case(word.as_bytes()))
+}

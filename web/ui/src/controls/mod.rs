@@ -46,3 +46,8 @@ pub fn badge(label: &str) -> Html {
 pub fn type_badge(kind: &str, label: &str) -> Html {
     html! { <span class="gk-badge" data-type={kind.to_owned()}>{label}</span> }
 }
+
+/// An element that holds only text. One call is far less code than an `html!`.
+pub fn tag(name: &'static str, class: &'static str, text: &str) -> Html {
+    html! { <@{name} {class}>{text}</@> }
+}

@@ -13,6 +13,7 @@ strings! {
     keys: "Keys", "键";
     console: "Console", "控制台";
     inspector: "Inspector", "透视";
+    consoles: "Consoles", "控制台";
     key_browser: "Key browser", "键浏览器";
     panes: "Panes", "面板";
     resize(pane: &str): "Resize: {pane}", "调整宽度：{pane}";
@@ -28,6 +29,8 @@ const INSPECTOR: usize = 2;
 pub struct Props {
     /// The middle pane.
     pub children: Html,
+    /// Where the panes are tabs, each change of this number brings the middle one forward.
+    pub summons: usize,
 }
 
 #[component]
@@ -40,6 +43,8 @@ pub fn Panes(props: &Props) -> Html {
     let inspector_share = use_state_eq(|| 40.0);
     use_css(&node, "--gk-keys-share", format!("{}%", *keys_share));
     use_css(&node, "--gk-inspector-share", format!("{}%", *inspector_share));
+    let show = front.setter();
+    use_effect_with(props.summons, move |_| show.set(CONSOLE));
     let show = front.setter();
     let selection = use_selection();
     use_effect_with(selection.picks, move |&picks| {
@@ -63,7 +68,7 @@ pub fn Panes(props: &Props) -> Html {
             }
             {pane(KEYS, "gk-pane-keys", text.key_browser(), html! { <KeyBrowser /> })}
             {divider(text.resize(text.keys()), &node, &keys_share, false, 80.0 - *inspector_share)}
-            {pane(CONSOLE, "gk-pane-consoles", text.console(), props.children.clone())}
+            {pane(CONSOLE, "gk-pane-consoles", text.consoles(), props.children.clone())}
             {divider(text.resize(text.inspector()), &node, &inspector_share, true, 80.0 - *keys_share)}
             {pane(INSPECTOR, "gk-pane-inspector", text.inspector(), html! { <Inspector /> })}
         </div>

@@ -1,0 +1,296 @@
+//! All of one mount's consoles, and their connections to the workspace.
+
+use super::catalog::Catalog;
+use super::history::History;
+use super::script;
+use super::scrollback::{Body, Note};
+use super::session::{Job, Session};
+use crate::i18n::Language;
+use crate::selection::Select;
+use crate::workspace::{Health, Listener, Workspace};
+use glasskey_protocol::message::{Connection, Event, Request, Storage};
+use glasskey_protocol::resp::encode_command;
+use glasskey_protocol::view::{Query, View};
+use gloo_render::{AnimationFrame, request_animation_frame};
+use std::cell::{Ref, RefCell};
+use std::rc::Rc;
+use yew::Callback;
+
+pub const MOST_CONSOLES: usize = 4;
+
+strings! {
+    name(number: usize): "Console {number}", "控制台 {number}";
+}
+
+pub struct Console {
+    /// From 1; the lowest not in use when it opened.
+    pub number: usize,
+    pub session: Session,
+    /// Made by the first command that needs it, since sending one claims the workspace from other tabs.
+    connection: Option<Connection>,
+}
+
+pub struct State {
+    pub consoles: Vec<Console>,
+    pub active: usize,
+    pub history: History,
+    pub catalog: Rc<Catalog>,
+    pub language: Language,
+    /// Draws the consoles again.
+    pub render: Callback<()>,
+    workspace: Workspace,
+    select: Callback<Select>,
+    selected_db: u32,
+    catalog_request: Option<u32>,
+    frame: Option<AnimationFrame>,
+    _listener: Listener,
+}
+
+#[derive(Clone)]
+pub struct Desk(Rc<RefCell<State>>);
+
+impl PartialEq for Desk {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Desk {
+    pub fn new(workspace: Workspace, select: Callback<Select>) -> Self {
+        let desk = Self(Rc::new_cyclic(|state| {
+            let state = state.clone();
+            RefCell::new(State {
+                consoles: Vec::new(),
+                active: 1,
+                history: History::load(workspace.name()),
+                catalog: Rc::default(),
+                language: Language::default(),
+                render: Callback::noop(),
+                _listener: workspace.listen(move |event| {
+                    if let Some(state) = state.upgrade() {
+                        Self(state).hear(event);
+                    }
+                }),
+                workspace,
+                select,
+                selected_db: 0,
+                catalog_request: None,
+                frame: None,
+            })
+        }));
+        desk.open();
+        desk
+    }
+
+    pub fn state(&self) -> Ref<'_, State> {
+        self.0.borrow()
+    }
+
+    pub fn set_language(&self, language: Language) {
+        self.0.borrow_mut().language = language;
+    }
+
+    pub fn set_render(&self, render: Callback<()>) {
+        self.0.borrow_mut().render = render;
+    }
+
+    /// Makes a change, sends whatever it queued, and draws the result.
+    fn change(&self, change: &mut dyn FnMut(&mut State)) {
+        let mut state = self.0.borrow_mut();
+        change(&mut state);
+        state.settle();
+        state.render.emit(());
+    }
+
+    /// Opens a console and makes it the active one.
+    pub fn open(&self) {
+        self.change(&mut |state| state.active = state.open().unwrap_or(state.active));
+    }
+
+    pub fn close(&self, number: usize) {
+        self.change(&mut |state| {
+            state.disconnect(number, Note::Closed);
+            state.consoles.retain(|console| console.number != number);
+            if let Some(first) = state.consoles.first().filter(|_| state.active == number) {
+                state.active = first.number;
+            }
+        });
+    }
+
+    pub fn activate(&self, number: usize) {
+        self.change(&mut |state| state.active = number);
+    }
+
+    pub fn clear(&self, number: usize) {
+        self.change(&mut |state| state.session(number).into_iter().for_each(|session| session.scrollback.clear()));
+    }
+
+    /// Ctrl-C: stops waiting or listening, by hanging up as redis-cli does.
+    pub fn interrupt(&self, number: usize) {
+        self.change(&mut |state| {
+            if state.session(number).is_some_and(|session| session.is_waiting() || session.status.subscribed) {
+                state.disconnect(number, Note::Interrupted);
+            }
+        });
+    }
+
+    /// Runs what was typed. Returns false if it has several lines and a fault, in which case none of them ran.
+    pub fn submit(&self, number: usize, text: &str) -> bool {
+        let text = text.trim_start_matches('\u{feff}').trim_ascii();
+        let lines = if text.contains('\n') { script::commands(text) } else { Ok(vec![text.into()]) };
+        let accepted = lines.is_ok();
+        let jobs = match lines {
+            Ok(lines) => {
+                if !text.is_empty() {
+                    self.0.borrow_mut().history.add(&lines);
+                }
+                lines.into_iter().map(Job::Line).collect()
+            }
+            Err(fault) => vec![Job::Print(Body::Fault(fault))],
+        };
+        self.enqueue(Some(number), jobs);
+        accepted
+    }
+
+    /// Runs jobs in the active console, or in another if that one is not free.
+    pub fn run(&self, jobs: Vec<Job>) {
+        let number = self.0.borrow_mut().find(&|console| console.session.is_free());
+        self.enqueue(number, jobs);
+    }
+
+    /// Runs a SUBSCRIBE beside the console that [`Desk::run`] would use.
+    pub fn listen(&self, line: String) {
+        let mut state = self.0.borrow_mut();
+        let speaker = state.find(&|console| console.session.is_free());
+        let listening =
+            state.consoles.iter().find(|console| console.session.status.subscribed).map(|console| console.number);
+        let number =
+            listening.or_else(|| state.find(&|console| console.session.is_free() && Some(console.number) != speaker));
+        drop(state);
+        self.enqueue(number, vec![Job::Line(line)]);
+    }
+
+    fn enqueue(&self, number: Option<usize>, mut jobs: Vec<Job>) {
+        let workspace = self.state().workspace.clone();
+        if matches!(workspace.health(), Health::Crashed(_)) {
+            workspace.reopen();
+        }
+        self.change(&mut |state| match (number, state.session(number.unwrap_or(state.active))) {
+            (Some(_), Some(session)) => session.enqueue(std::mem::take(&mut jobs)),
+            (None, Some(active)) => active.scrollback.print(Body::Note(Note::AllBusy), b""),
+            _ => {}
+        });
+    }
+
+    fn hear(&self, event: &Event) {
+        let mut state = self.0.borrow_mut();
+        let mut found = None;
+        match event {
+            Event::Output { client, bytes, status } => {
+                let Some(console) = state.connected_as(*client) else { return };
+                let seen = !console.session.is_probing();
+                found = console.session.receive(bytes, status.as_ref());
+                if let Some(focus) = status.as_ref().and_then(|status| status.focus.clone()).filter(|_| seen) {
+                    state.select.emit(Select::Follow(focus));
+                }
+            }
+            Event::Closed { client } => {
+                state.connected_as(*client).into_iter().for_each(|console| console.hang_up(Note::Closed))
+            }
+            Event::Crashed { .. } => {
+                state.catalog_request = None;
+                state.consoles.iter_mut().for_each(|console| console.hang_up(Note::Closed));
+            }
+            Event::Storage(storage) if *storage != Storage::Elsewhere => state.request_catalog(),
+            Event::View { id, view } if state.catalog_request == Some(*id) => {
+                state.catalog_request = None;
+                if let View::Commands(commands) = view {
+                    state.catalog = Rc::new(Catalog::new(commands.clone()));
+                }
+            }
+            _ => return,
+        }
+        state.settle();
+        // However fast replies come, they are drawn once a frame.
+        let desk = Rc::downgrade(&self.0);
+        state.frame.get_or_insert_with(|| {
+            request_animation_frame(move |_| {
+                if let Some(state) = desk.upgrade() {
+                    Self(state).change(&mut |state| state.frame = None);
+                }
+            })
+        });
+        drop(state);
+        if let Some((then, found)) = found {
+            then.emit(found);
+        }
+    }
+}
+
+impl Console {
+    fn hang_up(&mut self, why: Note) {
+        if self.connection.take().is_some() {
+            self.session.disconnected(why);
+        }
+    }
+}
+
+impl State {
+    fn session(&mut self, number: usize) -> Option<&mut Session> {
+        self.consoles.iter_mut().find(|console| console.number == number).map(|console| &mut console.session)
+    }
+
+    fn connected_as(&mut self, client: Connection) -> Option<&mut Console> {
+        self.consoles.iter_mut().find(|console| console.connection == Some(client))
+    }
+
+    fn open(&mut self) -> Option<usize> {
+        let number =
+            (1..=MOST_CONSOLES).find(|&number| self.consoles.iter().all(|console| console.number != number))?;
+        self.consoles.insert(number - 1, Console { number, session: Session::default(), connection: None });
+        Some(number)
+    }
+
+    /// The active console if it suits, or else another that does, or else a new one.
+    fn find(&mut self, suits: &dyn Fn(&Console) -> bool) -> Option<usize> {
+        let suitable = self.consoles.iter().filter(|console| suits(console)).map(|console| console.number);
+        suitable.min_by_key(|&number| number != self.active).or_else(|| self.open())
+    }
+
+    fn disconnect(&mut self, number: usize, why: Note) {
+        if let Some(console) = self.consoles.iter_mut().find(|console| console.number == number)
+            && let Some(client) = console.connection
+        {
+            self.workspace.send(&Request::Disconnect { client });
+            console.hang_up(why);
+        }
+    }
+
+    fn request_catalog(&mut self) {
+        if self.catalog.is_empty() && self.catalog_request.is_none() {
+            let id = *self.catalog_request.insert(self.workspace.next_id());
+            self.workspace.send(&Request::Inspect { id, query: Query::Commands });
+        }
+    }
+
+    /// Sends what each console is ready to send, and tells the key browser which database is in view.
+    fn settle(&mut self) {
+        for Console { number, session, connection } in &mut self.consoles {
+            while let Some(args) = session.advance() {
+                let mut bytes = Vec::new();
+                let client = *connection.get_or_insert_with(|| {
+                    let client = self.workspace.next_id();
+                    self.workspace.send(&Request::Connect { client, label: Some(Text(self.language).name(*number)) });
+                    session.greeting().iter().for_each(|args| encode_command(args, &mut bytes));
+                    client
+                });
+                encode_command(&args, &mut bytes);
+                self.workspace.send(&Request::Send { client, bytes: bytes.into() });
+            }
+            if *number == self.active && session.status.db != self.selected_db {
+                self.selected_db = session.status.db;
+                self.select.emit(Select::Database(self.selected_db));
+            }
+        }
+    }
+}
