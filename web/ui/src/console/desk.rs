@@ -140,12 +140,7 @@ impl Desk {
         let lines = if text.contains('\n') { script::commands(text) } else { Ok(vec![text.into()]) };
         let accepted = lines.is_ok();
         let jobs = match lines {
-            Ok(lines) => {
-                if !text.is_empty() {
-                    self.0.borrow_mut().history.add(&lines);
-                }
-                lines.into_iter().map(Job::Line).collect()
-            }
+            Ok(lines) => lines.into_iter().map(Job::Line).collect(),
             Err(fault) => vec![Job::Print(Body::Fault(fault))],
         };
         self.enqueue(Some(number), jobs);
@@ -175,6 +170,8 @@ impl Desk {
         if matches!(workspace.health(), Health::Crashed(_)) {
             workspace.reopen();
         }
+        let lines: Vec<_> = jobs.iter().filter_map(Job::line).filter(|line| !line.is_empty()).collect();
+        self.0.borrow_mut().history.add(&lines);
         self.change(&mut |state| match (number, state.session(number.unwrap_or(state.active))) {
             (Some(_), Some(session)) => session.enqueue(std::mem::take(&mut jobs)),
             (None, Some(active)) => active.scrollback.print(Body::Note(Note::AllBusy), b""),

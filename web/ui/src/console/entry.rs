@@ -17,6 +17,7 @@ strings! {
     glued: "(error) Invalid argument(s): a closing quote must be followed by a space", "(error) Invalid argument(s)：闭合引号后面必须是空格";
     stray: "(error) This line is not a command", "(error) 这一行不是命令";
     closed: "The connection closed. The next command opens a new one.", "连接已关闭，下一条命令会自动重新连接。";
+    unanswered: "The connection closed before a reply came. The next command opens a new one.", "连接在收到回复前已关闭，下一条命令会自动重新连接。";
     interrupted: "Stopped. The next command opens a new connection.", "已中断，下一条命令会自动重新连接。";
     transaction_lost: "The open transaction was discarded.", "未提交的事务已被丢弃。";
     dropped(count: usize): "Waiting commands that were not run: {count}.", "有 {count} 条排队的命令未执行。";
@@ -138,6 +139,7 @@ fn point_at(fault: &Fault, text: Text) -> Html {
 fn say(note: &Note, text: Text) -> String {
     match note {
         Note::Closed => text.closed().into(),
+        Note::Unanswered => text.unanswered().into(),
         Note::Interrupted => text.interrupted().into(),
         Note::TransactionLost => text.transaction_lost().into(),
         Note::Dropped(count) => text.dropped(*count),

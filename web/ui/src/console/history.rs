@@ -20,7 +20,7 @@ impl History {
         Self { lines: saved_as.as_deref().map(read).unwrap_or_default(), saved_as }
     }
 
-    pub fn add(&mut self, lines: &[String]) {
+    pub fn add(&mut self, lines: &[&str]) {
         let lines = &lines[lines.len().saturating_sub(MOST_LINES)..];
         append(&mut self.lines, &mut lines.iter());
         if let Some(name) = &self.saved_as {
@@ -37,8 +37,8 @@ fn read(name: &str) -> Vec<String> {
     lines.into_iter().filter_map(|line| String::from_utf8(line).ok()).collect()
 }
 
-fn append(history: &mut Vec<String>, lines: &mut dyn Iterator<Item = &String>) {
-    history.extend(lines.cloned());
+fn append(history: &mut Vec<String>, lines: &mut dyn Iterator<Item = &&str>) {
+    history.extend(lines.map(|&line| line.into()));
     history.dedup();
     history.drain(..history.len().saturating_sub(MOST_LINES));
 }
@@ -86,8 +86,8 @@ mod tests {
     #[test]
     fn repeats_and_old_lines_are_dropped() {
         let mut history = History::load(None);
-        history.add(&(0..400).map(|n| n.to_string()).collect::<Vec<_>>());
-        history.add(&["399".into(), "a".into(), "a".into()]);
+        (0..400).for_each(|n| history.add(&[&n.to_string()]));
+        history.add(&["399", "a", "a"]);
         assert_eq!(history.lines.len(), MOST_LINES);
         assert_eq!(history.lines[MOST_LINES - 3..], ["398", "399", "a"]);
     }

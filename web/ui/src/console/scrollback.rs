@@ -15,6 +15,8 @@ const MOST_BYTES: usize = 8 << 20;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Note {
     Closed,
+    /// It closed while a command was waiting for its reply.
+    Unanswered,
     Interrupted,
     TransactionLost,
     /// This many queued commands were not run.

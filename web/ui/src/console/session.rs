@@ -23,6 +23,12 @@ pub enum Job {
     Print(Body),
 }
 
+impl Job {
+    pub fn line(&self) -> Option<&str> {
+        if let Self::Line(line) = self { Some(line) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
     pub db: u32,
@@ -30,9 +36,14 @@ pub struct Found {
 }
 
 enum Awaited {
+    /// QUIT has been answered. A command sent before the connection closes would be lost with it.
+    Hangup,
     Command(Command),
     Exists(Callback<Found>),
-    Vacancy { key: String, line: String },
+    Vacancy {
+        key: String,
+        line: String,
+    },
 }
 
 /// What CLIENT REPLY has told the server to leave unanswered.
@@ -80,7 +91,7 @@ impl Session {
     }
 
     pub fn queued(&self) -> impl Iterator<Item = &str> {
-        self.queue.iter().filter_map(|job| if let Job::Line(line) = job { Some(line.as_str()) } else { None })
+        self.queue.iter().filter_map(Job::line)
     }
 
     pub fn enqueue(&mut self, jobs: Vec<Job>) {
@@ -198,6 +209,7 @@ impl Session {
             (Some(Awaited::Command(args)), value) => {
                 if !matches!(value, Value::Error(_)) {
                     self.note_credentials(&args);
+                    self.awaited = starts_with(&args, &["quit"]).then_some(Awaited::Hangup);
                 }
                 self.scrollback.answer(Body::Reply { value, raw: prints_raw(&args) }, wire);
             }
@@ -221,13 +233,20 @@ impl Session {
         }
     }
 
-    /// The connection is gone. Queued commands go with it: they were written to follow what it was doing.
+    /// The connection is gone. Unless QUIT ended it, queued commands go too: they were written to follow what it
+    /// was doing.
     pub fn disconnected(&mut self, why: Note) {
+        let why = match (why, &self.awaited) {
+            (Note::Closed, Some(Awaited::Command(_))) => Note::Unanswered,
+            (why, _) => why,
+        };
         self.scrollback.answer(Body::Note(why), b"");
         if self.status.transaction {
             self.scrollback.print(Body::Note(Note::TransactionLost), b"");
         }
-        self.drop_queue();
+        if !matches!(self.awaited, Some(Awaited::Hangup)) {
+            self.drop_queue();
+        }
         self.status = Status { db: self.status.db, resp3: self.status.resp3, ..Status::default() };
         (self.awaited, self.silence, self.unseen) = (None, Silence::None, 0);
     }
@@ -294,6 +313,16 @@ mod tests {
         session.disconnected(Note::Closed);
         assert_eq!(sent(&mut session), None);
         assert_eq!(session.scrollback.entries().last().unwrap().body, Some(Body::Note(Note::Dropped(2))));
+    }
+
+    #[test]
+    fn commands_after_quit_wait_for_the_next_connection() {
+        let mut session = with_lines(&["QUIT", "PING"]);
+        session.advance();
+        session.receive(b"+OK\r\n", None);
+        assert_eq!(sent(&mut session), None);
+        session.disconnected(Note::Closed);
+        assert_eq!(sent(&mut session).unwrap(), "PING");
     }
 
     #[test]
