@@ -14,6 +14,7 @@ pub mod journal;
 pub mod keyspace;
 pub mod number;
 pub mod random;
+pub mod rdb;
 mod replay;
 pub mod resp;
 pub mod settings;

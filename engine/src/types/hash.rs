@@ -64,9 +64,9 @@ impl Hash {
         if with_expiry {
             times.try_fold(0, |previous, time| time.filter(|&time| time >= previous))?;
         }
-        let whole = pack.len().is_multiple_of(2 + usize::from(with_expiry));
-        let hash = if with_expiry { Self::ListpackEx(pack) } else { Self::Listpack(pack) };
-        (whole && hash.to_table(0).len() == hash.len()).then_some(hash)
+        let columns = 2 + usize::from(with_expiry);
+        let sound = pack.len().is_multiple_of(columns) && pack.is_distinct(columns);
+        sound.then_some(if with_expiry { Self::ListpackEx(pack) } else { Self::Listpack(pack) })
     }
 
     #[inline]

@@ -30,11 +30,9 @@ impl Default for List {
 }
 
 impl List {
-    /// A list of these nodes, as a plain listpack if there is just one and it is within the limit.
-    pub fn from_nodes(nodes: Vec<Node>, limits: &Limits) -> Self {
-        let mut list = Self::Quicklist(Box::new(Quicklist::new(nodes, limits)));
-        list.compact_within(Fill::new(limits));
-        list
+    /// Becomes a plain listpack if it is a single node within the limit.
+    pub fn shrink_to_listpack(&mut self, limits: &Limits) {
+        self.compact_within(Fill::new(limits));
     }
 
     #[inline]

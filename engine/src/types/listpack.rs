@@ -176,6 +176,26 @@ impl Listpack {
         None
     }
 
+    /// Whether no two groups of `stride` entries begin alike.
+    pub fn is_distinct(&self, stride: usize) -> bool {
+        // A hash table of positions, at most half full. No entry is at position zero.
+        let mut seen = vec![0u32; (2 * self.len().div_ceil(stride)).next_power_of_two()];
+        let (mask, mut at) = (seen.len() - 1, HEADER);
+        while at < self.end() {
+            let element = self.get(at);
+            let mut slot = super::dict::hash(&element.text()) as usize & mask;
+            while seen[slot] != 0 {
+                if self.get(seen[slot] as usize) == element {
+                    return false;
+                }
+                slot = (slot + 1) & mask;
+            }
+            seen[slot] = at as u32;
+            at = self.skip(at, stride);
+        }
+        true
+    }
+
     #[inline]
     pub fn iter(&self) -> Iter<'_> {
         self.between(HEADER..self.end())

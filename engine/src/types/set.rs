@@ -56,8 +56,7 @@ impl Set {
 
     /// Refuses a listpack that holds a member twice.
     pub fn from_listpack(pack: Listpack) -> Option<Self> {
-        let set = Self::Listpack(pack);
-        (set.to_hashtable(set.len()).len() == set.len()).then_some(set)
+        pack.is_distinct(1).then_some(Self::Listpack(pack))
     }
 
     #[inline]
@@ -180,7 +179,7 @@ impl Set {
     }
 
     #[cold]
-    fn to_hashtable(&self, capacity: usize) -> Self {
+    pub fn to_hashtable(&self, capacity: usize) -> Self {
         let mut table = Table { dict: Dict::with_capacity(capacity), entry_bytes: 0 };
         self.iter().for_each(|member| _ = table.insert(&member.text()));
         Self::Hashtable(Box::new(table))

@@ -37,8 +37,7 @@ impl Default for SortedSet {
 impl SortedSet {
     /// Refuses a listpack that is not distinct members with their scores, in order.
     pub fn from_listpack(pack: Listpack) -> Option<Self> {
-        let set = packed::has_scores(&pack).then_some(Self::Listpack(pack))?;
-        set.to_skiplist(0, &Limits::default()).iter().eq(set.iter()).then_some(set)
+        (packed::is_in_order(&pack) && pack.is_distinct(2)).then_some(Self::Listpack(pack))
     }
 
     /// The most compact set of these elements, which are distinct and in order.

@@ -22,8 +22,18 @@ pub fn score(stored: Element) -> f64 {
     checked_score(stored).expect("scores are checked on their way in")
 }
 
-pub fn has_scores(pack: &Listpack) -> bool {
-    pack.len().is_multiple_of(2) && pack.iter().skip(1).step_by(2).all(|stored| checked_score(stored).is_some())
+/// Whether every member has a score, and follows the one before it.
+pub fn is_in_order(pack: &Listpack) -> bool {
+    let (mut entries, mut last) = (pack.iter(), (f64::NEG_INFINITY, Element::Bytes(b"")));
+    while let Some((member, stored)) = next(&mut entries, false) {
+        match checked_score(stored) {
+            Some(score) if score > last.0 || (score == last.0 && *member.text() >= *last.1.text()) => {
+                last = (score, member);
+            }
+            _ => return false,
+        }
+    }
+    pack.len().is_multiple_of(2)
 }
 
 #[inline]

@@ -1,0 +1,31 @@
+//! What DUMP returns and RESTORE takes.
+//!
+//! ```text
+//! │ type code │ value │ version, 2 bytes │ CRC-64 of all that, 8 bytes │
+//! ```
+
+use super::{VERSION, Writer, type_code};
+use crate::types::ValueRef;
+use crc::{CRC_64_REDIS, Crc};
+
+static CHECKSUM: Crc<u64> = Crc::<u64>::new(&CRC_64_REDIS);
+
+pub fn dump(value: ValueRef, compress: bool) -> Vec<u8> {
+    let mut bytes = vec![type_code(value)];
+    Writer::new(&mut bytes, compress).value(value);
+    seal(bytes)
+}
+
+/// Adds the version and the checksum.
+pub fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend_from_slice(&VERSION.to_le_bytes());
+    bytes.extend_from_slice(&CHECKSUM.checksum(&bytes).to_le_bytes());
+    bytes
+}
+
+/// Whether the version is one that we read, and the checksum is right.
+pub fn is_sealed(payload: &[u8]) -> bool {
+    let Some((checked, &checksum)) = payload.split_last_chunk() else { return false };
+    checked.last_chunk().is_some_and(|&version| u16::from_le_bytes(version) <= VERSION)
+        && CHECKSUM.checksum(checked) == u64::from_le_bytes(checksum)
+}

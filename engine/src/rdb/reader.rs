@@ -1,0 +1,96 @@
+//! Reading lengths and strings from bytes that may come from anywhere.
+
+use super::{Damage, Result, lzf, signed, tag};
+use crate::types::{Encoding, Limits, Text, Value};
+use std::borrow::Cow;
+
+pub struct Reader<'a> {
+    rest: &'a [u8],
+    size: usize,
+    limit: usize,
+    /// How much more the present string or value may unpack to.
+    room: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// `limit` bounds what the compressed parts of any one string or value may unpack to.
+    pub fn new(bytes: &'a [u8], limit: usize) -> Self {
+        Self { rest: bytes, size: bytes.len(), limit, room: limit }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// How many bytes have been read.
+    pub fn position(&self) -> usize {
+        self.size - self.rest.len()
+    }
+
+    #[inline]
+    pub fn byte(&mut self) -> Result<u8> {
+        self.rest.split_off_first().copied().ok_or(Damage::Truncated)
+    }
+
+    pub fn length(&mut self) -> Result<u64> {
+        Ok(match self.byte()? {
+            short @ ..0x40 => short.into(),
+            high @ 0x40..0x80 => u16::from_be_bytes([high & 0x3f, self.byte()?]).into(),
+            tag::LENGTH_32 => u32::from_be_bytes(self.array()?).into(),
+            tag::LENGTH_64 => u64::from_be_bytes(self.array()?),
+            _ => return Err(Damage::Length),
+        })
+    }
+
+    pub fn string(&mut self) -> Result<Cow<'a, [u8]>> {
+        self.room = self.limit;
+        self.part()
+    }
+
+    /// Reads a value into the encoding that Redis would give it under these `limits`. With `keep`, which is the encoding
+    /// that it was written from, thresholds play no part.
+    pub fn value(&mut self, type_code: u8, limits: &Limits, keep: Option<Encoding>) -> Result<Value<'a>> {
+        self.room = self.limit;
+        super::values::read(self, type_code, limits, keep)
+    }
+
+    /// A string within a value.
+    pub(super) fn part(&mut self) -> Result<Cow<'a, [u8]>> {
+        if let Some(number) = self.integer()? {
+            return Ok(Text::digits(number).to_vec().into());
+        }
+        if self.rest.first() != Some(&tag::LZF) {
+            let len = self.length()?;
+            return self.take(len).map(Cow::Borrowed);
+        }
+        self.byte()?;
+        let (packed, len) = (self.length()?, self.length()?);
+        let packed = self.take(packed)?;
+        let len = usize::try_from(len).ok().filter(|&len| len <= self.room).ok_or(Damage::TooLarge)?;
+        self.room -= len;
+        lzf::decompress(packed, len).map(Cow::Owned).ok_or(Damage::Compression)
+    }
+
+    /// The next string, if it is stored as an integer.
+    #[inline]
+    pub(super) fn integer(&mut self) -> Result<Option<i64>> {
+        let Some(&tag @ tag::INT_8..=tag::INT_32) = self.rest.first() else { return Ok(None) };
+        Ok(Some(signed(&self.take(1 + (1 << (tag - tag::INT_8)))?[1..])))
+    }
+
+    /// The size of a collection. Each element takes a byte at least, so this much is safe to reserve.
+    pub(super) fn count(&mut self) -> Result<usize> {
+        usize::try_from(self.length()?).ok().filter(|&count| count <= self.rest.len()).ok_or(Damage::Truncated)
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, len: u64) -> Result<&'a [u8]> {
+        usize::try_from(len).ok().and_then(|len| self.rest.split_off(..len)).ok_or(Damage::Truncated)
+    }
+
+    pub(super) fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let (&array, rest) = self.rest.split_first_chunk().ok_or(Damage::Truncated)?;
+        self.rest = rest;
+        Ok(array)
+    }
+}
