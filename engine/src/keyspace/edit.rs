@@ -137,7 +137,20 @@ impl Ctx {
         edit: impl FnOnce(&mut T, &Limits) -> Result<Edit<R>>,
         announce: impl FnOnce(&mut Self, &R),
     ) -> Result<Option<R>> {
-        let Some(opened) = self.open(key, T::KIND, create)? else { return Ok(None) };
+        self.edit_as(key, Access::Write, create, edit, announce)
+    }
+
+    /// The same, for an edit that may not count as a use of the key.
+    #[inline]
+    pub(super) fn edit_as<T: Stored, R>(
+        &mut self,
+        key: &[u8],
+        access: Access,
+        create: Option<fn() -> Value<'static>>,
+        edit: impl FnOnce(&mut T, &Limits) -> Result<Edit<R>>,
+        announce: impl FnOnce(&mut Self, &R),
+    ) -> Result<Option<R>> {
+        let Some(opened) = self.open(key, access, T::KIND, create)? else { return Ok(None) };
         let value = self.keyspace.dbs[self.db].keys.at_mut(opened.place).get_mut::<T>().ok_or(Error::WRONG_TYPE)?;
         let before = Shape::of(value);
         let outcome = edit(value, &self.settings.limits);
@@ -153,8 +166,14 @@ impl Ctx {
         outcome.map(|edit| Some(edit.result))
     }
 
-    fn open(&mut self, key: &[u8], kind: Kind, create: Option<fn() -> Value<'static>>) -> Result<Option<Opened>> {
-        let place = match (self.locate(key, Access::Write), create) {
+    fn open(
+        &mut self,
+        key: &[u8],
+        access: Access,
+        kind: Kind,
+        create: Option<fn() -> Value<'static>>,
+    ) -> Result<Option<Opened>> {
+        let place = match (self.locate(key, access), create) {
             (Ok(place), _) => place,
             (Err(_), None) => return Ok(None),
             (Err(vacancy), Some(create)) => {

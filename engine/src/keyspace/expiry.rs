@@ -2,6 +2,7 @@
 
 use super::Event;
 use super::edit::Effect;
+use super::field_expiry::Reap;
 use crate::types::Object;
 use crate::types::dict::{Node, Place};
 use crate::{Ctx, DATABASES};
@@ -56,9 +57,12 @@ impl Ctx {
         let mut budget = if self.settings.active_expiry { SWEEP_BUDGET } else { usize::MAX };
         for db in 0..DATABASES {
             self.db = db;
-            while self.settings.active_expiry && budget > 0 && self.expire_one() {
+            while self.settings.active_expiry
+                && budget > 0
+                && let Some(work) = self.expire_one()
+            {
                 self.journal.end_unit(false);
-                budget -= 1;
+                budget = budget.saturating_sub(work);
             }
             if self.settings.active_rehashing && self.keys().is_rehashing() {
                 self.keyspace.dbs[db].keys.rehash(REHASH_BUDGET);
@@ -67,8 +71,8 @@ impl Ctx {
         self.keyspace.next_sweep = if budget == 0 { self.now } else { self.now + SWEEP_INTERVAL };
     }
 
-    /// Takes one step in the current database. False if nothing there is due.
-    fn expire_one(&mut self) -> bool {
+    /// Takes one step in the current database. Returns how much work that was, unless nothing there is due.
+    fn expire_one(&mut self) -> Option<usize> {
         let (db, now) = (&mut self.keyspace.dbs[self.db], self.now);
         if db.expiries.earliest().is_some_and(|when| when < now) {
             if let Some(place) = db.expiries.due(&db.keys, Object::expiry, now) {
@@ -78,11 +82,11 @@ impl Ctx {
         } else if db.field_expiries.earliest().is_some_and(|when| when < now) {
             if let Some(place) = db.field_expiries.due(&db.keys, Object::part_expiry, now) {
                 let key = db.keys.at(place).key().to_vec();
-                self.reap_fields(&key);
+                return Some(self.reap_fields(&key, Reap::Soonest(SWEEP_BUDGET)).max(1));
             }
         } else {
-            return false;
+            return None;
         }
-        true
+        Some(1)
     }
 }

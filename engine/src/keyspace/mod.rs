@@ -10,7 +10,7 @@ mod db;
 mod deadlines;
 pub mod edit;
 mod expiry;
-mod field_expiry;
+pub mod field_expiry;
 mod flush;
 pub mod lookup;
 pub mod notify;

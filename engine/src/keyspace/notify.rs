@@ -16,6 +16,7 @@ pub const fn class(letter: u8) -> u32 {
 
 /// What `A` stands for: every class before `n`.
 const ALL: u32 = class(b'n') - 1;
+const SUBKEY_CHANNELS: u32 = class(b'S') | class(b'T') | class(b'I') | class(b'V');
 /// Redis leaves these out when it prints `A`, though `A` does not include them.
 const HIDDEN_BY_ALL: u32 = class(b'n') | class(b'o') | class(b'c');
 
@@ -69,16 +70,45 @@ impl Ctx {
         }
     }
 
-    fn announce(&mut self, event: Event, key: &[u8]) {
-        if self.replaying {
+    /// Whether anyone could hear which parts of a key an event was about.
+    #[inline]
+    pub fn notifies_subkeys(&self, event: Event) -> bool {
+        self.settings.notify_classes & SUBKEY_CHANNELS != 0 && self.settings.notify_classes & event.class != 0
+    }
+
+    /// Follows an event with the parts of the key, such as a hash's fields, that it was about.
+    #[inline]
+    pub fn notify_subkeys(&mut self, event: Event, key: &[u8], subkeys: &mut dyn Iterator<Item = &[u8]>) {
+        if self.notifies_subkeys(event) {
+            self.announce_subkeys(event.name.as_bytes(), key, &subkeys.collect::<Vec<_>>());
+        }
+    }
+
+    fn announce_subkeys(&mut self, event: &[u8], key: &[u8], subkeys: &[&[u8]]) {
+        if subkeys.is_empty() {
             return;
         }
-        let name = event.name.as_bytes();
-        for (letter, space, subject, message) in [(b'K', "keyspace", key, name), (b'E', "keyevent", name, key)] {
-            if self.settings.notify_classes & class(letter) != 0 {
-                let channel = [format!("__{space}@{}__:", self.db).as_bytes(), subject].concat();
-                self.publish(None, Topic::Channel, &channel, message);
-            }
+        let counted = |text: &[u8]| [format!("{}:", text.len()).as_bytes(), text].concat();
+        let list = subkeys.iter().map(|subkey| counted(subkey)).collect::<Vec<_>>().join(&b',');
+        self.send(b'S', "subkeyspace", &[key], &[event, b"|", &list]);
+        self.send(b'T', "subkeyevent", &[event], &[&counted(key), b"|", &list]);
+        // A line feed in the key would make this channel's name ambiguous.
+        for subkey in subkeys.iter().filter(|_| !key.contains(&b'\n')) {
+            self.send(b'I', "subkeyspaceitem", &[key, b"\n", subkey], &[event]);
+        }
+        self.send(b'V', "subkeyspaceevent", &[event, b"|", key], &[&list]);
+    }
+
+    fn announce(&mut self, event: Event, key: &[u8]) {
+        self.send(b'K', "keyspace", &[key], &[event.name.as_bytes()]);
+        self.send(b'E', "keyevent", &[event.name.as_bytes()], &[key]);
+    }
+
+    /// Publishes to the family of channels that `letter` turns on.
+    fn send(&mut self, letter: u8, family: &str, subject: &[&[u8]], message: &[&[u8]]) {
+        if self.settings.notify_classes & class(letter) != 0 && !self.replaying {
+            let channel = [format!("__{family}@{}__:", self.db).into_bytes(), subject.concat()].concat();
+            self.publish(None, Topic::Channel, &channel, &message.concat());
         }
     }
 }

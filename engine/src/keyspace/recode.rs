@@ -3,7 +3,7 @@
 use super::Access;
 use crate::Ctx;
 use crate::error::{Error, Result};
-use crate::types::{Encoding, Object, SortedSet, Value, ValueRef};
+use crate::types::{Encoding, List, Object, SortedSet, Value, ValueRef};
 
 impl Ctx {
     /// Gives a key this encoding, and journals it. Redis converts some values merely by reading them, as SORT does.
@@ -28,6 +28,12 @@ impl Ctx {
                     hash.allow_expiry()
                 }
                 hash.into()
+            }
+            (ValueRef::List(list), Encoding::Listpack) => List::Listpack(list.iter().collect()).into(),
+            (ValueRef::List(list), Encoding::Quicklist) => {
+                let mut list = list.clone();
+                list.make_quicklist(&self.settings.limits);
+                list.into()
             }
             _ => return Err(Error::WRONG_TYPE),
         };

@@ -126,6 +126,11 @@ impl Hash {
         }
     }
 
+    #[inline]
+    pub fn has_expired_fields(&self, now: i64) -> bool {
+        self.next_expiry().is_some_and(|expiry| expiry < now)
+    }
+
     /// Becomes a table at once if a batch of this many fields is too large in itself, even if some are repeats.
     #[inline]
     pub fn reserve(&mut self, fields: usize, limits: &Limits) {

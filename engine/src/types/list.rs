@@ -175,9 +175,14 @@ impl List {
 
     /// Becomes a quicklist if `count` more elements, of `bytes` in all, would be too much for one listpack.
     fn reserve(&mut self, count: usize, bytes: usize, limits: &Limits) {
-        if let Self::Listpack(pack) = self
-            && !Fill::new(limits).allows(pack.len() + count, pack.size() + bytes)
-        {
+        if matches!(self, Self::Listpack(pack) if !Fill::new(limits).allows(pack.len() + count, pack.size() + bytes)) {
+            self.make_quicklist(limits);
+        }
+    }
+
+    /// Makes a listpack the one node of a quicklist, whatever its size.
+    pub fn make_quicklist(&mut self, limits: &Limits) {
+        if let Self::Listpack(pack) = self {
             *self = Self::Quicklist(Box::new(Quicklist::new(vec![Node::Packed(std::mem::take(pack))], limits)));
         }
     }
