@@ -28,6 +28,7 @@
 mod bitmap;
 mod config;
 mod connection;
+mod counts;
 mod debug;
 pub mod expiry;
 mod generic;

@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The compact encodings save the pointers of a hash table and pay with slower searches and edits, so `Limits` keeps
-//! them small. Removing members never moves a set back.
+//! them small. Removing members never moves a set back; only building it afresh can.
 
 use super::dict::{self, Node};
 use super::{Dict, Element, Encoding, Entry, Intset, Limits, Listpack, intset, listpack};
@@ -167,6 +167,29 @@ impl Set {
                 table.dict.remove(member).map(|gone| table.entry_bytes -= gone.memory()).is_some()
             }
         }
+    }
+
+    /// Removes a member picked at random, and returns it as the key of an entry.
+    pub fn pop(&mut self, random: &mut Random) -> Option<Entry> {
+        if let Self::Hashtable(table) = self {
+            let entry = table.dict.take(table.dict.find(table.dict.random(random)?.key()).ok()?);
+            table.entry_bytes -= entry.memory();
+            return Some(entry);
+        }
+        let entry = Entry::new((), &self.random(random)?.text(), &[]);
+        self.remove(entry.key());
+        Some(entry)
+    }
+
+    /// Adds the members to a new set: an intset comes out as narrow as it can be, and a hash table may come out a
+    /// listpack, though never an intset.
+    pub fn rebuild(&mut self, limits: &Limits) {
+        let fresh = match self {
+            Self::Intset(_) => Self::default(),
+            Self::Listpack(_) => return,
+            Self::Hashtable(_) => Self::Listpack(Listpack::default()),
+        };
+        std::mem::replace(self, fresh).iter().for_each(|member| _ = self.insert(&member.text(), limits));
     }
 
     /// Becomes an intset if every member is an integer and there are few enough.

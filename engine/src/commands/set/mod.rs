@@ -1,5 +1,10 @@
 //! Set commands.
 
-use super::prelude::*;
+mod algebra;
+mod members;
+mod random;
 
-pub const ROWS: &[&[Command]] = &[];
+use super::prelude::*;
+pub(super) use algebra::smallest_first;
+
+pub const ROWS: &[&[Command]] = &[members::ROWS, random::ROWS, algebra::ROWS];
