@@ -1,7 +1,8 @@
-//! Arguments that say how many, and the tail that LMPOP and ZMPOP share.
+//! Arguments that say how many or which, and the tail that LMPOP and ZMPOP share.
 
 use super::prelude::*;
 use crate::number::parse_int;
+use std::ops::Range;
 
 /// A count of at least `min`; anything else, a number or not, is `error`. No collection is too large for `usize`, so a
 /// count that is stands at its maximum.
@@ -26,6 +27,14 @@ pub fn pop_count(mut args: Args) -> Result<Option<usize>> {
 pub fn cardinality_limit(word: &[u8]) -> Result<usize> {
     at_least(0, word, Error::new("ERR LIMIT can't be negative"))
         .map(|limit| if limit == 0 { usize::MAX } else { limit })
+}
+
+/// The positions from `start` to `stop` inclusive that exist. A negative one counts from the end.
+pub fn span(start: i64, stop: i64, len: usize) -> Range<usize> {
+    let len = len as i64;
+    let [start, stop] = [start, stop].map(|index| if index < 0 { index + len } else { index });
+    let start = start.clamp(0, len);
+    start as usize..stop.saturating_add(1).clamp(start, len) as usize
 }
 
 /// Reads `numkeys key... end [COUNT count]`.

@@ -1,9 +1,9 @@
 //! Reading and changing a list's elements by index or by value.
 
 use super::amount;
+use crate::commands::counts::span;
 use crate::commands::prelude::*;
 use crate::types::{End, List};
-use std::ops::Range;
 
 pub const ROWS: &[Command] = &[
     Command::new("llen", 2, llen).flags(READONLY | FAST).keys(&[Keys::at(1, RO)]).syntax("key").doc(
@@ -55,13 +55,6 @@ pub const ROWS: &[Command] = &[
 /// An index that counts from the tail if it is negative. It is `len` or more if it is outside the list.
 fn position(index: i64, len: usize) -> usize {
     usize::try_from(if index < 0 { index + len as i64 } else { index }).unwrap_or(usize::MAX)
-}
-
-fn span(start: i64, stop: i64, len: usize) -> Range<usize> {
-    let len = len as i64;
-    let [start, stop] = [start, stop].map(|index| if index < 0 { index + len } else { index });
-    let start = start.clamp(0, len);
-    start as usize..stop.saturating_add(1).clamp(start, len) as usize
 }
 
 /// A count whose sign says which end to count from.

@@ -1,6 +1,7 @@
 //! Pushing and popping.
 
-use super::{amount, parse_end, popped, pushed};
+use super::{parse_end, popped, pushed};
+use crate::commands::counts::{multi_pop, pop_count};
 use crate::commands::prelude::*;
 use crate::types::{End, List};
 
@@ -79,13 +80,20 @@ fn push_existing(cx: &mut Ctx, mut args: Args, out: &mut Reply, end: End) -> Out
 
 /// Pops one element, or an array of up to `count`, into the reply, after the key's name if `named`. Returns how many,
 /// or nothing for a missing key.
-fn take(cx: &mut Ctx, key: &[u8], end: End, count: Option<u64>, named: bool, out: &mut Reply) -> Result<Option<usize>> {
+fn take(
+    cx: &mut Ctx,
+    key: &[u8],
+    end: End,
+    count: Option<usize>,
+    named: bool,
+    out: &mut Reply,
+) -> Result<Option<usize>> {
     cx.update(key, |list: &mut List, limits| {
         if named {
             out.array(2);
             out.bulk(key);
         }
-        let taken = count.map_or(1, amount).min(list.len());
+        let taken = count.unwrap_or(1).min(list.len());
         if count.is_some() {
             out.array(taken);
             list.iter_at(end).take(taken).for_each(|element| _ = out.element(element));
@@ -102,8 +110,7 @@ fn take(cx: &mut Ctx, key: &[u8], end: End, count: Option<u64>, named: bool, out
 fn pop(cx: &mut Ctx, mut args: Args, out: &mut Reply, end: End) -> Outcome {
     let key = args.word()?;
     let count = match args.len() {
-        0 => None,
-        1 => Some(args.int().ok().and_then(|count| u64::try_from(count).ok()).ok_or(Error::NOT_POSITIVE)?),
+        0 | 1 => pop_count(args)?,
         _ => return Err(Error::arity(popped(end).name)),
     };
     Ok(match take(cx, key, end, count, false, out)? {
@@ -119,7 +126,7 @@ fn pop_first(
     keys: Args,
     out: &mut Reply,
     end: End,
-    count: Option<u64>,
+    count: Option<usize>,
     timeout: Option<Timeout>,
 ) -> Outcome {
     for key in keys.clone() {
@@ -142,23 +149,13 @@ fn pop_or_block(cx: &mut Ctx, mut args: Args, out: &mut Reply, end: End) -> Outc
 }
 
 fn lmpop(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    let (keys, end, count) = parse_multi_pop(args)?;
+    let (keys, end, count) = multi_pop(args, parse_end)?;
     pop_first(cx, keys, out, end, Some(count), None)
 }
 
 fn blmpop(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let timeout = args.word()?;
-    let (keys, end, count) = parse_multi_pop(args)?;
+    let (keys, end, count) = multi_pop(args, parse_end)?;
     let timeout = Timeout::seconds(timeout, cx.now)?;
     pop_first(cx, keys, out, end, Some(count), Some(timeout))
-}
-
-fn parse_multi_pop(mut args: Args) -> Result<(Args, End, u64)> {
-    let positive = |word, error| int_arg(word).ok().filter(|&n| n > 0).map(|n| n as u64).ok_or(Error::new(error));
-    let keys = positive(args.word()?, "ERR numkeys should be greater than 0")?;
-    let keys = args.split(amount(keys)).ok_or(Error::SYNTAX)?;
-    let end = parse_end(args.word()?)?;
-    let count = if args.flag("count") { positive(args.word()?, "ERR count should be greater than 0")? } else { 1 };
-    args.end()?;
-    Ok((keys, end, count))
 }

@@ -1,5 +1,6 @@
 //! The three ways to name a stretch of a sorted set: by rank, by score and by member.
 
+use crate::commands::counts::span;
 use crate::commands::prelude::*;
 use crate::error::until_nul;
 use crate::number::parse_loose_double;
@@ -45,11 +46,8 @@ impl<'a> Interval<'a> {
     pub fn ranks(self, set: &SortedSet, reverse: bool, limit: Limit) -> Range<usize> {
         match self {
             Self::Ranks(start, stop) => {
-                let len = set.len() as i64;
-                let position = |index: i64| if index < 0 { index + len } else { index };
-                let start = position(start).clamp(0, len);
-                let end = position(stop).saturating_add(1).clamp(start, len);
-                if reverse { (len - end) as usize..(len - start) as usize } else { start as usize..end as usize }
+                let Range { start, end } = span(start, stop, set.len());
+                if reverse { set.len() - end..set.len() - start } else { start..end }
             }
             Self::Cuts(min, max) => {
                 let size = |number| usize::try_from(number).unwrap_or(usize::MAX);
