@@ -2,7 +2,8 @@
 //!
 //! It is the stream that Redis sends to a replica: expiry times are absolute, a random pick is written as what was
 //! picked, and a command with several effects is wrapped in MULTI and EXEC. Among those are private records, for what
-//! a replica does not get but a saved workspace must keep: `CONFIG SET`, `@clock <ms>` and `@encoding <key> <code>`.
+//! a replica does not get but a saved workspace must keep: `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`
+//! and `@pad <key> <length>`.
 
 use crate::Ctx;
 use crate::resp::{write_bulk, write_header};
@@ -137,6 +138,11 @@ impl Ctx {
     pub fn journal_as(&mut self, write: impl FnOnce(&mut Record<'_>)) {
         self.call.journalled = true;
         self.journal.write(Some(self.db), false, write);
+    }
+
+    /// Journals that a string was padded with zeros by a command that is not itself journalled.
+    pub fn journal_padding(&mut self, key: &[u8], len: usize) {
+        self.journal.write(Some(self.db), true, |record| _ = record.word(b"@pad").word(key).int(len as i64));
     }
 
     /// Journals the encoding that a key has, where replaying the command would not give it that. After `journal_as`.

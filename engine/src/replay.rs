@@ -2,9 +2,10 @@
 
 use crate::Ctx;
 use crate::error::{Error, Result};
-use crate::resp::{Args, Parsed, Parser, Reply};
+use crate::keyspace::Edit;
+use crate::resp::{Args, Parsed, Parser, Reply, int_arg_in};
 use crate::table;
-use crate::types::Encoding;
+use crate::types::{Encoding, Sds};
 
 impl Ctx {
     /// Applies a batch of the journal. After an error, the records before the bad one have been applied.
@@ -37,6 +38,10 @@ impl Ctx {
             // A batch is stored whole or not at all, which is all that a transaction asks.
             b"MULTI" | b"EXEC" => {}
             b"@clock" => self.now = args.int()?,
+            b"@pad" => {
+                let (key, len) = (args.word()?, int_arg_in(args.word()?, 0..=i32::MAX.into())?);
+                self.upsert(key, |text: &mut Sds, _| Ok(Edit::unannounced(text.grow(len as usize))))?;
+            }
             b"@encoding" => {
                 let key = args.word()?;
                 let encoding = u8::try_from(args.int()?).ok().and_then(Encoding::from_code);

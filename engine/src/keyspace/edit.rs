@@ -17,6 +17,7 @@ pub struct Edit<R> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Effect {
+    changed: bool,
     /// Added to the changes since the last save. If not zero, the command is journalled.
     changes: usize,
     breaks_watch: bool,
@@ -24,15 +25,15 @@ pub(super) struct Effect {
 }
 
 impl Effect {
-    const NONE: Self = Self { changes: 0, breaks_watch: false, event: Event::NONE };
+    const NONE: Self = Self { changed: false, changes: 0, breaks_watch: false, event: Event::NONE };
 
     pub(super) const fn change(event: Event) -> Self {
-        Self { changes: 1, breaks_watch: true, event }
+        Self { changed: true, changes: 1, breaks_watch: true, event }
     }
 
     /// A change that nobody asked for, which is journalled by whoever makes it.
     pub(super) const fn expiry(event: Event) -> Self {
-        Self { changes: 0, breaks_watch: true, event }
+        Self { changed: true, changes: 0, breaks_watch: true, event }
     }
 }
 
@@ -53,6 +54,11 @@ impl<R> Edit<R> {
     /// Notifies and breaks WATCH, but leaves the command out of the journal.
     pub fn unjournalled(result: R, event: Event) -> Self {
         Self { result, effect: Effect::expiry(event) }
+    }
+
+    /// A change that Redis makes without counting, journalling or telling anyone.
+    pub fn unannounced(result: R) -> Self {
+        Self::unjournalled(result, Event::NONE).keeping_watch()
     }
 
     pub fn keeping_watch(mut self) -> Self {
@@ -200,7 +206,7 @@ impl Ctx {
     /// Settles an edit. False if the key was made for it and is gone again.
     fn close(&mut self, key: &[u8], opened: Opened, before: Shape, after: Shape, effect: Effect) -> bool {
         self.keyspace.account(self.db, opened.place.hash(), before.footprint(), after.footprint());
-        let changed = effect.changes > 0 || effect.breaks_watch;
+        let changed = effect.changed;
         if opened.created && !changed {
             self.keyspace.take(self.db, opened.place);
             return false;

@@ -5,7 +5,7 @@ use super::exact;
 use super::literal::{Digits, Form, Literal};
 use rustc_apfloat::ieee::X87DoubleExtended as Extended;
 use rustc_apfloat::{Float, Round};
-use std::ops::{Add, Deref};
+use std::ops::{Add, Deref, Sub};
 
 /// Redis copies the text into a buffer of this size.
 const MAX_TEXT: usize = 5 * 1024;
@@ -17,6 +17,11 @@ pub struct LongDouble(Extended);
 
 impl LongDouble {
     pub const ZERO: Self = Self(Extended::ZERO);
+
+    /// The largest finite value, or its negative.
+    pub fn largest(negative: bool) -> Self {
+        Self(if negative { -Extended::largest() } else { Extended::largest() })
+    }
 
     /// Takes the same spellings as [`parse_double`](super::parse_double), over the wider range.
     pub fn parse(text: &[u8]) -> Option<Self> {
@@ -61,6 +66,14 @@ impl Add for LongDouble {
 
     fn add(self, other: Self) -> Self {
         Self((self.0 + other.0).value)
+    }
+}
+
+impl Sub for LongDouble {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self((self.0 - other.0).value)
     }
 }
 

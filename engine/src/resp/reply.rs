@@ -140,11 +140,15 @@ impl Reply {
     }
 
     pub fn double(&mut self, number: f64) -> Replied {
-        let text = format_double(number);
+        self.decimal(&format_double(number))
+    }
+
+    /// A double that is already printed.
+    pub fn decimal(&mut self, text: &[u8]) -> Replied {
         if !self.resp3 {
-            return self.bulk(&text);
+            return self.bulk(text);
         }
-        write_line(&mut self.bytes, b',', &text);
+        write_line(&mut self.bytes, b',', text);
         Replied
     }
 

@@ -3,6 +3,7 @@
 //! Each reports its `memory()` in constant time, counted as it is laid out in wasm32, so that the figure is the same
 //! on every platform.
 
+pub mod bits;
 mod block;
 pub mod dict;
 mod element;

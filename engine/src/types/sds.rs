@@ -22,9 +22,21 @@ impl Sds {
         self.0.extend_from_slice(bytes);
     }
 
-    /// Pads the string with zeros to at least `len` bytes.
-    pub fn grow(&mut self, len: usize) {
-        if len > self.len() {
+    /// Pads the string with zeros to at least `len` bytes. True if it was shorter.
+    #[inline]
+    pub fn grow(&mut self, len: usize) -> bool {
+        let is_short = len > self.len();
+        if is_short {
+            self.pad(len);
+        }
+        is_short
+    }
+
+    fn pad(&mut self, len: usize) {
+        if self.0.capacity() == 0 {
+            // The allocator may have zeros to give without writing them.
+            self.0 = vec![0; len];
+        } else {
             self.make_room(len);
             self.0.resize(len, 0);
         }
