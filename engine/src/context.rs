@@ -4,6 +4,7 @@ use crate::clients::blocking::{Blocking, Wait};
 use crate::clients::pubsub::PubSub;
 use crate::clients::watch::Watchers;
 use crate::clients::{Client, ClientId, Clients};
+use crate::error::Error;
 use crate::journal::Journal;
 use crate::keyspace::Keyspace;
 use crate::random::Random;
@@ -34,6 +35,8 @@ pub struct Ctx {
     pub(crate) wait: Option<Wait>,
     /// The commands come from the journal, and are exempt from expiry and limits.
     pub replaying: bool,
+    /// While this is set, it is the reply to every command.
+    pub(crate) refusal: Option<Error>,
     /// Rises whenever something that a view may show changes.
     pub(crate) version: u64,
 }
@@ -78,6 +81,7 @@ impl Ctx {
             may_block: false,
             wait: None,
             replaying: false,
+            refusal: None,
             version: 0,
         }
     }

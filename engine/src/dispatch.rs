@@ -107,6 +107,9 @@ impl Ctx {
         if !row.accepts(words.len()) {
             return Err(Error::arity(row.name));
         }
+        if let Some(refusal) = &self.refusal {
+            return Err(refusal.clone());
+        }
         if row.is(PROTECTED) && !self.settings.debug_enabled {
             return Err(Error::new(
                 "ERR DEBUG command not allowed. If the enable-debug-command option is set to \"local\", you can run it \

@@ -1,11 +1,12 @@
 //! The engine as a host sees it: bytes and the time go in; bytes, the journal and a deadline come out.
 
-use crate::Ctx;
 use crate::clients::ClientId;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::inspect::Inspector;
 use crate::journal::Batch;
 use crate::settings::{Phase, Settings};
+use crate::snapshot::Slice;
+use crate::{Ctx, DATABASES};
 use glasskey_protocol::message::Status;
 use glasskey_protocol::view::{Query, View};
 
@@ -89,6 +90,7 @@ impl Engine {
     /// Lets time pass. Call it when the [`deadline`](Self::deadline) comes; at other times it does no harm.
     pub fn tick(&mut self, now: i64) {
         self.advance(now);
+        self.cx.serve_blocked();
         self.cx.sweep();
         self.resume();
     }
@@ -111,6 +113,11 @@ impl Engine {
     pub fn deadline(&self) -> Option<i64> {
         let runnable = (!self.cx.clients.runnable.is_empty()).then_some(self.cx.now);
         [runnable, self.cx.blocking.deadline(), self.cx.sweep_deadline()].into_iter().flatten().min()
+    }
+
+    /// Whether a client is waiting for a [`tick`](Self::tick), rather than only background work.
+    pub fn is_awaited(&self) -> bool {
+        !self.cx.clients.runnable.is_empty() || self.cx.blocking.deadline().is_some()
     }
 
     /// Hands over each client's output.
@@ -139,6 +146,16 @@ impl Engine {
         self.cx.journal.take_batch()
     }
 
+    /// Stops keeping the journal.
+    pub fn stop_journal(&mut self) {
+        self.cx.journal.recording = false;
+    }
+
+    /// Answers every command with this error, while the data cannot be had.
+    pub fn refuse_commands(&mut self, error: Option<Error>) {
+        self.cx.refusal = error;
+    }
+
     pub fn has_journal(&self) -> bool {
         self.cx.journal.has_batch()
     }
@@ -148,6 +165,41 @@ impl Engine {
         self.cx.replay(&batch.bytes)?;
         self.cx.journal.position = batch.end;
         Ok(())
+    }
+
+    /// Begins a snapshot of this moment in the journal. Commands may go on while its slices are taken.
+    pub fn begin_snapshot(&mut self) {
+        self.cx.begin_snapshot();
+    }
+
+    /// The next slice, of about `size` bytes or one key; none if no snapshot is under way.
+    pub fn next_slice(&mut self, size: usize) -> Option<Slice> {
+        self.cx.next_slice(size)
+    }
+
+    pub fn abandon_snapshot(&mut self) {
+        self.cx.abandon_snapshot();
+    }
+
+    /// Forgets the data, the settings and the journal, before loading. Clients stay, and their watches break.
+    pub fn clear(&mut self, now: i64) {
+        self.cx.set_time(now);
+        (0..DATABASES).for_each(|db| self.cx.flush(db));
+        self.cx.abandon_snapshot();
+        self.cx.settings.reset();
+        self.cx.journal.take_batch();
+        (self.cx.journal.position, self.cx.stats.changes) = (0, 0);
+        self.cx.break_every_watch();
+    }
+
+    /// Loads a snapshot's slices, in order, into an empty server. Then replay the later batches and tick.
+    pub fn load_slice(&mut self, slice: &[u8]) -> Result<()> {
+        self.cx.load_slice(slice)
+    }
+
+    /// How many units the journal has had.
+    pub fn position(&self) -> u64 {
+        self.cx.journal.position
     }
 
     /// The bytes that the data takes.

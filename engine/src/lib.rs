@@ -18,6 +18,7 @@ pub mod rdb;
 mod replay;
 pub mod resp;
 pub mod settings;
+mod snapshot;
 pub mod table;
 pub mod types;
 
@@ -26,6 +27,7 @@ pub use context::Ctx;
 pub use engine::{Engine, Options, Output};
 pub use error::Error;
 pub use journal::Batch;
+pub use snapshot::Slice;
 
 pub const DATABASES: usize = 16;
 

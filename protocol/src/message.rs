@@ -63,8 +63,8 @@ pub enum Event {
         bytes: Bytes,
         status: Option<Status>,
     },
-    /// The server closed this connection: by QUIT, a protocol error, or because the data was loaded again and the
-    /// connection had state (a database, a transaction, a subscription, a blocked command) that is now gone.
+    /// The server closed this connection: by QUIT, a protocol error, or because its commands could not be saved and it
+    /// had state (a database, a transaction, a subscription) that they may have changed.
     Closed {
         client: Connection,
     },

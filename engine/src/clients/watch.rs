@@ -83,6 +83,10 @@ impl Ctx {
         }
     }
 
+    pub(crate) fn break_every_watch(&mut self) {
+        self.clients.all.iter_mut().for_each(|client| client.watches.broken = client.watches.any());
+    }
+
     fn tell_watchers(&mut self, db: usize, key: &[u8], after: Presence) {
         self.each_watch(db, key, &|stale, broken| match after {
             Presence::Absent if *stale => *stale = false,

@@ -2,6 +2,7 @@
 
 use super::Keyspace;
 use super::deadlines::Deadlines;
+use super::saving::Walk;
 use crate::types::dict::{Place, Vacancy};
 use crate::types::{Dict, Object};
 
@@ -11,6 +12,10 @@ pub struct Db {
     pub expiries: Deadlines,
     pub field_expiries: Deadlines,
     pub memory: usize,
+    /// The mark of a key that no snapshot is waiting for.
+    pub saved_mark: bool,
+    /// Set until the snapshot under way has all this database's keys.
+    pub walk: Option<Walk>,
 }
 
 /// What the totals and indexes know of one key. The default is a key that does not exist.
@@ -39,14 +44,9 @@ impl Keyspace {
         db.field_expiries.update(&db.keys, Object::part_expiry, hash, before.part_expiry, after.part_expiry);
     }
 
-    /// Called before a key is changed or removed.
     #[inline]
-    pub(super) fn prepare(&mut self, db: usize, place: Place) -> &mut Object {
-        self.dbs[db].keys.at_mut(place)
-    }
-
-    #[inline]
-    pub(super) fn insert(&mut self, db: usize, vacancy: Vacancy, object: Object) -> Place {
+    pub(super) fn insert(&mut self, db: usize, vacancy: Vacancy, mut object: Object) -> Place {
+        object.set_mark(self.dbs[db].saved_mark);
         let after = Footprint::of(&object);
         let place = self.dbs[db].keys.insert(vacancy, object);
         self.account(db, place.hash(), Footprint::default(), after);
@@ -54,7 +54,8 @@ impl Keyspace {
     }
 
     #[inline]
-    pub(super) fn replace(&mut self, db: usize, place: Place, object: Object) -> Object {
+    pub(super) fn replace(&mut self, db: usize, place: Place, mut object: Object) -> Object {
+        object.set_mark(self.dbs[db].saved_mark);
         let (before, after) = (Footprint::of(self.prepare(db, place)), Footprint::of(&object));
         let old = self.dbs[db].keys.replace(place, object);
         self.account(db, place.hash(), before, after);

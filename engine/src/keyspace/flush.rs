@@ -8,6 +8,7 @@ impl Ctx {
         let flushed = std::mem::take(&mut self.keyspace.dbs[db]);
         self.keyspace.memory -= flushed.memory;
         self.changed_wholesale(flushed.keys.len());
+        self.keyspace.discard(flushed);
     }
 
     pub fn swap(&mut self, first: usize, second: usize) {

@@ -15,6 +15,7 @@ mod flush;
 pub mod lookup;
 pub mod notify;
 mod recode;
+mod saving;
 pub mod slot;
 
 pub use edit::Edit;
@@ -32,6 +33,7 @@ pub struct Keyspace {
     memory: usize,
     /// When active expiry may next run.
     next_sweep: i64,
+    saving: Option<saving::Saving>,
     pub changes: changes::Changes,
 }
 

@@ -48,10 +48,21 @@ impl Settings {
         let limits = Limits { seed, ..Limits::default() };
         let texts = vec![Vec::new(); PARAMETERS.len()];
         let mut settings = Self { limits, data_limit, active_expiry: true, texts, ..Self::default() };
-        for (index, parameter) in PARAMETERS.iter().enumerate() {
-            settings.apply(index, parameter.default.as_bytes()).expect("a default is valid");
-        }
+        settings.apply_defaults(Phase::StartUp);
         settings
+    }
+
+    /// Puts back the default of everything that CONFIG SET can change.
+    pub fn reset(&mut self) {
+        self.apply_defaults(Phase::Running);
+    }
+
+    fn apply_defaults(&mut self, phase: Phase) {
+        for (index, parameter) in PARAMETERS.iter().enumerate() {
+            if phase == Phase::StartUp || !parameter.fixed {
+                self.apply(index, parameter.default.as_bytes()).expect("a default is valid");
+            }
+        }
     }
 
     pub fn reply_limit(&self) -> usize {

@@ -93,6 +93,23 @@ fn index<N>(table: &[N], hash: u32) -> usize {
     hash as usize & table.len().wrapping_sub(1)
 }
 
+/// Visits a cursor's bucket in the smaller table and all that it splits into in the larger: `visit(in_old, bucket)`.
+fn scan_buckets(mut cursor: u64, sizes: Option<(usize, usize)>, mut visit: impl FnMut(bool, usize)) -> u64 {
+    let Some((main, old)) = sizes else { return 0 };
+    let large_mask = main.max(old) as u64 - 1;
+    let small_mask = if old == 0 { large_mask } else { main.min(old) as u64 - 1 };
+    if old != 0 {
+        visit(old <= main, (cursor & small_mask) as usize);
+    }
+    loop {
+        visit(old > main, (cursor & large_mask) as usize);
+        cursor = (cursor | !large_mask).reverse_bits().wrapping_add(1).reverse_bits();
+        if cursor & (small_mask ^ large_mask) == 0 {
+            return cursor;
+        }
+    }
+}
+
 impl<N: Node> Dict<N> {
     pub fn with_capacity(nodes: usize) -> Self {
         Self { main: buckets(nodes), ..Self::default() }
@@ -261,27 +278,25 @@ impl<N: Node> Dict<N> {
     /// The cursor counts with its bits reversed. Doubling a table splits bucket `x` into `0x` and `1x`, which are
     /// neighbours in that order, so a node present throughout a scan is visited however the table is resized.
     pub fn scan<'a>(&'a self, cursor: u64, mut visit: impl FnMut(&'a N)) -> u64 {
-        self.scan_buckets(cursor, |table, bucket| chain(&table[bucket]).for_each(&mut visit))
+        scan_buckets(cursor, self.sizes(), |in_old, bucket| {
+            chain(if in_old { &self.old[bucket] } else { &self.main[bucket] }).for_each(&mut visit);
+        })
     }
 
-    fn scan_buckets<'a>(&'a self, mut cursor: u64, mut visit: impl FnMut(&'a [Option<N>], usize)) -> u64 {
-        if self.is_empty() {
-            return 0;
-        }
-        let (small, large) =
-            if self.old.len() < self.main.len() { (&self.old, &self.main) } else { (&self.main, &self.old) };
-        let large_mask = large.len() as u64 - 1;
-        let small_mask = if small.is_empty() { large_mask } else { small.len() as u64 - 1 };
-        if !small.is_empty() {
-            visit(small, (cursor & small_mask) as usize);
-        }
-        loop {
-            visit(large, (cursor & large_mask) as usize);
-            cursor = (cursor | !large_mask).reverse_bits().wrapping_add(1).reverse_bits();
-            if cursor & (small_mask ^ large_mask) == 0 {
-                return cursor;
+    /// The same, to change nodes (but not their keys).
+    pub fn scan_mut(&mut self, cursor: u64, mut visit: impl FnMut(&mut N)) -> u64 {
+        scan_buckets(cursor, self.sizes(), |in_old, bucket| {
+            let mut link = if in_old { &mut self.old[bucket] } else { &mut self.main[bucket] };
+            while let Some(node) = link {
+                visit(node);
+                link = node.next_mut();
             }
-        }
+        })
+    }
+
+    /// The buckets in the main table and in the old one, unless there is nothing in them.
+    fn sizes(&self) -> Option<(usize, usize)> {
+        (!self.is_empty()).then_some((self.main.len(), self.old.len()))
     }
 
     /// One page of SCAN: visits about `count` nodes, giving up after ten times as many buckets.

@@ -1,11 +1,23 @@
 //! The engine as WebAssembly.
+//!
+//! [`workspace`] and [`store`] are state machines with no I/O, tested natively. [`browser`] connects them to a
+//! `MessagePort` and IndexedDB. [`local`] is the engine alone, called directly from JavaScript.
 
-use glasskey_protocol::message::{Event, Storage};
-use wasm_bindgen::prelude::*;
-use web_sys::MessagePort;
+#[cfg(any(target_arch = "wasm32", test))]
+mod allocator;
+mod browser;
+mod local;
+mod store;
+mod workspace;
 
-/// Opens a workspace and answers its requests on `port`.
-#[wasm_bindgen]
-pub fn serve(port: MessagePort, _open: JsValue) -> Result<(), JsValue> {
-    port.post_message(&serde_wasm_bindgen::to_value(&Event::Storage(Storage::Memory))?)
+use glasskey_engine::Options;
+use glasskey_protocol::message::Open;
+
+/// Without a seed, each opening draws its own.
+fn engine_options(open: &Open, journal: bool) -> Options {
+    Options {
+        seed: open.seed.unwrap_or_else(|| (js_sys::Math::random() * f64::from(u32::MAX)) as u32),
+        data_limit: open.data_limit.map_or(Options::default().data_limit, |limit| limit as usize),
+        journal,
+    }
 }

@@ -1,0 +1,150 @@
+//! The snapshot format: RDB values, plus what RDB drops, so that a skiplist is still a skiplist after a reload.
+//!
+//! A snapshot is a series of slices. Each begins with the format's version and holds whole records, so it can be read
+//! without the others. Numbers are RDB lengths, and strings and values are RDB's.
+//!
+//! ```text
+//! 0  seed, journal position          first in the first slice
+//! 1  name, value                     a setting that is not the default
+//! 2  database, its number of keys    before a slice's first key, and whenever the database changes
+//! 3  encoding, type, key, value      a key
+//! 4  expiry, then as 3               a key with an expiry, in Unix milliseconds
+//! ```
+
+use crate::error::{Error, Result};
+use crate::rdb::{self, Damage, Reader, Writer};
+use crate::settings::{Phase, Settings};
+use crate::types::dict::Node;
+use crate::types::{Encoding, Object};
+use crate::{Ctx, DATABASES};
+
+const VERSION: u8 = 1;
+
+const HEADER: u8 = 0;
+const SETTING: u8 = 1;
+const DATABASE: u8 = 2;
+const KEY: u8 = 3;
+const EXPIRING_KEY: u8 = 4;
+
+/// Part of a snapshot.
+pub struct Slice {
+    pub bytes: Vec<u8>,
+    pub last: bool,
+}
+
+/// A database as it was when the snapshot began.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub number: usize,
+    pub keys: usize,
+}
+
+/// The slice being written.
+pub(crate) struct SliceWriter {
+    bytes: Vec<u8>,
+    db: Option<Origin>,
+}
+
+impl SliceWriter {
+    fn new() -> Self {
+        Self { bytes: vec![VERSION], db: None }
+    }
+
+    pub fn first(settings: &Settings, position: u64) -> Self {
+        let mut slice = Self::new();
+        slice.numbers(HEADER, [settings.limits.seed.into(), position]);
+        for (parameter, value) in settings.iter() {
+            if !parameter.fixed && value != parameter.default.as_bytes() {
+                let mut writer = slice.record(SETTING);
+                writer.string(parameter.name.as_bytes());
+                writer.string(value);
+            }
+        }
+        slice
+    }
+
+    /// Values are not compressed: that would slow every save, and browsers compress what they store.
+    fn record(&mut self, tag: u8) -> Writer<'_> {
+        self.bytes.push(tag);
+        Writer::new(&mut self.bytes, false)
+    }
+
+    fn numbers(&mut self, tag: u8, numbers: [u64; 2]) {
+        let mut writer = self.record(tag);
+        numbers.into_iter().for_each(|number| writer.length(number));
+    }
+
+    pub fn key(&mut self, db: Origin, object: &Object) {
+        if self.db.replace(db) != Some(db) {
+            self.numbers(DATABASE, [db.number as u64, db.keys as u64]);
+        }
+        match object.expiry() {
+            Some(when) => self.record(EXPIRING_KEY).length(when.cast_unsigned()),
+            None => self.bytes.push(KEY),
+        }
+        let value = object.value();
+        self.bytes.push(object.encoding() as u8);
+        let mut writer = self.record(rdb::type_code(value));
+        writer.string(object.key());
+        writer.value(value);
+    }
+
+    pub fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn take(&mut self, last: bool) -> Slice {
+        Slice { bytes: std::mem::replace(self, Self::new()).bytes, last }
+    }
+}
+
+fn damaged(cause: &dyn std::fmt::Display) -> Error {
+    format!("ERR damaged snapshot: {cause}").into()
+}
+
+impl From<Damage> for Error {
+    fn from(damage: Damage) -> Self {
+        damaged(&damage)
+    }
+}
+
+impl Ctx {
+    pub(crate) fn load_slice(&mut self, slice: &[u8]) -> Result<()> {
+        let mut reader = Reader::new(slice, self.settings.data_limit);
+        let version = reader.byte()?;
+        if version != VERSION {
+            return Err(
+                format!("ERR the snapshot has format {version}, and this version of Glasskey reads {VERSION}").into()
+            );
+        }
+        let mut db = 0;
+        while !reader.is_empty() {
+            match reader.byte()? {
+                HEADER => {
+                    self.settings.limits.seed = reader.length()? as u32;
+                    self.journal.position = reader.length()?;
+                }
+                SETTING => {
+                    let name = reader.string()?.into_owned();
+                    self.settings.set(&[(&name, &reader.string()?)], Phase::Running)?;
+                }
+                DATABASE => {
+                    let number = usize::try_from(reader.length()?).ok().filter(|&number| number < DATABASES);
+                    db = number.ok_or_else(|| damaged(&"no such database"))?;
+                    self.expect_keys(db, reader.length()?);
+                }
+                tag @ (KEY | EXPIRING_KEY) => {
+                    let expiry = if tag == KEY { None } else { Some(reader.length()?.cast_signed()) };
+                    let encoding = Encoding::from_code(reader.byte()?).ok_or_else(|| damaged(&"unknown encoding"))?;
+                    let (type_code, key) = (reader.byte()?, reader.string()?);
+                    let value = reader.value(type_code, &self.settings.limits, Some(encoding))?;
+                    if !self.load_key(db, Object::new(&key, value, expiry)) {
+                        return Err(damaged(&"a key appears twice"));
+                    }
+                }
+                _ => return Err(damaged(&"unknown record")),
+            }
+        }
+        Ok(())
+    }
+}

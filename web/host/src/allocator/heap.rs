@@ -1,0 +1,74 @@
+//! Wasm memory, as dlmalloc's source of pages.
+
+use super::Slabs;
+use dlmalloc::Dlmalloc;
+use std::alloc::{GlobalAlloc, Layout};
+use std::arch::wasm32::{memory_grow, memory_size};
+use std::cell::UnsafeCell;
+use std::ptr::null_mut;
+
+const PAGE: usize = 64 << 10;
+
+struct Pages;
+
+// SAFETY: it hands out only pages that it has just added, and never takes any back.
+unsafe impl dlmalloc::Allocator for Pages {
+    /// Each growth is slow and prompts JavaScript to collect garbage, so memory grows by at least a 32nd.
+    fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
+        let pages = size.div_ceil(PAGE).max(memory_size(0) / 32).max(8);
+        match memory_grow(0, pages) {
+            usize::MAX => (null_mut(), 0, 0),
+            first => ((first * PAGE) as *mut u8, pages * PAGE, 0),
+        }
+    }
+
+    fn remap(&self, _: *mut u8, _: usize, _: usize, _: bool) -> *mut u8 {
+        null_mut()
+    }
+
+    fn free_part(&self, _: *mut u8, _: usize, _: usize) -> bool {
+        false
+    }
+
+    fn free(&self, _: *mut u8, _: usize) -> bool {
+        false
+    }
+
+    fn can_release_part(&self, _: u32) -> bool {
+        false
+    }
+
+    fn allocates_zeros(&self) -> bool {
+        true
+    }
+
+    fn page_size(&self) -> usize {
+        PAGE
+    }
+}
+
+struct Heap(UnsafeCell<Dlmalloc<Pages>>);
+
+// SAFETY: every call goes straight to dlmalloc, which does not call back, so its borrow is the only one.
+unsafe impl GlobalAlloc for Heap {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: see above.
+        unsafe { (*self.0.get()).malloc(layout.size(), layout.align()) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: see above.
+        unsafe { (*self.0.get()).free(block, layout.size(), layout.align()) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: see above.
+        unsafe { (*self.0.get()).realloc(block, layout.size(), layout.align(), size) }
+    }
+}
+
+// SAFETY: this module is built without atomics, so an instance has one thread.
+unsafe impl Sync for Slabs<Heap> {}
+
+#[global_allocator]
+static ALLOCATOR: Slabs<Heap> = Slabs::new(Heap(UnsafeCell::new(Dlmalloc::new_with_allocator(Pages))));

@@ -1,0 +1,163 @@
+//! A workspace on a `MessagePort`, saved in IndexedDB.
+
+mod disk;
+
+use crate::workspace::Workspace;
+use disk::Disk;
+use glasskey_protocol::message::{Event, Open};
+use js_sys::{Array, Date, Function, Reflect, Uint8Array};
+use serde::Serialize;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use web_sys::{BroadcastChannel, MessageEvent, MessagePort};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &Function, millis: f64) -> JsValue;
+    #[wasm_bindgen(js_name = clearTimeout)]
+    fn clear_timeout(timer: &JsValue);
+}
+
+/// `setTimeout` overflows past 2^31 ms; waking early does no harm.
+const LONGEST_SLEEP: i64 = 3_600_000;
+
+struct Driver {
+    workspace: RefCell<Workspace>,
+    port: MessagePort,
+    /// With the channel on which tabs announce their claims.
+    disk: Option<(Rc<Disk>, BroadcastChannel)>,
+    /// The timer, and when it fires.
+    timer: Cell<Option<(JsValue, i64)>>,
+    on_timer: OnceCell<Function>,
+}
+
+/// A handler for an event, which lives as long as JavaScript keeps it.
+fn handler(handle: impl Fn(JsValue) + 'static) -> Function {
+    Closure::<dyn Fn(JsValue)>::new(handle).into_js_value().unchecked_into()
+}
+
+fn post(port: &MessagePort, event: &Event) {
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+    let message = event.serialize(&serializer).expect_throw("an event is plain data");
+    // Handing a buffer over costs more than copying a small one.
+    let transfer = Array::new();
+    if matches!(event, Event::Output { bytes, .. } if bytes.len() > 64 << 10) {
+        let bytes = Reflect::get(&message, &"output".into()).and_then(|output| Reflect::get(&output, &"bytes".into()));
+        transfer.push(&bytes.unwrap_throw().unchecked_into::<Uint8Array>().buffer());
+    }
+    port.post_message_with_transferable(&message, &transfer).expect_throw("an event is plain data");
+}
+
+/// Opens a workspace and answers its requests on `port`. An instance serves one workspace.
+#[wasm_bindgen]
+pub fn serve(port: MessagePort, open: JsValue) -> Result<(), JsValue> {
+    let open: Open = serde_wasm_bindgen::from_value(open)?;
+    let disk = match &open.name {
+        Some(name) => {
+            let name = format!("glasskey:{name}");
+            Some((Rc::new(Disk::new(&name)), BroadcastChannel::new(&name)?))
+        }
+        None => None,
+    };
+    let workspace = Workspace::new(crate::engine_options(&open, disk.is_some()), Box::new(|| Date::now() as i64));
+    let driver =
+        Rc::new(Driver { workspace: workspace.into(), port, disk, timer: Cell::new(None), on_timer: OnceCell::new() });
+
+    let on = |input: fn(&Driver, &mut Workspace, JsValue)| {
+        let driver = driver.clone();
+        handler(move |event| driver.step(&mut |workspace| input(&driver, workspace, event.clone())))
+    };
+    driver.on_timer.get_or_init(|| {
+        on(|driver, workspace, _| {
+            driver.timer.take();
+            workspace.tick();
+        })
+    });
+    driver.port.set_onmessage(Some(&on(|_, workspace, event| {
+        let request = serde_wasm_bindgen::from_value(event.unchecked_into::<MessageEvent>().data());
+        workspace.request(request.expect_throw("not a request"));
+    })));
+    if let Some((_, channel)) = &driver.disk {
+        channel.set_onmessage(Some(&on(|_, workspace, _| workspace.suspect())));
+    }
+    driver.step(&mut |_| {});
+    Ok(())
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Calls `work`, and returns what it throws.
+    #[wasm_bindgen(catch, js_namespace = Reflect, js_name = apply)]
+    fn guarded(work: &mut dyn FnMut(), this: &JsValue, arguments: &Array) -> Result<(), JsValue>;
+}
+
+impl Driver {
+    /// Gives the workspace an input and carries out what it then wants. A trap leaves the workspace borrowed for good,
+    /// so nothing half done is ever committed or replied.
+    fn step(self: &Rc<Self>, input: &mut dyn FnMut(&mut Workspace)) {
+        let mut work = || {
+            if let Ok(mut workspace) = self.workspace.try_borrow_mut() {
+                input(&mut workspace);
+                self.carry_out(&mut workspace);
+            }
+        };
+        if let Err(error) = guarded(&mut work, &JsValue::UNDEFINED, &Array::new()) {
+            post(&self.port, &Event::Crashed { message: disk::describe(&error) });
+            self.end();
+        }
+    }
+
+    fn carry_out(self: &Rc<Self>, workspace: &mut Workspace) {
+        while let Some(event) = workspace.next_event() {
+            post(&self.port, &event);
+            if event == Event::Ended {
+                return self.end();
+            }
+        }
+        if let Some(((disk, channel), transaction)) = self.disk.as_ref().zip(workspace.next_transaction()) {
+            let (driver, announce) = (self.clone(), transaction.claim.then(|| channel.clone()));
+            disk.run(
+                transaction,
+                Box::new(move |outcome| {
+                    if let Some(channel) = announce.filter(|_| outcome.is_ok()) {
+                        _ = channel.post_message(&"claimed".into());
+                    }
+                    let mut outcome = Some(outcome);
+                    driver.step(&mut |workspace| {
+                        outcome.take().into_iter().for_each(|outcome| workspace.completed(outcome))
+                    });
+                }),
+            );
+        }
+        if let Some(deadline) = workspace.deadline() {
+            self.wake_by(deadline);
+        }
+    }
+
+    fn wake_by(&self, deadline: i64) {
+        let timer = match self.timer.take() {
+            Some((timer, when)) if when <= deadline => (timer, when),
+            late => {
+                late.iter().for_each(|(timer, _)| clear_timeout(timer));
+                let now = Date::now() as i64;
+                let sleep = deadline.saturating_sub(now).clamp(0, LONGEST_SLEEP);
+                (set_timeout(self.on_timer.get().unwrap_throw(), sleep as f64), deadline.min(now + sleep))
+            }
+        };
+        self.timer.set(Some(timer));
+    }
+
+    /// Lets go of everything that keeps this instance, and so its memory, alive.
+    fn end(&self) {
+        self.port.set_onmessage(None);
+        self.port.close();
+        self.timer.take().iter().for_each(|(timer, _)| clear_timeout(timer));
+        if let Some((disk, channel)) = &self.disk {
+            disk.close();
+            channel.set_onmessage(None);
+            channel.close();
+        }
+    }
+}

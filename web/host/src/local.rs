@@ -1,0 +1,75 @@
+//! The engine on the caller's thread. JavaScript writes requests straight into wasm memory and reads replies straight
+//! out of it, so that a call crosses the boundary once and allocates nothing.
+
+use glasskey_engine::{ClientId, Engine};
+use wasm_bindgen::prelude::*;
+
+/// Buffers larger than this are given back after use.
+const KEPT: usize = 1 << 20;
+const OUTBOX_HEADER: usize = 16;
+
+#[wasm_bindgen]
+pub struct Local {
+    engine: Engine,
+    inbox: Vec<u8>,
+    outbox: Vec<u8>,
+}
+
+#[wasm_bindgen]
+impl Local {
+    #[wasm_bindgen(constructor)]
+    pub fn new(open: JsValue) -> Result<Self, JsValue> {
+        let engine = Engine::new(crate::engine_options(&serde_wasm_bindgen::from_value(open)?, false));
+        Ok(Self { engine, inbox: Vec::new(), outbox: Vec::new() })
+    }
+
+    /// Sets a parameter, or returns why not.
+    pub fn configure(&mut self, name: &str, value: &str) -> Option<String> {
+        self.engine.configure(name, value).err().map(|error| error.to_string())
+    }
+
+    pub fn connect(&mut self) -> ClientId {
+        self.engine.connect(None)
+    }
+
+    pub fn disconnect(&mut self, client: ClientId) {
+        self.engine.disconnect(client);
+    }
+
+    /// Where to write `len` bytes for `receive`. The address holds until this is called again.
+    pub fn inbox(&mut self, len: usize) -> *mut u8 {
+        self.inbox.resize(len, 0);
+        self.inbox.shrink_to(KEPT);
+        self.inbox.as_mut_ptr()
+    }
+
+    /// Gives a client's bytes from the inbox to the engine, and returns the outbox.
+    pub fn receive(&mut self, client: ClientId, len: usize, now: f64) -> *const u8 {
+        self.engine.receive(client, &self.inbox[..len], now as i64);
+        self.fill_outbox()
+    }
+
+    pub fn tick(&mut self, now: f64) -> *const u8 {
+        self.engine.tick(now as i64);
+        self.fill_outbox()
+    }
+
+    /// Little-endian: the next deadline (f64, infinite for none), whether a client awaits it (u32) and the number of
+    /// outputs (u32). Then each output: its client, whether it is closed, and its length (u32 each), and its bytes.
+    fn fill_outbox(&mut self) -> *const u8 {
+        let outbox = &mut self.outbox;
+        outbox.resize(OUTBOX_HEADER, 0);
+        outbox.shrink_to(KEPT);
+        let mut outputs = 0u32;
+        self.engine.drain_output(|output| {
+            let header = [output.client, output.closed.into(), output.bytes.len() as u32].map(u32::to_le_bytes);
+            outbox.extend_from_slice(header.as_flattened());
+            outbox.extend_from_slice(output.bytes);
+            outputs += 1;
+        });
+        outbox[..8].copy_from_slice(&self.engine.deadline().map_or(f64::INFINITY, |when| when as f64).to_le_bytes());
+        outbox[8..12].copy_from_slice(&u32::from(self.engine.is_awaited()).to_le_bytes());
+        outbox[12..16].copy_from_slice(&outputs.to_le_bytes());
+        outbox.as_ptr()
+    }
+}

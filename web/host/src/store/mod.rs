@@ -1,0 +1,50 @@
+//! A saved workspace: a snapshot plus the journal since, as numbered chunks in one ordered table.
+//!
+//! ```text
+//! key 0            the owner's epoch, checked by every transaction
+//! key 1            the head: which chunks are the snapshot, and where the journal begins
+//! keys from 2^32   snapshot slices
+//! keys from 2^48   journal batches
+//! ```
+//!
+//! Nothing here does I/O: it makes [`Transaction`]s for a disk to run, one at a time, and is told how they ended.
+
+mod chunk;
+mod loader;
+mod writer;
+
+pub use loader::{Loader, Progress};
+pub use writer::Writer;
+
+use std::ops::Range;
+
+/// Below 2^53, so that JavaScript holds it exactly.
+pub type Key = u64;
+
+pub const OWNER: Key = 0;
+const HEAD: Key = 1;
+const SNAPSHOTS: Range<Key> = 1 << 32..1 << 48;
+const JOURNAL: Range<Key> = 1 << 48..1 << 52;
+
+/// Done whole or not at all, and durably.
+#[derive(Default)]
+pub struct Transaction {
+    /// Takes the store by raising its epoch. Otherwise it must still have the epoch of this disk's last claim.
+    pub claim: bool,
+    pub delete: Vec<Range<Key>>,
+    pub put: Vec<(Key, Vec<u8>)>,
+    /// Returns the first so many chunks in this range.
+    pub read: Option<(Range<Key>, u32)>,
+}
+
+/// Why a transaction did nothing.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// Another tab has claimed the store.
+    Fenced,
+    /// The browser will not open a store here.
+    Denied(String),
+    Failed(String),
+}
+
+pub type Outcome = Result<Vec<Vec<u8>>, Fault>;
