@@ -21,10 +21,13 @@ impl Error {
         Self(Cow::Borrowed(text.as_bytes()))
     }
 
-    /// An error that quotes a user's bytes. As in Redis, a quoted part ends at its first NUL.
+    /// An error that quotes a user's bytes. As in Redis, a quoted part ends at its first NUL, and line breaks at the
+    /// very end are dropped.
     #[cold]
     pub fn join(parts: &[&[u8]]) -> Self {
-        Self(parts.iter().flat_map(|part| until_nul(part)).copied().collect())
+        let mut text: Vec<u8> = parts.iter().flat_map(|part| until_nul(part)).copied().collect();
+        while text.pop_if(|byte| matches!(byte, b'\r' | b'\n')).is_some() {}
+        Self(text.into())
     }
 
     #[cold]

@@ -1,7 +1,9 @@
 //! What SCAN, HSCAN, SSCAN and ZSCAN share: the cursor, the options and the shape of the reply.
 
 use super::prelude::*;
+use crate::error::until_nul;
 use crate::glob;
+use crate::number::parse_int;
 use crate::resp::Mark;
 
 /// Which command is scanning, and so which options it takes.
@@ -21,10 +23,16 @@ pub struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    /// Redis reads the cursor before it looks the key up, and the options after.
+    /// Redis reads the cursor before it looks the key up, and the options after. It refuses a plain negative number,
+    /// and leaves other spellings to `strtoull`, which skips spaces and wraps a minus sign round.
     pub fn cursor(word: &[u8]) -> Result<u64> {
-        let digits = crate::error::until_nul(word).trim_ascii_start();
-        let number = str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok());
+        let word = until_nul(word);
+        let text = str::from_utf8(word).unwrap_or_default().trim_start_matches(['\t', '\n', '\x0b', '\x0c', '\r', ' ']);
+        let number = match text.strip_prefix('-') {
+            Some(digits) if digits.starts_with('+') || parse_int(word).is_some() => None,
+            Some(digits) => digits.parse().ok().map(u64::wrapping_neg),
+            None => text.parse().ok(),
+        };
         number.ok_or(Error::new("ERR invalid cursor"))
     }
 

@@ -252,15 +252,20 @@ impl Ctx {
     /// asks before it allocates more than it was sent.
     #[inline]
     pub fn reserve(&self, bytes: u64) -> Result<()> {
-        let limit = self.settings.data_limit;
-        if bytes.saturating_add(self.keyspace.memory as u64) > limit as u64 && !self.replaying {
-            return Err(full(limit));
+        if bytes.saturating_add(self.keyspace.memory as u64) > self.settings.data_limit as u64 && !self.replaying {
+            return Err(self.full());
         }
         Ok(())
     }
-}
 
-#[cold]
-fn full(limit: usize) -> Error {
-    format!("OOM command not allowed: it would pass this workspace's data limit of {limit} bytes").into()
+    /// How many more bytes the data may take.
+    pub fn room(&self) -> usize {
+        if self.replaying { usize::MAX } else { self.settings.data_limit.saturating_sub(self.keyspace.memory) }
+    }
+
+    #[cold]
+    pub fn full(&self) -> Error {
+        let limit = self.settings.data_limit;
+        format!("OOM command not allowed: it would pass this workspace's data limit of {limit} bytes").into()
+    }
 }

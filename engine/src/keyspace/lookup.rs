@@ -16,6 +16,8 @@ pub enum Access {
     Write,
     /// A hit or a miss, but not a use: EXISTS, TTL.
     Peek,
+    /// The same, but a miss notifies nobody: OBJECT.
+    Inspect,
     /// Neither: SCAN.
     Quiet,
 }
@@ -34,12 +36,12 @@ impl Ctx {
                 self.keyspace.dbs[self.db].keys.at_mut(place).set_access(history);
             }
         }
-        if matches!(access, Access::Read | Access::Peek) {
+        if matches!(access, Access::Read | Access::Peek | Access::Inspect) {
             if found.is_ok() {
                 self.stats.hits += 1;
             } else {
                 self.stats.misses += 1;
-                self.notify(Event::MISS, key);
+                self.notify(if access == Access::Inspect { Event::NONE } else { Event::MISS }, key);
             }
         }
         found

@@ -61,12 +61,29 @@ impl Slot<'_> {
     pub fn put(mut self, value: Value<'_>, ttl: Ttl, event: Event) {
         let (place, old) = self.write(value, ttl);
         if let Some(old) = old {
-            self.cx.notify(Event::OVERWRITTEN, self.key);
-            if old.kind() != self.cx.keys().at(place).kind() {
-                self.cx.notify(Event::TYPE_CHANGED, self.key);
-            }
+            self.overwritten(&old, place);
         }
         self.cx.modified(self.key, Some(place), Effect::change(event));
+    }
+
+    /// Sets the key as RENAME does: it is a new key, with no history, even where it takes the place of an old one.
+    pub fn supplant(mut self, value: Value<'_>, ttl: Ttl, events: &[(Event, &[u8])]) {
+        let old = self.found.ok().map(|place| self.cx.keyspace.take(self.cx.db, place));
+        self.found = self.cx.keys().find(self.key);
+        let (place, _) = self.write(value, ttl);
+        self.cx.modified(self.key, Some(place), Effect::change(Event::NONE));
+        events.iter().for_each(|&(event, key)| self.cx.notify(event, key));
+        if let Some(old) = old {
+            self.overwritten(&old, place);
+        }
+    }
+
+    #[inline]
+    fn overwritten(&mut self, old: &Object, place: Place) {
+        self.cx.notify(Event::OVERWRITTEN, self.key);
+        if old.kind() != self.cx.keys().at(place).kind() {
+            self.cx.notify(Event::TYPE_CHANGED, self.key);
+        }
     }
 
     /// Gives a string a value worked out from its old one, as INCR does. This is not an overwrite.
@@ -117,8 +134,17 @@ impl Slot<'_> {
     }
 
     pub fn remove(self, event: Event) -> Option<Object> {
+        self.take(Effect::change(event))
+    }
+
+    /// Removes the key as half of a change, which the other half counts and announces.
+    pub fn displace(self) -> Option<Object> {
+        self.take(Effect::expiry(Event::NONE))
+    }
+
+    fn take(self, effect: Effect) -> Option<Object> {
         let object = self.cx.keyspace.take(self.cx.db, self.found.ok()?);
-        self.cx.modified(self.key, None, Effect::change(event));
+        self.cx.modified(self.key, None, effect);
         Some(object)
     }
 }

@@ -10,6 +10,8 @@
 
 const LONGEST_RUN: usize = 32;
 const LONGEST_COPY: usize = 264;
+/// No input unpacks to more than this many times its size.
+pub const BEST_RATIO: u64 = LONGEST_COPY as u64 / 3;
 const FURTHEST: usize = 1 << 13;
 
 /// Where each 16-bit hash of three bytes was last seen. It is sized to the input, so that a short string does not pay
@@ -85,9 +87,6 @@ fn literals(output: &mut Vec<u8>, bytes: &[u8]) {
 
 /// Nothing, unless the input unpacks to exactly `len` bytes.
 pub fn decompress(mut input: &[u8], len: usize) -> Option<Vec<u8>> {
-    if len == 0 || len.div_ceil(LONGEST_COPY / 3) > input.len() {
-        return None;
-    }
     let mut output = Vec::with_capacity(len);
     while let Some(&control) = input.split_off_first() {
         let (room, high) = (len - output.len(), usize::from(control & 0x1f));

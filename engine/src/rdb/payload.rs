@@ -23,9 +23,9 @@ pub fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// Whether the version is one that we read, and the checksum is right.
+/// Whether the version is one that we read, and the checksum is right. Zero stands for no checksum.
 pub fn is_sealed(payload: &[u8]) -> bool {
     let Some((checked, &checksum)) = payload.split_last_chunk() else { return false };
     checked.last_chunk().is_some_and(|&version| u16::from_le_bytes(version) <= VERSION)
-        && CHECKSUM.checksum(checked) == u64::from_le_bytes(checksum)
+        && (checksum == [0; 8] || CHECKSUM.checksum(checked) == u64::from_le_bytes(checksum))
 }

@@ -66,6 +66,9 @@ impl<'a> Reader<'a> {
         self.byte()?;
         let (packed, len) = (self.length()?, self.length()?);
         let packed = self.take(packed)?;
+        if !(1..=packed.len() as u64 * lzf::BEST_RATIO).contains(&len) {
+            return Err(Damage::Compression);
+        }
         let len = usize::try_from(len).ok().filter(|&len| len <= self.room).ok_or(Damage::TooLarge)?;
         self.room -= len;
         lzf::decompress(packed, len).map(Cow::Owned).ok_or(Damage::Compression)

@@ -95,7 +95,7 @@ fn each_kind_of_damage_is_named() {
         (&b"\x02\x81\xff\xff\xff\xff\xff\xff\xff\xff"[..], Damage::Truncated),
         (b"\x00\x82", Damage::Length),
         (b"\x00\xc3\x02\x05\x20\x00", Damage::Compression),
-        (b"\x00\xc3\x00\x80\x7f\xff\xff\xff", Damage::TooLarge),
+        (b"\x00\xc3\x00\x80\x7f\xff\xff\xff", Damage::Compression),
         (b"\x63", Damage::Type),
         (b"\x14\x0b\x0b\0\0\0\x02\0\x01\x01\x01\x01\xff", Damage::Structure),
         (b"\x11\x0f\x0f\0\0\0\x04\0\x01\x01\x02\x01\x02\x01\x01\x01\xff", Damage::Structure),
@@ -107,6 +107,7 @@ fn each_kind_of_damage_is_named() {
         assert_eq!(load(payload, &Limits::default(), None).err(), Some(damage), "{payload:?}");
     }
     assert_eq!(load(b"\x00\x01a", &Limits::default(), Some(Encoding::Int)).err(), Some(Damage::Encoding));
+    assert_eq!(Reader::new(b"\xc3\x04\x04\0a\x20\0", 3).string(), Err(Damage::TooLarge));
 }
 
 #[test]

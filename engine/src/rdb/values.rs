@@ -75,7 +75,7 @@ impl<'a> Load<'_, 'a> {
     }
 
     fn pushed_list(&mut self) -> Result<List> {
-        let mut list = List::Quicklist(Box::new(Quicklist::new(Vec::new(), self.limits)));
+        let mut list = List::quicklist(self.limits);
         if self.code == code::LIST_ZIPLIST {
             self.pack()?.iter().for_each(|element| list.push(End::Tail, &element.text(), self.limits));
         } else {
@@ -97,7 +97,9 @@ impl<'a> Load<'_, 'a> {
                     return self.pack().map(List::Listpack);
                 }
                 PACKED => Node::Packed(self.pack()?),
-                PLAIN => Node::Plain(self.reader.part()?.into()),
+                PLAIN => Node::Plain(
+                    Some(self.reader.part()?).filter(|bytes| !bytes.is_empty()).ok_or(Damage::Empty)?.into(),
+                ),
                 _ => return Err(Damage::Structure),
             });
         }

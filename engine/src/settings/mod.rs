@@ -27,6 +27,7 @@ pub struct Settings {
     pub proto_max_bulk_len: u64,
     pub query_buffer_limit: u64,
     pub active_rehashing: bool,
+    pub rdb_compression: bool,
     pub debug_enabled: bool,
     /// Set by DEBUG, not by CONFIG.
     pub active_expiry: bool,

@@ -92,6 +92,7 @@ pub static PARAMETERS: &[Parameter] = &[
     Parameter::new("proto-max-bulk-len", "536870912", BUFFER, |s, n| s.proto_max_bulk_len = n as u64),
     Parameter::new("client-query-buffer-limit", "1073741824", BUFFER, |s, n| s.query_buffer_limit = n as u64),
     Parameter::new("activerehashing", "yes", Switch, |s, n| s.active_rehashing = n == 1),
+    Parameter::new("rdbcompression", "yes", Switch, |s, n| s.rdb_compression = n == 1),
     Parameter::new("databases", "16", Int(DATABASES as i64, DATABASES as i64), |_, _| {}).fixed(),
     Parameter::new("enable-debug-command", "no", Choice(&["no", "yes", "local"]), |s, n| s.debug_enabled = n != 0)
         .fixed(),

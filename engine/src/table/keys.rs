@@ -24,11 +24,13 @@ pub struct Keys {
     pub step: u8,
     /// If not zero, the keys are only one in so many of the remaining words.
     pub share: u8,
+    /// Finds the index of a key that no specification can describe.
+    finder: Option<fn(&Args<'_>) -> Option<usize>>,
 }
 
 impl Keys {
     const fn new(begin: Begin, flags: u32) -> Self {
-        Self { begin, flags, counted: false, last: 0, step: 1, share: 0 }
+        Self { begin, flags, counted: false, last: 0, step: 1, share: 0, finder: None }
     }
 
     pub const fn at(index: u8, flags: u32) -> Self {
@@ -41,6 +43,10 @@ impl Keys {
 
     pub const fn unknown(flags: u32) -> Self {
         Self::new(Begin::Unknown, flags)
+    }
+
+    pub const fn found_by(self, finder: fn(&Args<'_>) -> Option<usize>) -> Self {
+        Self { finder: Some(finder), ..self }
     }
 
     pub const fn through(self, last: i8) -> Self {
@@ -64,7 +70,7 @@ impl Keys {
         let (len, step) = (words.len(), usize::from(self.step));
         let first = match self.begin {
             Begin::At(index) => usize::from(index),
-            Begin::Unknown => return None,
+            Begin::Unknown => self.finder?(words)?,
             Begin::After(keyword, from) => {
                 let is_keyword =
                     |&at: &usize| words.get(at).is_some_and(|word| word.eq_ignore_ascii_case(keyword.as_bytes()));

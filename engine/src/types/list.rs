@@ -30,6 +30,11 @@ impl Default for List {
 }
 
 impl List {
+    /// An empty list that is a quicklist from the start.
+    pub fn quicklist(limits: &Limits) -> Self {
+        Self::Quicklist(Box::new(Quicklist::new(Vec::new(), limits)))
+    }
+
     /// Becomes a plain listpack if it is a single node within the limit.
     pub fn shrink_to_listpack(&mut self, limits: &Limits) {
         self.compact_within(Fill::new(limits));

@@ -108,6 +108,16 @@ macro_rules! kinds {
         pub(super) use with_type;
 
         impl Value<'_> {
+            /// What it adds to the cost of a key.
+            pub fn memory(&self) -> usize {
+                match self {
+                    Self::Int(number) => size_of_val(number),
+                    Self::Text(text) => text.len(),
+                    Self::Raw(text) => text.memory(),
+                    $(Self::$kind(value) => value.memory(),)+
+                }
+            }
+
             /// Gives up a structure as a pointer to its box, or gives back a string that needs none.
             pub(super) fn into_pointer(self) -> Result<(Kind, *mut ()), Self> {
                 match self {
