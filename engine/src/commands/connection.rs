@@ -159,9 +159,9 @@ fn quit(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     Ok(out.ok())
 }
 
-/// CLIENT LIST separates its fields with spaces, so a name may have none.
+/// CLIENT LIST separates its fields with spaces, so a name may have none. Redis stops looking at a NUL.
 fn printable(word: &[u8], what: &[u8]) -> Result<Vec<u8>> {
-    if !word.iter().all(u8::is_ascii_graphic) {
+    if !crate::error::until_nul(word).iter().all(u8::is_ascii_graphic) {
         return Err(Error::join(&[b"ERR ", what, b" cannot contain spaces, newlines or special characters."]));
     }
     Ok(word.to_vec())
