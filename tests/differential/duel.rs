@@ -5,10 +5,11 @@ use super::leeway::{self, Leeway, has, name};
 use super::subjects::{self, FAMILIES, THRESHOLDS};
 use super::words::{MEMBERS, NO_ANSWER, question};
 use super::{Coverage, Failure};
-use crate::harness::{Arrivals, Session};
+use crate::harness::{Arrivals, Session, script};
 use glasskey_engine::table::flags;
-use glasskey_protocol::format::Escapes;
+use glasskey_protocol::format;
 use glasskey_protocol::resp::{self, Value};
+use glasskey_protocol::transcript::CLOSED;
 use glasskey_protocol::words::join;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,6 +26,7 @@ pub struct Duel<'a> {
     log: &'a mut String,
     /// The command to blame for a difference.
     culprit: &'static str,
+    sent: Vec<Step>,
     scrambled: bool,
     databases: usize,
     blocked: BTreeSet<&'static str>,
@@ -33,17 +35,19 @@ pub struct Duel<'a> {
 
 impl<'a> Duel<'a> {
     pub fn new(real: &'a mut Session, ours: &'a mut Session, coverage: &'a mut Coverage, log: &'a mut String) -> Self {
-        let (blocked, queued) = Default::default();
-        Duel { real, ours, coverage, log, culprit: "", scrambled: false, databases: 1, blocked, queued }
+        let (sent, blocked, queued) = Default::default();
+        Duel { real, ours, coverage, log, culprit: "", sent, scrambled: false, databases: 1, blocked, queued }
     }
 
-    pub fn play(mut self, steps: &[Step]) -> Verdict {
+    /// Returns the steps as they were sent, without those that could not be compared.
+    pub fn play(mut self, steps: &[Step]) -> Verdict<Vec<Step>> {
         self.reset()?;
 
         for step in steps {
             match step {
                 Step::Send(client, args) => self.step(client, args)?,
                 Step::Lapse(args) => {
+                    self.sent.push(step.clone());
                     self.culprit = name(args);
                     self.say("clock", &command("DEBUG SET-ACTIVE-EXPIRE 0"))?;
                     self.say("clock", args)?;
@@ -55,7 +59,8 @@ impl<'a> Duel<'a> {
         }
         self.culprit = "the final data";
         self.probe(&subjects::all_keys().collect::<Vec<_>>())?;
-        self.exchange(PROBE, &["SELECT 1", "KEYS *", "SELECT 0", "KEYS *"].map(command)).map(drop)
+        self.exchange(PROBE, &["SELECT 1", "KEYS *", "SELECT 0", "KEYS *"].map(command))?;
+        Ok(self.sent)
     }
 
     fn reset(&mut self) -> Verdict {
@@ -75,11 +80,16 @@ impl<'a> Duel<'a> {
             self.ours.close(client);
         }
         let args = &args.iter().map(|word| self.resolve(word)).collect::<Verdict<Command>>()?;
-        // Redis 8.8 can leave a failed AUTH's error out of EXEC's reply, which then never ends.
-        let garbles_exec = self.queued.contains_key(client) && has(args, "AUTH");
+        // Redis 8.8 can leave a failed AUTH's error out of EXEC's reply, and several channels overfill it.
+        let miscounts = has(args, "AUTH") || name(args).ends_with("subscribe") && args.len() != 2;
+        let garbles_exec = miscounts && self.queued.contains_key(client);
         if garbles_exec || self.ranges_mixed_scores_by_member(client, args)? {
             return Ok(());
         }
+        if leeway::visits_keys_by_chance(args) {
+            self.probe(&subjects::all_keys().collect::<Vec<_>>())?;
+        }
+        self.sent.push(Step::Send(client, args.clone()));
         self.culprit = name(args);
         if ["select", "move", "copy", "swapdb"].contains(&self.culprit) {
             self.databases = 2;
@@ -105,7 +115,7 @@ impl<'a> Duel<'a> {
         // A key whose content was left to chance cannot be compared from here on.
         let left_to_chance = match self.culprit {
             "spop" if is_queued || real != ours => args.get(1),
-            "sort" if leeway::of(args, self.scrambled || is_queued) == Leeway::Picks => {
+            "sort" if leeway::sorts_by_chance(args, self.scrambled || is_queued) => {
                 args.windows(2).rfind(|pair| pair[0].eq_ignore_ascii_case(b"STORE")).map(|pair| &pair[1])
             }
             _ => None,
@@ -184,6 +194,9 @@ impl<'a> Duel<'a> {
         let queue = self.queued.get(client).filter(|_| name(last) == "exec").cloned().unwrap_or_default();
         let may_block = subjects::called(last).is_some_and(|subject| subject.row.is(flags::BLOCKING));
         let shuffled = commands.iter().chain(&queue).any(leeway::shuffles_messages);
+        // Which keys such a sort looks up, and so which are reported missing, depends on its order.
+        let by_chance = leeway::sorts_by_chance(last, self.scrambled)
+            || queue.iter().any(|args| leeway::sorts_by_chance(args, true));
         let [real, ours] = self.receive(client, if may_block { 0 } else { commands.len() });
         let agrees = |at: usize| {
             let args = commands.get(at).unwrap_or(last);
@@ -211,7 +224,7 @@ impl<'a> Duel<'a> {
             if !real.is_empty() {
                 self.blocked.remove(&other[..]);
             }
-            if real != ours && !(shuffled && sorted(&real) == sorted(&ours)) {
+            if real != ours && !by_chance && !(shuffled && sorted(&real) == sorted(&ours)) {
                 if client == PROBE {
                     self.log.extend(commands.iter().map(|args| format!("{client}> {}\n", join(args))));
                 }
@@ -230,14 +243,20 @@ impl<'a> Duel<'a> {
     }
 
     fn failure(&self, what: &str, client: &str, real: &Arrivals, ours: &Arrivals) -> Box<Failure> {
-        let [shown, printed] = [real, ours].map(|arrivals| arrivals.print(&[], Escapes::Readable));
+        let [shown, printed] = [real, ours].map(one_line_each);
         let detail = if shown == printed {
             format!("real: {real:?}\nours: {ours:?}")
         } else {
-            format!("real, to `{client}>`:\n{}\nours:\n{}", shown.join("\n"), printed.join("\n"))
+            let shown: Vec<_> = shown.iter().map(String::as_str).collect();
+            format!("What `{client}>` gets (- real, + ours):\n{}", script::diff(&shown, &printed))
         };
         Box::new(Failure { title: format!("{} {what}", self.culprit), detail, transcript: self.log.clone() })
     }
+}
+
+fn one_line_each(arrivals: &Arrivals) -> Vec<String> {
+    let lines = arrivals.values.iter().map(|value| format::plain(value, Default::default()).replace('\n', "  "));
+    lines.chain(arrivals.closed.then(|| CLOSED.into())).collect()
 }
 
 /// The first questions about each key.

@@ -5,7 +5,6 @@ use super::duel::{LAPSE_MS, describe, read};
 use super::generate::{Command, Step, command};
 use super::leeway;
 use super::subjects::all_keys;
-use super::words::{NO_ANSWER, question};
 use crate::harness::{Native, Session};
 use glasskey_engine::{Batch, Engine, Options};
 use glasskey_protocol::format::{self, Options as Printing};
@@ -13,7 +12,7 @@ use glasskey_protocol::resp::Value;
 use glasskey_protocol::words::join;
 
 /// Checking after every step would be quadratic; checking only at the end would miss what was overwritten.
-const STEPS_PER_CHECK: usize = 16;
+const STEPS_PER_CHECK: usize = 24;
 /// Shorter than any TTL in a case, but for those meant to lapse.
 const TIME_AWAY_MS: i64 = 60_000;
 
@@ -24,6 +23,9 @@ pub fn play(steps: &[Step], log: &mut String) -> Result<(), Box<Failure>> {
     let mut journal: Vec<Batch> = Vec::new();
     let mut blocked = Vec::new();
     for steps in steps.chunks(STEPS_PER_CHECK) {
+        // A snapshot is written a key at a time while the commands go on.
+        let (mut slices, begun_at) = (Vec::new(), journal.len());
+        engine.borrow_mut().begin_snapshot();
         for step in steps {
             let (client, args) = match step {
                 Step::Send(client, args) => (*client, args),
@@ -33,22 +35,32 @@ pub fn play(steps: &[Step], log: &mut String) -> Result<(), Box<Failure>> {
                 *log += &format!("@close {client}\n");
                 session.close(client);
             }
-            let answer = |word: &Vec<u8>| {
-                question(word)
-                    .map_or(word.clone(), |ask| session.call("oracle", &ask).bytes().unwrap_or(NO_ANSWER).into())
-            };
-            let args: Command = args.iter().map(answer).collect();
-            *log += &format!("{client}> {}\n", join(&args));
-            session.send(client, &args);
+            *log += &format!("{client}> {}\n", join(args));
+            session.send(client, args);
             blocked.extend(session.receive(client).is_empty().then_some(client));
             if let Step::Lapse(_) = step {
                 *log += &format!("@wait {LAPSE_MS}\n");
                 session.wait(LAPSE_MS);
             }
             journal.extend(engine.borrow_mut().take_journal());
+            slices.extend(engine.borrow_mut().next_slice(1).map(|slice| slice.bytes));
         }
-        let replay = |engine: &mut Engine| journal.iter().try_for_each(|batch| engine.replay(batch));
-        compare("replaying the journal", &mut session, start, &replay, log)?;
+        let finish = || std::iter::from_fn(|| engine.borrow_mut().next_slice(1 << 16).map(|slice| slice.bytes));
+        slices.extend(finish());
+        engine.borrow_mut().begin_snapshot();
+        let whole: Vec<_> = finish().collect();
+        for (means, slices, batches) in [
+            ("replaying the journal", &[][..], &journal[..]),
+            ("loading a snapshot", &whole, &[]),
+            ("loading a snapshot taken between commands", &slices, &journal[begun_at..]),
+        ] {
+            let rebuild = |engine: &mut Engine| {
+                slices.iter().try_for_each(|slice| engine.load_slice(slice))?;
+                batches.iter().try_for_each(|batch| engine.replay(batch))
+            };
+            compare(means, &mut session, start, &rebuild, log)?;
+        }
+        journal.extend(engine.borrow_mut().take_journal());
     }
     Ok(())
 }
@@ -65,7 +77,8 @@ fn compare(
     let mut native = Native::new(Options { seed: 99, ..Options::default() });
     native.now = start + TIME_AWAY_MS;
     native.engine.borrow_mut().tick(native.now);
-    rebuild(&mut native.engine.borrow_mut()).map_err(|error| fail("fails", format!("{error:?}")))?;
+    rebuild(&mut native.engine.borrow_mut())
+        .map_err(|error| fail("fails", String::from_utf8_lossy(error.text()).into()))?;
     let mut copy = Session::new(Box::new(native));
     let mut ask = |args: &Command, scrambled: bool| {
         let [before, after] = [original.call("probe", args), copy.call("probe", args)];

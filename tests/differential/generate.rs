@@ -106,23 +106,26 @@ impl Builder {
                 self.say(MAIN, "EXEC");
             }
             14..17 => self.say(MAIN, &format!("EXPIREAT {key} {}", super::words::FUTURE_SECONDS + 1)),
-            17..19 if subject.row.group.name == "hash" => {
-                let fields = [self.words.member(), self.words.member()].map(Vec::from);
-                self.steps.push(Step::Lapse([command(&format!("HPEXPIRE {key} 1 FIELDS 2")), fields.into()].concat()));
-            }
-            19..21 => self.steps.push(Step::Lapse(command(&format!("PEXPIRE {key} 1")))),
-            21..45 => {
+            roll => {
                 let args = self.call(subject);
-                let named: Vec<_> = subjects::keys_in(&args).chain([key]).collect();
-                let watched = self.words.pick(&named);
-                self.say("watcher", &format!("WATCH {watched}"));
+                let named: Vec<_> = subjects::keys_in(&args).collect();
+                let key = if named.is_empty() { key } else { self.words.pick(&named) };
+                let watched = self.words.chance(30);
+                if watched {
+                    self.say("watcher", &format!("WATCH {key}"));
+                }
+                if roll < 20 && subject.row.group.name == "hash" {
+                    let fields = [self.words.pick(&args).clone(), self.words.member().into()];
+                    self.steps
+                        .push(Step::Lapse([command(&format!("HPEXPIRE {key} 1 FIELDS 2")), fields.into()].concat()));
+                } else if (20..23).contains(&roll) {
+                    self.steps.push(Step::Lapse(command(&format!("PEXPIRE {key} 1"))));
+                }
                 self.send(subject, args);
-                self.say("watcher", "MULTI");
-                self.say("watcher", "EXEC");
-            }
-            _ => {
-                let args = self.call(subject);
-                self.send(subject, args);
+                if watched {
+                    self.say("watcher", "MULTI");
+                    self.say("watcher", "EXEC");
+                }
             }
         }
     }

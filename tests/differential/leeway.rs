@@ -20,6 +20,8 @@ pub enum Leeway {
     Clock(i64),
     /// Strings are picked at random.
     Picks,
+    /// Any elements, as long as there are as many.
+    Length,
     /// Prose, or facts about the server itself.
     Content,
 }
@@ -49,11 +51,27 @@ pub fn of(args: &Command, scrambled: bool) -> Leeway {
         "pttl" | "hpttl" | "pexpiretime" | "hpexpiretime" => Leeway::Clock(1000),
         "spop" | "srandmember" | "hrandfield" | "zrandmember" | "randomkey" | "dump" => Leeway::Picks,
         "unsubscribe" | "punsubscribe" | "sunsubscribe" if args.len() == 1 => Leeway::Picks,
-        // Ties under ALPHA, and a set that is not sorted at all, keep an unspecified order.
-        "sort" | "sort_ro" if has(args, "BY") && (scrambled || has(args, "ALPHA")) => Leeway::Picks,
+        _ if sorts_by_chance(args, scrambled) => {
+            if has(args, "LIMIT") {
+                Leeway::Length
+            } else {
+                Leeway::Order(1)
+            }
+        }
         name if name == "hello" || name.ends_with("|help") => Leeway::Content,
         _ => Leeway::None,
     }
+}
+
+/// Ties under ALPHA, and a hash table that is not sorted at all, keep an unspecified order.
+pub fn sorts_by_chance(args: &Command, scrambled: bool) -> bool {
+    name(args).starts_with("sort") && has(args, "BY") && (scrambled || has(args, "ALPHA"))
+}
+
+/// Such a command would remove different expired keys on each server.
+pub fn visits_keys_by_chance(args: &Command) -> bool {
+    let is_whole_scan = matches!(&args[..], [_, cursor, .., count] if cursor == b"0" && count == b"1000");
+    name(args) == "randomkey" || name(args) == "scan" && !is_whole_scan
 }
 
 /// Whether the messages that a command sends to one client come in a hash table's order.
@@ -83,6 +101,7 @@ impl Leeway {
         };
         match (self, real, ours) {
             (Leeway::Content, ..) => true,
+            (Leeway::Length, Value::Array(real), Value::Array(ours)) => real.len() == ours.len(),
             (Leeway::Order(run), ..) => !in_order(real, run).is_empty() && in_order(real, run) == in_order(ours, run),
             (Leeway::Scan { run, from_start }, Value::Array(real), Value::Array(ours)) => {
                 match (&real[..], &ours[..]) {

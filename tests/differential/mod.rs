@@ -100,7 +100,9 @@ pub fn run(plan: &Plan, report: &mut dyn FnMut(String)) -> Summary {
 
 fn describe(Failure { title, detail, transcript }: &Failure, seed: u64) -> String {
     let recorded = panic::catch_unwind(|| script::record("case", transcript, &mut Target::Redis.start()));
-    let transcript = recorded.ok().and_then(Result::ok).unwrap_or_else(|| transcript.clone());
+    // Notifications can bury the commands, and `record` can add the replies later.
+    let recorded = recorded.ok().and_then(Result::ok).filter(|text| text.lines().count() < 40);
+    let transcript = recorded.as_ref().unwrap_or(transcript);
     let detail: String = detail.lines().map(|line| format!("# {line}\n")).collect();
     format!("# Seed {seed}: {title}\n{transcript}\n{detail}")
 }
@@ -121,9 +123,9 @@ impl Arena {
         }
         let mut log = String::new();
         let play = || {
-            Duel::new(&mut real, &mut ours, coverage, &mut log).play(steps)?;
+            let sent = Duel::new(&mut real, &mut ours, coverage, &mut log).play(steps)?;
             log.clear();
-            if target == Target::Native { durability::play(steps, &mut log) } else { Ok(()) }
+            if target == Target::Native { durability::play(&sent, &mut log) } else { Ok(()) }
         };
         match panic::catch_unwind(AssertUnwindSafe(play)) {
             Ok(verdict) => {

@@ -13,20 +13,23 @@ pub fn shrink(mut steps: Vec<Step>, mut failure: Failure, play: &mut dyn FnMut(&
         (*steps, failure) = (candidate, same);
         true
     };
-    for size in [32, 8, 3, 1, 1] {
-        let mut end = steps.len();
-        while end > 0 {
-            let start = end.saturating_sub(size);
-            let candidate = [&steps[..start], &steps[end..]].concat();
-            adopt(&mut steps, candidate);
-            end = start;
+    // Shorter commands can make more steps needless, hence the second round.
+    for sizes in [&[32, 8, 3, 1, 1][..], &[1]] {
+        for &size in sizes {
+            let mut end = steps.len();
+            while end > 0 {
+                let start = end.saturating_sub(size);
+                let candidate = [&steps[..start], &steps[end..]].concat();
+                adopt(&mut steps, candidate);
+                end = start;
+            }
         }
-    }
-    for at in 0..steps.len() {
-        for width in [2, 1] {
-            for word in (1..MOST_WORDS).rev() {
-                if let Some(candidate) = without_words(&steps, at, word..word + width) {
-                    adopt(&mut steps, candidate);
+        for at in 0..steps.len() {
+            for width in [2, 1] {
+                for word in (1..MOST_WORDS).rev() {
+                    if let Some(candidate) = without_words(&steps, at, word..word + width) {
+                        adopt(&mut steps, candidate);
+                    }
                 }
             }
         }

@@ -87,13 +87,15 @@ pub fn subjects() -> &'static [Subject] {
     static ALL: std::sync::LazyLock<Vec<Subject>> = std::sync::LazyLock::new(|| {
         let is_safe = |row: &&Row| !row.is(flags::ADMIN) && !NEVER.contains(&row.name) && row.subcommands.is_empty();
         let is_about_data = |row: &&Row| !SERVER_GROUPS.contains(&row.group.name) || DATA_COMMANDS.contains(&row.name);
-        table::rows().iter().filter(is_safe).filter(is_about_data).map(Subject::new).collect()
+        let mut all: Vec<_> = table::rows().iter().filter(is_safe).filter(is_about_data).map(Subject::new).collect();
+        all.sort_by_key(|subject| subject.row.name);
+        all
     });
     &ALL
 }
 
 pub fn subject(name: &str) -> Option<&'static Subject> {
-    subjects().iter().find(|subject| subject.row.name == name)
+    subjects().binary_search_by_key(&name, |subject| subject.row.name).ok().map(|at| &subjects()[at])
 }
 
 /// The subject that these words call.

@@ -105,7 +105,7 @@ fn wrong_reply(step: &Step, session: &mut Session) -> Option<Vec<String>> {
 }
 
 /// The lines that differ, `-` from the transcript and `+` from the server, with those they share at each end left out.
-fn diff(shown: &[&str], printed: &[String]) -> String {
+pub fn diff(shown: &[&str], printed: &[String]) -> String {
     let head = shown.iter().zip(printed).take_while(|(a, b)| a == b).count();
     let (shown, printed) = (&shown[head..], &printed[head..]);
     let tail = shown.iter().rev().zip(printed.iter().rev()).take_while(|(a, b)| a == b).count();
