@@ -29,6 +29,10 @@ pub fn parse_loose_double(text: &[u8]) -> Option<f64> {
 
 /// The nearest double, and whether the number was within range.
 fn read(text: &[u8]) -> Option<(f64, bool)> {
+    // Rust and C agree on how an ordinary decimal is spelled.
+    if let Some(value) = str::from_utf8(text).ok()?.parse().ok().filter(|value: &f64| value.is_normal()) {
+        return Some((value, true));
+    }
     let literal = Literal::scan(text)?;
     let checked = |value: f64, digits: &Digits| (value, value.is_finite() && (value != 0.0 || digits.is_zero()));
     let (value, in_range) = match &literal.form {

@@ -114,14 +114,18 @@ impl SortedSet {
 
     /// The ranks between two cuts, less the first `skip` of them, or the last if `reverse`.
     pub fn between(&self, min: Cut, max: Cut, reverse: bool, skip: usize) -> Range<usize> {
-        match self {
-            Self::Listpack(pack) => packed::between(pack, min, max, reverse, skip),
-            Self::Skiplist(list) => {
-                let start = list.rank_of_cut(min, &mut ());
-                let end = list.rank_of_cut(max, &mut ()).max(start);
-                let skip = skip.min(end - start);
-                if reverse { start..end - skip } else { start + skip..end }
+        let (start, end) = match self {
+            Self::Listpack(pack) if min.is_by_member() || max.is_by_member() => {
+                return packed::walk_between(pack, min, max, reverse, skip);
             }
+            Self::Listpack(pack) => (packed::locate(pack, min).0, packed::locate(pack, max).0),
+            Self::Skiplist(list) => (list.count_before(min), list.count_before(max)),
+        };
+        let left = end.saturating_sub(start).saturating_sub(skip);
+        match left {
+            0 => 0..0,
+            _ if reverse => start..start + left,
+            _ => end - left..end,
         }
     }
 
@@ -133,7 +137,9 @@ impl SortedSet {
     pub fn range(&self, ranks: Range<usize>, reverse: bool) -> Iter<'_> {
         match self {
             Self::Listpack(pack) => {
-                Iter::Listpack { entries: pack.between(pack.seek(2 * ranks.start)..pack.seek(2 * ranks.end)), reverse }
+                let start = pack.seek(2 * ranks.start);
+                let end = if ranks.end == self.len() { pack.end() } else { pack.skip(start, 2 * ranks.len()) };
+                Iter::Listpack { entries: pack.between(start..end), reverse }
             }
             Self::Skiplist(list) => Iter::Skiplist(list.range(ranks, reverse)),
         }

@@ -3,6 +3,8 @@
 mod algebra;
 mod members;
 mod random;
+#[cfg(test)]
+mod tests;
 
 use super::prelude::*;
 pub(super) use algebra::smallest_first;

@@ -20,6 +20,10 @@ pub enum Cut<'a> {
 }
 
 impl Cut<'_> {
+    pub fn is_by_member(&self) -> bool {
+        matches!(self, Self::BeforeMember(_) | Self::AfterMember(_))
+    }
+
     /// Whether the cut lies after the element of this rank. The score and the member are fetched only if they matter.
     #[inline(always)]
     pub fn is_after<M>(&self, rank: usize, score: impl FnOnce() -> f64, member: impl FnOnce() -> M) -> bool
@@ -83,6 +87,22 @@ impl Skiplist {
     /// How many elements lie before the cut.
     pub fn rank_of_cut(&self, cut: Cut, probe: &mut impl Probe) -> usize {
         self.search(cut, probe)[0].passed as usize
+    }
+
+    /// The same without a trace. Where a cut by member meets unequal scores, a search would end wherever the heights of
+    /// the nodes led it; bisecting the ranks gives one answer for every seed, so that a journal replays anywhere.
+    pub fn count_before(&self, cut: Cut) -> usize {
+        let header = &self.nodes[HEADER];
+        if !cut.is_by_member() || self.nodes[header.forward].score == self.nodes[header.backward].score {
+            return self.rank_of_cut(cut, &mut ());
+        }
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            let before = self.node_at(middle).is_some_and(|node| cut.is_after(middle, || node.score(), || node.member()));
+            (low, high) = if before { (middle + 1, high) } else { (low, middle) };
+        }
+        low
     }
 
     /// The path to where a node is, or belongs. Every write comes this way, so it has a copy of the loop to itself.

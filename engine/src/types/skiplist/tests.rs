@@ -77,6 +77,15 @@ fn input_out_of_order_builds_the_same_list() {
 }
 
 #[test]
+fn a_cut_by_member_does_not_depend_on_the_seed() {
+    let mut model = numbered(100);
+    let cut = Cut::AfterMember(b"member:000000041");
+    assert_eq!(build(&model, 7).count_before(cut), 42);
+    model.iter_mut().for_each(|(_, score)| *score = *score * 37.0 % 101.0);
+    assert!((0..20).all(|seed| build(&model, seed).count_before(cut) == build(&model, 7).count_before(cut)));
+}
+
+#[test]
 fn a_node_keeps_its_id_when_it_moves() {
     let model = numbered(50);
     let mut list = build(&model, 7);

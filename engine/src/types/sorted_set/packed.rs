@@ -55,17 +55,27 @@ fn is_before(cut: Cut, rank: usize, (member, stored): Pair) -> bool {
     cut.is_after(rank, || score(stored), || member.text())
 }
 
-pub fn insert(pack: &mut Listpack, member: &[u8], score: f64) {
-    let goes_after = |pair| is_before(Cut::Before(score, member), 0, pair);
-    let (mut entries, mut at) = (pack.iter(), Listpack::FIRST);
-    // Scores are often times or counts, which arrive in order.
-    if next(&mut pack.iter(), true).is_some_and(goes_after) {
-        at = pack.end();
-    } else {
-        while next(&mut entries, false).is_some_and(goes_after) {
-            at = entries.position();
+/// The rank and the position of a cut. Stepping over an entry is far cheaper than reading a score from its text, so
+/// this bisects, though it must walk to each middle.
+pub fn locate(pack: &Listpack, cut: Cut) -> (usize, usize) {
+    let (mut rank, mut at, mut left) = (0, Listpack::FIRST, pack.len() / 2);
+    while left > 0 {
+        let half = left / 2;
+        let mut entries = pack.between(pack.skip(at, 2 * half)..pack.end());
+        if next(&mut entries, false).is_some_and(|middle| is_before(cut, rank + half, middle)) {
+            (rank, at, left) = (rank + half + 1, entries.position(), left - half - 1);
+        } else {
+            left = half;
         }
     }
+    (rank, at)
+}
+
+pub fn insert(pack: &mut Listpack, member: &[u8], score: f64) {
+    let cut = Cut::Before(score, member);
+    // Scores are often times or counts, which arrive in order.
+    let goes_last = next(&mut pack.iter(), true).is_some_and(|last| is_before(cut, 0, last));
+    let at = if goes_last { pack.end() } else { locate(pack, cut).1 };
     insert_at(pack, at, Element::Bytes(member), score);
 }
 
@@ -78,7 +88,7 @@ pub fn insert_at(pack: &mut Listpack, at: usize, member: Element, score: f64) {
 
 /// Walks in from one end to the near cut, skips, and goes on to the far cut. Where members are cut by their bytes though
 /// their scores differ, there is no true answer, and this walk gives the one that Redis does.
-pub fn between(pack: &Listpack, min: Cut, max: Cut, reverse: bool, skip: usize) -> Range<usize> {
+pub fn walk_between(pack: &Listpack, min: Cut, max: Cut, reverse: bool, skip: usize) -> Range<usize> {
     let len = pack.len() / 2;
     let rank = |walked| if reverse { len - 1 - walked } else { walked };
     let (near, far) = if reverse { (max, min) } else { (min, max) };
