@@ -212,7 +212,7 @@ impl Ctx {
             return false;
         }
         if opened.created {
-            self.notify(Event::NEW, key);
+            self.created(key);
         }
         if changed {
             self.modified(key, Some(opened.place), effect);
@@ -228,6 +228,13 @@ impl Ctx {
         self.notify(Event::DEL, key);
     }
 
+    /// Only a new key wakes blocked clients. In Redis they sleep on if a stored result overwrites a key of another type.
+    #[inline]
+    pub(super) fn created(&mut self, key: &[u8]) {
+        self.blocking.signal(self.db, key);
+        self.notify(Event::NEW, key);
+    }
+
     /// Everything that follows from a change to a key, which is at `place` unless it was removed.
     #[inline]
     pub(super) fn modified(&mut self, key: &[u8], place: Option<Place>, effect: Effect) {
@@ -238,12 +245,9 @@ impl Ctx {
         if effect.breaks_watch {
             self.break_watches(key);
         }
-        if let Some(place) = place {
-            self.blocking.signal(self.db, key);
-            if self.settings.ranking == Ranking::Modification {
-                let history = self.access_by_idle(0);
-                self.keyspace.dbs[self.db].keys.at_mut(place).set_access(history);
-            }
+        if let Some(place) = place.filter(|_| self.settings.ranking == Ranking::Modification) {
+            let history = self.access_by_idle(0);
+            self.keyspace.dbs[self.db].keys.at_mut(place).set_access(history);
         }
         self.notify(effect.event, key);
     }

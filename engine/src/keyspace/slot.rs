@@ -30,11 +30,11 @@ impl Ctx {
 
     /// Stores the result of a command such as SUNIONSTORE. An empty one removes the key.
     pub fn store<T: Stored + Into<Value<'static>>>(&mut self, key: &[u8], value: T, event: Event) {
-        let slot = self.slot(key, Access::Write);
         if value.is_void() {
-            slot.remove(Event::DEL);
+            // Redis does not look at the expiry here, so a key that has expired unnoticed is deleted, not expired.
+            Slot { found: self.keys().find(key), cx: self, key }.remove(Event::DEL);
         } else {
-            slot.put(value.into(), Ttl::Clear, event);
+            self.slot(key, Access::Write).put(value.into(), Ttl::Clear, event);
         }
     }
 }
@@ -113,7 +113,7 @@ impl Slot<'_> {
             Ok(place) => (place, Some(self.cx.keyspace.replace(self.cx.db, place, object))),
             Err(vacancy) => {
                 let place = self.cx.keyspace.insert(self.cx.db, vacancy, object);
-                self.cx.notify(Event::NEW, self.key);
+                self.cx.created(self.key);
                 (place, None)
             }
         }

@@ -99,7 +99,8 @@ impl Skiplist {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            let before = self.node_at(middle).is_some_and(|node| cut.is_after(middle, || node.score(), || node.member()));
+            let before =
+                self.node_at(middle).is_some_and(|node| cut.is_after(middle, || node.score(), || node.member()));
             (low, high) = if before { (middle + 1, high) } else { (low, middle) };
         }
         low
