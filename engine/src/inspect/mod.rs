@@ -7,6 +7,8 @@ mod outline;
 mod page;
 mod pubsub;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use crate::types::{Object, ValueRef};

@@ -19,7 +19,7 @@ pub struct TreeQuery {
     pub db: u32,
     /// A glob pattern as KEYS takes it, or else text to find anywhere in a key, in either case.
     pub filter: Bytes,
-    /// Folders opened (true) or closed by hand. The others are open if they are small.
+    /// Folders opened (true) or closed; a later entry wins. The others are open if they are small.
     pub toggled: Vec<(Bytes, bool)>,
     pub first: u32,
     pub count: u32,

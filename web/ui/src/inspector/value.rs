@@ -3,7 +3,7 @@
 use super::gaze::{PAGE, STRING_PAGE};
 use crate::i18n::Language;
 use crate::readable::{duration, excerpt, hex, number, size, whole_characters};
-use crate::visualizers::toolkit::{pager, stepper};
+use crate::visualizers::toolkit::{Unit, pager, stepper};
 use glasskey_protocol::view::{Excerpt, Item, KeyView, Page, is_text};
 use glasskey_protocol::words::is_visible;
 use yew::prelude::*;
@@ -48,7 +48,7 @@ pub fn string(language: Language, view: &KeyView, as_hex: bool, room: i32, go: &
     html! {
         <>
             <pre class={classes!("gk-string", as_hex.then_some("gk-hex"))} tabindex="0">{content}</pre>
-            {pager(language, *first, STRING_PAGE, view.info.len, go)}
+            {pager(language, *first, STRING_PAGE, view.info.len, Unit::Byte, go)}
         </>
     }
 }
@@ -121,7 +121,7 @@ pub fn table(language: Language, view: &KeyView, trail: &[u32], age: f64, go: &C
                 go,
             )
         }
-        false => pager(language, page.first, PAGE, view.info.len, go),
+        false => pager(language, page.first, PAGE, view.info.len, Unit::Element, go),
     };
     html! {
         <>

@@ -17,6 +17,8 @@ pub struct Browser {
     pub db: u32,
     pub filter: String,
     toggled: Vec<(Bytes, bool)>,
+    /// The folders around the key last touched, which are open until another is.
+    revealed: Vec<Bytes>,
     /// The pixels of rows above the viewport, and the viewport's height.
     top: f64,
     pub height: f64,
@@ -46,7 +48,7 @@ impl Browser {
         TreeQuery {
             db: self.db,
             filter: Bytes::from(self.filter.as_str()),
-            toggled: self.toggled.clone(),
+            toggled: self.choices(),
             first: (self.top_row() / SPARE).saturating_sub(1) * SPARE,
             count: self.page() + 3 * SPARE,
             anchor: self.anchor.clone(),
@@ -57,7 +59,7 @@ impl Browser {
 
     /// Takes in an answer. Returns a picked key that has now arrived.
     pub fn absorb(&mut self, query: &TreeQuery, view: &TreeView) -> Option<Bytes> {
-        if (query.db, &query.filter[..], &query.toggled) != (self.db, self.filter.as_bytes(), &self.toggled) {
+        if (query.db, &query.filter[..], &query.toggled) != (self.db, self.filter.as_bytes(), &self.choices()) {
             return None;
         }
         let row = |number: u32| view.rows.get(number.checked_sub(view.first)? as usize);
@@ -88,8 +90,14 @@ impl Browser {
 
     /// Opens the folders around a key, and scrolls to it.
     pub fn reveal(&mut self, key: &[u8]) {
-        folders(key).for_each(|path| self.toggle(path, true));
+        self.revealed = folders(key).map(Bytes::from).collect();
+        self.toggled.retain(|(path, open)| *open || !self.revealed.contains(path));
         self.seek(Place { path: Bytes::from(key), folder: false });
+    }
+
+    /// Of two choices for one folder, the later counts.
+    fn choices(&self) -> Vec<(Bytes, bool)> {
+        self.revealed.iter().map(|path| (path.clone(), true)).chain(self.toggled.iter().cloned()).collect()
     }
 
     fn seek(&mut self, place: Place) {
@@ -97,9 +105,6 @@ impl Browser {
     }
 
     fn toggle(&mut self, path: &[u8], open: bool) {
-        if self.toggled.iter().any(|toggled| (&toggled.0[..], toggled.1) == (path, open)) {
-            return;
-        }
         self.toggled.retain(|(other, _)| other[..] != *path);
         if self.toggled.len() == MAX_TOGGLED {
             self.toggled.remove(0);
@@ -244,6 +249,17 @@ mod tests {
         assert!(browser.press("End", None));
         assert_eq!(browser.offset(1_000_000), browser.track() as i32);
         assert!((browser.query().first..).take(browser.query().count as usize).any(|row| row == 999_999));
+    }
+
+    #[test]
+    fn only_folders_opened_by_hand_stay_open_after_the_next_reveal() {
+        let mut browser = Browser::default();
+        browser.toggle(b"kept:", true);
+        browser.toggle(b"b:", false);
+        for key in ["kept:1", "a:1", "b:1"] {
+            browser.reveal(key.as_bytes());
+        }
+        assert_eq!(browser.choices(), [(Bytes::from("b:"), true), (Bytes::from("kept:"), true)]);
     }
 
     #[test]

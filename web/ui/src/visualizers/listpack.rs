@@ -1,6 +1,6 @@
 //! A listpack's bytes, entry by entry.
 
-use super::toolkit::{Figure, clip, pager};
+use super::toolkit::{Figure, Unit, clip, pager};
 use crate::console::{Command, command};
 use crate::controls::{Icon, Look, button};
 use crate::i18n::Language;
@@ -14,6 +14,9 @@ strings! {
     caption:
         "A small collection is one run of bytes with no pointers: each entry is a tag, its data and its own length, so it can be read from either end.",
         "小集合就是一段没有指针的连续字节：每个条目由编码标记、数据和自身长度组成，因此从两端都能读取。";
+    timed_caption:
+        "Once a field has a TTL, each field in the run of bytes is followed by its value and its expiry time (0 for none), soonest first.",
+        "只要有字段设置了过期时间，这段字节里的每个字段后面就跟着它的值和过期时刻（0 表示永不过期），先过期的排在前面。";
     sorted_caption(limit: &str):
         "A sorted set this small has no skiplist yet: up to {limit} short members lie in one run of bytes in score order, each followed by its score.",
         "这么小的有序集合还用不上跳表：不超过 {limit} 个短成员按分值顺序排在一段连续字节里，每个成员后面紧跟它的分值。";
@@ -137,7 +140,7 @@ pub fn figure(
         .map(|commands| button(Look::Primary, Some(Icon::PLAY), text.convert(), run.reform(move |_| commands.clone())));
     let tools = html! {
         <>
-            {pager(language, view.first, view.entries.len() as u32 / view.width, view.len, go)}
+            {pager(language, view.first, view.entries.len() as u32 / view.width, view.len, Unit::Element, go)}
             <div class="gk-legend">
                 {for legend.map(|(class, label)| html! { <span><i {class} />{label}</span> })}
                 {convert}
@@ -145,7 +148,11 @@ pub fn figure(
         </>
     };
     let facts = [counted(language, view.size, text.byte()), text.entries(&number(view.len * view.width))];
-    let caption = view.max_len.map_or(text.caption().into(), |limit| text.sorted_caption(&number(limit)));
+    let caption = match (view.max_len, view.width) {
+        (Some(limit), _) => text.sorted_caption(&number(limit)),
+        (_, 3) => text.timed_caption().into(),
+        _ => text.caption().into(),
+    };
     html! {
         <Figure name={text.name(subject.name)} title={text.title()} tint={subject.kind.to_owned()} facts={facts.join(" · ")}
             {caption} prompt={text.prompt()} {tools}>

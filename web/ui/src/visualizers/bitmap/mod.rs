@@ -2,7 +2,7 @@
 
 mod layout;
 
-use super::toolkit::{Figure, pager};
+use super::toolkit::{Figure, Unit, pager};
 use crate::i18n::use_language;
 use crate::readable::{counted, hex, number};
 use glasskey_protocol::view::BitmapView;
@@ -133,7 +133,7 @@ pub fn Bitmap(props: &Props) -> Html {
     let facts =
         text.facts(&number(view.set_bits()), &number(u64::from(view.len) * 8), &counted(text.0, view.len, text.byte()));
     let shown = if view.first == 0 { view.bytes.len() as u32 } else { window(*room) };
-    let tools = pager(text.0, view.first, shown, view.len, &props.go);
+    let tools = pager(text.0, view.first, shown, view.len, Unit::Byte, &props.go);
     html! {
         <Figure name={text.name(&props.name)} title={text.title()} tint="bitmap" {facts} caption={text.caption()}
             prompt={text.prompt()} {tools}>

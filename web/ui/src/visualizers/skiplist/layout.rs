@@ -9,13 +9,15 @@ use glasskey_protocol::view::{Link, Node, SkiplistView};
 const CELL: i32 = 24;
 /// Room for the names of the rows.
 const MARGIN: i32 = 50;
-const TOP: i32 = 10;
+const TOP: i32 = 18;
 /// The rows under the towers, from the foot of level 1.
 const BACK: i32 = 10;
 const RANK: i32 = 32;
 const SCORE: i32 = 50;
 const MEMBER: i32 = 68;
 const LINE: i32 = 14;
+/// The middle of a label that is turned on end.
+const UPRIGHT: i32 = 50;
 /// The width of a character of a label.
 const CHARACTER: i32 = 7;
 
@@ -49,8 +51,8 @@ impl<'a> Column<'a> {
     }
 }
 
-/// The columns from left to right, for nodes `pitch` apart.
-fn place(view: &SkiplistView, pitch: i32) -> Vec<Column<'_>> {
+/// The columns from left to right, for nodes `pitch` apart and with only the tallest `stairs`.
+fn place(view: &SkiplistView, pitch: i32, stairs: usize) -> Vec<Column<'_>> {
     let mut placed: Vec<Column> = Vec::new();
     let mut left = MARGIN;
     let mut add = |part, position: u32| {
@@ -60,8 +62,8 @@ fn place(view: &SkiplistView, pitch: i32) -> Vec<Column<'_>> {
             let (width, half) = match part {
                 Part::Header => (34, 12),
                 Part::Node(_) => (pitch, 12),
-                Part::Stair(_) => (32, 7),
-                Part::Skipped(_) => (16, 7),
+                Part::Stair(_) => (28, 6),
+                Part::Skipped(_) => (14, 7),
                 Part::Null => (40, 4),
             };
             placed.push(Column { part, position, x: left + width / 2, half });
@@ -69,9 +71,9 @@ fn place(view: &SkiplistView, pitch: i32) -> Vec<Column<'_>> {
         }
     };
     add(Part::Header, 0);
-    for node in &view.nodes {
-        add(if node.rank < view.first { Part::Stair(node) } else { Part::Node(node) }, node.rank + 1);
-    }
+    let (before, window) = view.nodes.split_at(view.nodes.partition_point(|node| node.rank < view.first));
+    before.iter().take(stairs).for_each(|node| add(Part::Stair(node), node.rank + 1));
+    window.iter().for_each(|node| add(Part::Node(node), node.rank + 1));
     add(Part::Null, view.len + 1);
     placed
 }
@@ -86,10 +88,12 @@ pub fn layout(view: &SkiplistView, room: i32, text: Text) -> Scene {
     let labels =
         window().map(|node| columns(&excerpt(&node.member)).max(node.score.len()).max(number(node.rank).len()));
     let least = (labels.max().unwrap_or(0).clamp(5, 7) as i32 + 1) * CHARACTER;
-    let width_at = |pitch| place(view, pitch).last().map_or(0, |null| null.x + 24);
-    let pitch = least + ((room - width_at(least)) / window().count().max(1) as i32).clamp(0, 48);
+    let width_at = |pitch, stairs| place(view, pitch, stairs).last().map_or(0, |null| null.x + 20);
+    // Seeing from the header to NULL matters more than seeing every stair.
+    let stairs = (2..=view.nodes.len()).rfind(|&stairs| width_at(least, stairs) <= room * 9 / 8).unwrap_or(1);
+    let pitch = least + ((room - width_at(least, stairs)) / window().count().max(1) as i32).clamp(0, 32);
     let label_room = (pitch / CHARACTER - 1) as usize;
-    let placed = place(view, pitch);
+    let placed = place(view, pitch, stairs);
     let levels = view.header.len();
     let foot = TOP + CELL * levels as i32;
     let drawing = Drawing { view, placed: &placed, text, foot, label_room };
@@ -101,8 +105,8 @@ pub fn layout(view: &SkiplistView, room: i32, text: Text) -> Scene {
     let followed = placed.iter().find(|column| view.followed.is_some_and(|rank| column.position == rank + 1));
     let start = placed.iter().filter(|column| matches!(column.part, Part::Node(_))).nth(1).filter(|_| view.first > 0);
     Scene {
-        width: width_at(pitch),
-        height: foot + MEMBER + LINE + 12,
+        width: width_at(pitch, stairs),
+        height: foot + MEMBER + LINE + 10,
         sprites,
         sight: followed.or(start).map(|column| column.x),
     }
@@ -138,7 +142,7 @@ impl Drawing<'_> {
                 (sprite.key, sprite.class) = ("header".into(), "gk-plain");
                 sprite.hint = Some(text.header_hint(&spans(&self.view.header)));
                 self.tower(&mut sprite, at);
-                sprite.text("gk-note", (0, BACK), text.header());
+                sprite.text("gk-note", (0, lane(self.view.header.len()) + 4), text.header());
             }
             Part::Node(node) | Part::Stair(node) => self.node(&mut sprite, at, node),
             Part::Skipped(count) => {
@@ -149,12 +153,15 @@ impl Drawing<'_> {
                     &number(column.position - 1),
                 ));
                 sprite.rect("gk-band", (-half, top), (2 * half, MEMBER + LINE + 8 - top));
-                sprite.text("gk-note gk-upright", (0, (BACK + MEMBER + LINE) / 2 + 8), text.skipped(&number(count)));
+                sprite.text("gk-note gk-upright", (0, UPRIGHT), text.skipped(&number(count)));
+                if matches!(self.placed[at - 1].part, Part::Node(_)) {
+                    self.arrivals(&mut sprite, at, self.view.header.len());
+                }
             }
             Part::Null => {
                 (sprite.key, sprite.hint) = ("null".into(), Some(text.null_hint().into()));
                 sprite.rect("gk-null", (-half, top), (2 * half, -top));
-                sprite.text("gk-note", (0, BACK), "NULL");
+                sprite.text("gk-note", (0, lane(self.view.header.len()) + 4), "NULL");
                 self.arrivals(&mut sprite, at, self.view.header.len());
             }
         }
@@ -181,11 +188,11 @@ impl Drawing<'_> {
             for (line, y) in two_lines(&member, self.label_room).into_iter().zip([MEMBER, MEMBER + LINE]) {
                 sprite.text("gk-member", (0, y), line);
             }
+            self.arrivals(sprite, at, node.links.len());
         } else {
-            sprite.text("gk-rank gk-upright", (0, (BACK + MEMBER + LINE) / 2 + 8), rank);
+            sprite.text("gk-rank gk-upright", (0, UPRIGHT), rank);
         }
         self.tower(sprite, at);
-        self.arrivals(sprite, at, node.links.len());
     }
 
     /// The column that a link ends at: its node, the band that hides its node, or NULL.
@@ -202,21 +209,29 @@ impl Drawing<'_> {
             let tip = target.x - target.half - 1 - column.x;
             sprite.rect("gk-cell", (-column.half, y - CELL / 2), (2 * column.half, CELL));
             sprite.path("gk-pointer", format!("M0 {y}h0"));
-            sprite.arrow(if link.to.is_some() { "gk-link" } else { "gk-link gk-faint" }, 0, tip, y);
-            // A span that has no room above its arrow is still in the hint.
+            let stub = self.target(column, link) == at + 1 && matches!(target.part, Part::Skipped(_));
+            sprite.arrow(if link.to.is_none() || stub { "gk-link gk-faint" } else { "gk-link" }, 0, tip, y);
+            // A span that has no room anywhere is still in the hint.
             let span = number(link.span);
-            let fits = link.to.is_some() && span.len() as i32 * 6 <= tip - column.half - 4;
-            sprite.text("gk-span", ((column.half + tip - 3) / 2, y - 7), if fits { span } else { String::new() });
+            let fits = span.len() as i32 * 6 <= tip - column.half - 4;
+            match target.part {
+                Part::Null => {}
+                _ if fits => sprite.text("gk-span", ((column.half + tip - 3) / 2, y - 7), span),
+                Part::Stair(node) if node.links.len() == level + 1 => {
+                    sprite.text("gk-span", (target.x - column.x, y - CELL / 2 - 6), span);
+                }
+                _ => {}
+            }
         }
     }
 
-    /// Dotted arrows for the links that come from nodes in the band before.
+    /// Dotted arrows, from the band before, on the levels where no drawn link gets as far as this column.
     fn arrivals(&self, sprite: &mut Sprite, at: usize, levels: usize) {
         let column = &self.placed[at];
         let Some(band) = self.placed[..at].iter().rfind(|band| matches!(band.part, Part::Skipped(_))) else { return };
         for level in 0..levels {
             let reaches =
-                |from: &Column| from.links(self.view).get(level).is_some_and(|&link| self.target(from, link) == at);
+                |from: &Column| from.links(self.view).get(level).is_some_and(|&link| self.target(from, link) >= at);
             if !self.placed[..at].iter().any(reaches) {
                 sprite.arrow("gk-link gk-dotted", band.x + band.half - column.x, -column.half - 1, lane(level));
             }

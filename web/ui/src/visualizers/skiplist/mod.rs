@@ -2,7 +2,7 @@
 
 mod layout;
 
-use super::toolkit::{Figure, pager};
+use super::toolkit::{Figure, Unit, pager};
 use crate::i18n::Language;
 use crate::readable::{counted, excerpt, number};
 use glasskey_protocol::view::SkiplistView;
@@ -35,7 +35,7 @@ strings! {
 
 /// How many nodes of a long list to ask for. The stairs that lead to them take the rest of the room.
 pub fn window(room: i32) -> u32 {
-    ((room - 300) / 56).clamp(5, 24) as u32
+    if room < 420 { 3 } else { ((room - 300) / 56).clamp(5, 24) as u32 }
 }
 
 pub fn figure(language: Language, key: &str, view: &SkiplistView, room: i32, go: &Callback<u32>) -> Html {
@@ -45,7 +45,7 @@ pub fn figure(language: Language, key: &str, view: &SkiplistView, room: i32, go:
     let description =
         nodes().map(|node| text.described(&excerpt(&node.member), &node.score, &number(node.rank), node.links.len()));
     let facts = [counted(language, view.len, text.node()), counted(language, view.header.len() as u32, text.level())];
-    let tools = pager(language, view.first, nodes().count() as u32, view.len, go);
+    let tools = pager(language, view.first, nodes().count() as u32, view.len, Unit::Element, go);
     html! {
         <Figure name={text.name(key)} title={text.title()} tint="zset" facts={facts.join(" · ")} caption={text.caption()}
             prompt={text.prompt()} sight={scene.sight.map(|x| x * scene.scale(room) / 100)} {tools}>

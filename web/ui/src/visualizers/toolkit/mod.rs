@@ -7,7 +7,7 @@ mod scene;
 
 pub use figure::Figure;
 pub use label::{clip, columns, two_lines};
-pub use pager::{pager, stepper};
+pub use pager::{Unit, pager, stepper};
 #[cfg(test)]
 pub use scene::Shape;
 pub use scene::{Scene, Sprite};

@@ -10,16 +10,24 @@ strings! {
     previous: "Previous page", "上一页";
     next: "Next page", "下一页";
     position: "Position", "位置";
+    in_bytes(range: &str): "{range} bytes", "{range} 字节";
     range(first: &str, last: &str, len: &str): "{first}–{last} of {len}", "{first}–{last}，共 {len}";
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Element,
+    Byte,
+}
+
 /// Positions count from 0, as in commands. Nothing is shown if the window holds everything.
-pub fn pager(language: Language, first: u32, count: u32, len: u32, go: &Callback<u32>) -> Html {
+pub fn pager(language: Language, first: u32, count: u32, len: u32, unit: Unit, go: &Callback<u32>) -> Html {
     if first == 0 && count >= len {
         return Html::default();
     }
     let (text, end) = (Text(language), first.saturating_add(count).min(len));
     let label = text.range(&number(first), &number(end.saturating_sub(1)), &number(len));
+    let label = if unit == Unit::Byte { text.in_bytes(&label) } else { label };
     let oninput =
         go.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u32);
     let middle = html! {

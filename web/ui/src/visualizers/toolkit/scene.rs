@@ -106,9 +106,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The scale, in percent, at which to show it in `room` pixels: a little smaller if that saves scrolling.
+    /// The scale, in percent, at which to show it in `room` pixels: filling them, unless it would be too small to read.
     pub fn scale(&self, room: i32) -> i32 {
-        Some(room * 100 / self.width.max(1)).filter(|fit| (76..100).contains(fit)).unwrap_or(100)
+        match room * 100 / self.width.max(1) {
+            ..76 => 100,
+            fit => fit.min(125),
+        }
     }
 
     /// Screen readers get `description` in place of the shapes.

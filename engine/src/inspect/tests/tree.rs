@@ -1,0 +1,143 @@
+use super::Server;
+use crate::inspect::index::order;
+use crate::random::Random;
+use glasskey_protocol::Bytes;
+use glasskey_protocol::view::{Content, Place, Query, Row, TreeQuery, TreeView, View, folders};
+
+fn glance(server: &mut Server, query: &TreeQuery) -> TreeView {
+    let View::Tree(view) = server.look(Query::Tree(query.clone())) else { panic!("not a tree") };
+    view
+}
+
+fn settled(server: &mut Server, query: &TreeQuery) -> TreeView {
+    (0..1000).map(|_| glance(server, query)).find(|view| view.complete).expect("the index catches up")
+}
+
+/// Every row, fetched a few at a time.
+fn rows(server: &mut Server, query: &TreeQuery) -> Vec<Row> {
+    let mut rows = Vec::new();
+    loop {
+        let view = settled(server, &TreeQuery { first: rows.len() as u32, count: 131, ..query.clone() });
+        rows.truncate(view.first as usize);
+        rows.extend(view.rows);
+        if rows.len() == view.total_rows as usize {
+            return rows;
+        }
+    }
+}
+
+fn outline(server: &mut Server, query: &TreeQuery) -> Vec<String> {
+    let line = |row: &Row| "  ".repeat(row.depth as usize) + &row.path.bytes.escape_ascii().to_string();
+    rows(server, query).iter().map(line).collect()
+}
+
+fn name(random: &mut Random) -> Vec<u8> {
+    (0..random.below(7)).map(|_| b":::ab019\xff"[random.below(9)]).collect()
+}
+
+#[test]
+fn the_tree_equals_keys_under_random_changes() {
+    let (mut server, mut random) = (Server::new(), Random::new(3));
+    server.run("DEBUG SET-ACTIVE-EXPIRE 0");
+    for round in 0..40 {
+        let filter = ["", "", "*1*", "a?*"][random.below(4)];
+        let mut query = TreeQuery { filter: Bytes::from(filter), count: 30, ..TreeQuery::default() };
+        let (changes, looks) = ([3, 40, 700][random.below(3)], random.below(2) == 0);
+        for _ in 0..changes {
+            let key = name(&mut random);
+            match random.below(1500) {
+                0 => server.run(["FLUSHDB", "SWAPDB 0 1"][round % 2]),
+                1..600 => server.call(&[&b"DEL"[..], &key]),
+                600..700 => server.call(&[&b"PSETEX"[..], &key, b"1", b"v"]),
+                _ => server.call(&[&b"SET"[..], &key, b"v"]),
+            };
+            if looks && random.below(20) == 0 {
+                glance(&mut server, &query);
+            }
+        }
+        server.now += 2;
+        let mut keys = server.list(&format!("KEYS {}", if filter.is_empty() { "*" } else { filter }));
+        keys.sort_by(|left, right| order(left, right));
+        query.toggled = keys.iter().flat_map(|key| folders(key)).map(|path| (Bytes::from(path), true)).collect();
+        query.toggled.sort();
+        query.toggled.dedup();
+        // The first reading meets the keys that have expired unreaped.
+        rows(&mut server, &query);
+        let rows = rows(&mut server, &query);
+        let shown = rows.iter().filter(|row| matches!(row.content, Content::Key(_))).map(|row| &row.path.bytes);
+        assert!(shown.eq(&keys), "round {round}");
+        for (number, row) in rows.iter().enumerate().step_by(61) {
+            if let Content::Folder { keys: count, .. } = row.content {
+                assert_eq!(count as usize, keys.iter().filter(|key| key.starts_with(&row.path.bytes)).count());
+            }
+            let view = glance(&mut server, &TreeQuery { find: Some(row.place()), ..query.clone() });
+            assert_eq!(view.found, Some(number as u32));
+        }
+    }
+}
+
+#[test]
+fn a_few_keys_are_all_in_sight_in_natural_order() {
+    let mut server = Server::new();
+    server.run(r#"MSET user:10 v user:9 v user v user: v user2 v :a v a::b v a::c v "" v "\xff" v lone:key:1 v"#);
+    let expected = [
+        "",
+        ":a",
+        "a:",
+        "  a::",
+        "    a::b",
+        "    a::c",
+        "lone:key:1",
+        "user",
+        "user:",
+        "  user:",
+        "  user:9",
+        "  user:10",
+        "user2",
+        "\\xff",
+    ];
+    assert_eq!(outline(&mut server, &TreeQuery::default()), expected);
+    let filtered = TreeQuery { filter: Bytes::from("ER:1"), ..TreeQuery::default() };
+    assert_eq!(outline(&mut server, &filtered), ["user:10"]);
+}
+
+#[test]
+fn a_large_folder_starts_closed_and_the_window_keeps_to_its_anchor() {
+    let mut server = Server::new();
+    server.run("MSET small:1 v small:2 v");
+    for n in 100..400 {
+        server.run(&format!("SET big:{n} v"));
+    }
+    assert_eq!(outline(&mut server, &TreeQuery::default()), ["big:", "small:", "  small:1", "  small:2"]);
+    let anchor = Some((Place { path: Bytes::from("big:200"), folder: false }, 101));
+    let query =
+        TreeQuery { toggled: vec![(Bytes::from("big:"), true)], first: 101, count: 5, anchor, ..TreeQuery::default() };
+    server.run("MSET big:1 v big:2 v big:201 w");
+    let view = settled(&mut server, &query);
+    assert_eq!((view.first, view.anchor, &view.rows[0].path.bytes[..]), (103, Some(103), &b"big:200"[..]));
+    assert!(view.rows.iter().map(|row| row.change.is_some()).eq([false, true, false, false, false]));
+}
+
+#[test]
+fn one_change_does_not_start_the_reading_again() {
+    let (mut server, query) = (Server::new(), TreeQuery::default());
+    for n in 0..500 {
+        server.run(&format!("SET k{n} v"));
+    }
+    assert!(!glance(&mut server, &query).complete);
+    settled(&mut server, &query);
+    server.run("RENAME k1 other");
+    let view = glance(&mut server, &query);
+    assert_eq!((view.complete, view.matches), (true, 500));
+}
+
+#[test]
+fn a_long_key_is_cut_unless_asked_for() {
+    let mut server = Server::new();
+    let key = "long:".repeat(20_000);
+    server.run(&format!("SET {key} v"));
+    let path =
+        |server: &mut Server, uncut| settled(server, &TreeQuery { uncut, ..TreeQuery::default() }).rows.remove(0).path;
+    assert!(path(&mut server, None).is_cut());
+    assert_eq!(path(&mut server, Some(0)).bytes, key.as_bytes());
+}
