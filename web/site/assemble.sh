@@ -24,7 +24,8 @@ mv glasskey-host_bg.wasm assets/engine.wasm
 } >assets/engine.js
 rm glasskey-host.js
 
-assets=assets-$(cat assets/* | cksum | cut -d " " -f 1)
+# The API is compiled into this directory later, by `make build`.
+assets=assets-$(cat assets/* "$web"/js/api/*.ts | cksum | cut -d " " -f 1)
 mv assets "$assets"
 sed -e "s|@assets|$assets|" -e "/data-trunk/d" index.html >page.html
 mv page.html index.html

@@ -1,10 +1,22 @@
 // The build writes engine.js around wasm-bindgen's glue for web/host.
 
+type Open = import("./port.js").Open;
+
+/** web/host/src/local.rs */
+export interface Local {
+  configure(name: string, value: string): string | undefined;
+  connect(): number;
+  disconnect(client: number): void;
+  inbox(length: number): number;
+  receive(client: number, length: number, now: number): number;
+  tick(now: number): number;
+}
+
 export interface Engine {
   /** Instantiates the module, which must happen before any other call. */
-  (source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  initSync(source: { module: WebAssembly.Module }): unknown;
-  serve(port: MessagePort, open: import("./port.js").Open): void;
+  (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
+  serve(port: MessagePort, open: Open): void;
+  Local: new (open: Open) => Local;
 }
 
 /** Returns fresh glue, for one instance. */

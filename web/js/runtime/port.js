@@ -41,6 +41,16 @@ async function spawn() {
 }
 
 /**
+ * A phone's browser kills a tab long before the usual data limit.
+ * @param {Open} open
+ * @returns {Open}
+ */
+export function withDeviceLimit(open) {
+  const isPhone = /Mobi/.test(globalThis.navigator?.userAgent);
+  return { ...open, dataLimit: open.dataLimit ?? (isPhone ? 128 * 2 ** 20 : undefined) };
+}
+
+/**
  * Opens a workspace. Requests may be posted at once: they wait in the port.
  * @param {Open} open
  * @returns {MessagePort}
@@ -49,7 +59,7 @@ export function openPort(open) {
   const { port1, port2: port } = new MessageChannel();
   // A port sent to a worker that never starts is lost, and could not carry the bad news.
   startWorker()
-    .then((worker) => worker.postMessage({ port, open }, [port]))
+    .then((worker) => worker.postMessage({ port, open: withDeviceLimit(open) }, [port]))
     .catch((error) => port.postMessage({ crashed: { message: error.message } }));
   return port1;
 }

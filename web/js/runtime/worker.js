@@ -1,5 +1,6 @@
 // Compiles the engine once, and gives each workspace an instance of its own, so that a trap ends only that one.
 
+import { compileEngine } from "./compile.js";
 import createEngine from "./engine.js";
 
 /**
@@ -16,14 +17,7 @@ async function serve(module, { port, open }) {
   }
 }
 
-async function compile() {
-  const response = await fetch(new URL("engine.wasm", import.meta.url));
-  if (!response.ok) throw new Error(`${response.url}: HTTP ${response.status}`);
-  // Streaming compilation insists on this type, which not every static server sends.
-  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
-}
-
-compile().then(
+compileEngine().then(
   (module) => {
     self.onmessage = ({ data }) => serve(module, data);
     self.postMessage("ready");

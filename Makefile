@@ -1,0 +1,68 @@
+# `make start` and `make test` each set up all they need, in .tools/ and node_modules/.
+
+TOOLS := $(CURDIR)/.tools
+export PATH := $(TOOLS)/bin:$(PATH)
+
+CONDA := $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
+RUST := $(TOOLS)/$(if $(CONDA),conda,rustup).done
+BINDGEN_VERSION := $(shell sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+BINDGEN := $(TOOLS)/wasm-bindgen-$(BINDGEN_VERSION).done
+NODE := node_modules/.package-lock.json
+# With conda every tool is already here. Without it, Trunk downloads wasm-opt.
+TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
+
+.PHONY: start build test lint bench clean conda chromium
+.NOTPARALLEL:
+
+start: $(RUST) $(BINDGEN) ## Serves the playground, and rebuilds it on each change.
+	trunk serve $(TRUNK_FLAGS) --dist target/serve $(if $(PORT),--port $(PORT))
+
+build: $(RUST) $(BINDGEN) $(NODE) ## Writes the static site to dist/ and readies the npm package.
+	trunk build $(TRUNK_FLAGS)
+	rm -rf lib
+	npx tsc
+	cd dist && cp ../lib/api/*.js assets-*/ && echo "export * from \"./$$(echo assets-*)/glasskey.js\";" >glasskey.js
+
+test: conda chromium lint build ## Runs every check.
+	cargo test --workspace --locked
+	npm run --silent test:node
+	npm run --silent test:browser
+
+lint: $(RUST) $(NODE)
+	cargo-fmt --all --check
+	cargo-clippy clippy --workspace --all-targets --locked -- -D warnings
+	cargo-clippy clippy -p glasskey-host --target wasm32-unknown-unknown --locked -- -D warnings
+	npm run --silent lint
+	npm run --silent typecheck
+
+bench: conda chromium build ## Prints our figures beside the peers'.
+	node tests/bench/main.js $(ONLY)
+
+clean:
+	rm -rf dist lib target test-results
+
+conda:
+	@test -n "$(CONDA)" || { echo "The tests need redis-server 8.8 from conda-forge: install micromamba, mamba or conda." >&2; exit 1; }
+
+chromium:
+	@sh tests/browser/install-chromium.sh
+
+$(TOOLS)/conda.done: environment.yml
+	rm -rf "$(TOOLS)"
+	"$(CONDA)" env create --yes --quiet --prefix "$(TOOLS)" --file environment.yml
+	touch "$@"
+
+$(TOOLS)/rustup.done: environment.yml
+	@command -v rustup >/dev/null || { echo "Install micromamba, mamba, conda or rustup first." >&2; exit 1; }
+	rustup target add wasm32-unknown-unknown
+	cargo install trunk --version $(shell sed -n 's/.*trunk=//p' environment.yml) --locked --root "$(TOOLS)"
+	touch "$@"
+
+# It must be the same version as the crate. A debug build compiles sooner and runs fast enough.
+$(BINDGEN): $(RUST)
+	cargo install wasm-bindgen-cli --version $(BINDGEN_VERSION) --locked \
+		--bin wasm-bindgen --debug --config profile.dev.debug=false --root "$(TOOLS)"
+	touch "$@"
+
+$(NODE): package-lock.json | $(RUST)
+	npm ci --ignore-scripts

@@ -1,0 +1,114 @@
+import { type Argument, type Command, Replies, type Reply, ReplyError, toCommand } from "./resp.js";
+import type { Transport } from "./transport.js";
+
+/** A connection in raw RESP. */
+export interface Wire {
+  /** Sends bytes, which need not be whole commands. A string is sent as UTF-8. */
+  send(bytes: Uint8Array | string): void;
+  close(): void;
+}
+
+/** Calls that are waiting for replies, oldest first. */
+interface Waiter {
+  /** For a pipeline: the replies so far, and how many there will be. */
+  replies: Reply[] | undefined;
+  count: number;
+  resolve(reply: never): void;
+  reject(error: unknown): void;
+  next: Waiter | undefined;
+}
+
+/** These are not answered by one reply, so every later call would get the wrong one. */
+const STREAMING = /^(?:[ps]?(?:un)?subscribe|monitor|p?sync)$/i;
+const decoder = new TextDecoder();
+
+function answerable(words: readonly Argument[]): Command {
+  const command = toCommand(words);
+  const name = typeof command[0] === "string" ? command[0] : decoder.decode(command[0]);
+  if (name.length > 3 && STREAMING.test(name)) {
+    throw new TypeError(`${name} streams its replies: send it on a connection from connect()`);
+  }
+  return command;
+}
+
+/** One server. `call` and `pipeline` share one connection to it, so SELECT lasts and BLPOP holds up later calls. */
+export class Database {
+  readonly #transport: Transport;
+  readonly #client: number;
+  #first: Waiter | undefined;
+  #last: Waiter | undefined;
+
+  /** Use `open`. */
+  constructor(transport: Transport) {
+    this.#transport = transport;
+    this.#client = transport.connect({
+      receive: (bytes, start, end) => this.#answer(new Replies(bytes, start, end)),
+      closed: (reason) => {
+        for (; this.#first; this.#first = this.#first.next) this.#first.reject(reason);
+      },
+    });
+  }
+
+  /** Runs a command. An error reply rejects, with its exact text. */
+  call(...command: Argument[]): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      this.#send([answerable(command)], { replies: undefined, count: 1, resolve, reject, next: undefined });
+    });
+  }
+
+  /** Runs commands in one trip. An error reply is an `Error` in its place. */
+  pipeline(commands: readonly (readonly Argument[])[]): Promise<Reply[]> {
+    return new Promise((resolve, reject) => {
+      if (commands.length === 0) return resolve([]);
+      const waiter = { replies: [], count: commands.length, resolve, reject, next: undefined };
+      this.#send(Array.from(commands, answerable), waiter);
+    });
+  }
+
+  /** A transport throws only once this connection is closed, after which no reply can reach the waiter. */
+  #send(commands: Command[], waiter: Waiter): void {
+    if (this.#first && this.#last) this.#last.next = waiter;
+    else this.#first = waiter;
+    this.#last = waiter;
+    this.#transport.request(this.#client, commands);
+  }
+
+  #answer(replies: Replies): void {
+    for (let reply = replies.next(); reply !== undefined && this.#first; reply = replies.next()) {
+      const waiter = this.#first;
+      if (waiter.replies && waiter.replies.push(reply) < waiter.count) continue;
+      this.#first = waiter.next;
+      if (!waiter.replies && reply instanceof ReplyError) waiter.reject(reply);
+      else waiter.resolve((waiter.replies ?? reply) as never);
+    }
+  }
+
+  /**
+   * Opens another connection, in raw RESP. `onBytes` gets whole replies and pushes, never from within `send`.
+   * `onClose` is called if the server or the database closes it.
+   */
+  connect(onBytes: (bytes: Uint8Array) => void, onClose?: (reason: Error) => void): Wire {
+    const transport = this.#transport;
+    const soon = Promise.resolve();
+    const client = transport.connect({
+      receive(bytes, start, end) {
+        const own = bytes.slice(start, end);
+        soon.then(() => onBytes(own));
+      },
+      closed: (reason) => soon.then(() => onClose?.(reason)),
+    });
+    return {
+      send(bytes) {
+        const raw = typeof bytes === "string" ? new TextEncoder().encode(bytes) : bytes;
+        if (!(raw instanceof Uint8Array)) throw new TypeError("A connection takes a Uint8Array or a string");
+        transport.send(client, raw);
+      },
+      close: () => transport.disconnect(client),
+    };
+  }
+
+  /** Ends every connection and frees the memory. What is saved stays. */
+  close(): Promise<void> {
+    return this.#transport.close();
+  }
+}

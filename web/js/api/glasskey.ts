@@ -1,0 +1,80 @@
+// The package's entry, for Node and for browsers.
+
+import { compileEngine } from "./compile.js";
+import { Database } from "./database.js";
+import createEngine from "./engine.js";
+import { LocalTransport } from "./local.js";
+import { openPort, withDeviceLimit } from "./port.js";
+import { RemoteTransport } from "./remote.js";
+
+export type { Database, Wire } from "./database.js";
+export { type Argument, type Reply, ReplyError } from "./resp.js";
+
+export interface OpenOptions {
+  /** Saves the data in IndexedDB under this name. Without one, it is kept in memory only. */
+  name?: string;
+  /** In a browser the engine runs in a worker, unless this is false. In Node it runs on the calling thread. */
+  worker?: boolean;
+  /** An unsigned 32-bit number. The same seed and commands give the same random replies. */
+  seed?: number;
+  /** The most data it may hold, in bytes: 512 MiB by default, 128 MiB on a phone, and 2 GiB at most. */
+  dataLimit?: number;
+  /** Lines of redis.conf, by name. Only for a memory-only database on the calling thread. */
+  settings?: Record<string, string>;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+async function instantiate() {
+  compiled ??= compileEngine().catch((error) => {
+    compiled = undefined;
+    throw error;
+  });
+  const glue = createEngine();
+  const { memory } = await glue({ module_or_path: await compiled });
+  return { glue, memory };
+}
+
+function checkRange(name: string, value: number | undefined, most: number): void {
+  if (value !== undefined && !(Number.isInteger(value) && value >= 0 && value <= most)) {
+    throw new RangeError(`${name} must be a whole number from 0 to ${most}`);
+  }
+}
+
+/** Starts a server of its own. Rejects if `name` is given and nothing can be saved here, as in Node. */
+export async function open(options: OpenOptions = {}): Promise<Database> {
+  if (typeof options !== "object") throw new TypeError('open takes options, such as { name: "notes" }');
+  const { name, worker = true, seed, dataLimit, settings } = options;
+  checkRange("seed", seed, 2 ** 32 - 1);
+  checkRange("dataLimit", dataLimit, 2 ** 31);
+  if (name !== undefined && (typeof name !== "string" || name === "")) throw new TypeError("name must be some text");
+  if (name !== undefined && !("indexedDB" in globalThis)) {
+    throw new Error(`Cannot save "${name}": there is no IndexedDB here. Leave out the name to run in memory.`);
+  }
+  const workspace = withDeviceLimit({ name, seed, dataLimit });
+  const inWorker = worker && "Worker" in globalThis && "location" in globalThis;
+
+  if (name === undefined && !inWorker) {
+    const { glue, memory } = await instantiate();
+    const engine = new glue.Local(workspace);
+    for (const [setting, value] of Object.entries(settings ?? {})) {
+      const refusal = engine.configure(setting, String(value));
+      if (refusal) throw new Error(refusal);
+    }
+    return new Database(new LocalTransport(engine, memory));
+  }
+
+  if (settings) throw new TypeError("settings needs worker: false and no name; otherwise use CONFIG SET");
+  const transport = new RemoteTransport(inWorker ? openPort(workspace) : await servedHere(workspace));
+  await transport.opened.catch(async (error) => {
+    await transport.close();
+    throw error;
+  });
+  return new Database(transport);
+}
+
+async function servedHere(workspace: Parameters<typeof openPort>[0]): Promise<MessagePort> {
+  const { port1, port2 } = new MessageChannel();
+  (await instantiate()).glue.serve(port2, workspace);
+  return port1;
+}

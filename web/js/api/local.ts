@@ -1,0 +1,129 @@
+// The engine on the calling thread. The inbox and the outbox are described in web/host/src/local.rs.
+
+import type { Local } from "./engine.js";
+import { type Command, encode, encodedBound } from "./resp.js";
+import { Connections, type Receiver, type Transport } from "./transport.js";
+
+const INBOX = 1 << 16;
+/** `setTimeout` overflows past 2^31 ms; waking early does no harm. */
+const LONGEST_SLEEP = 3_600_000;
+
+export class LocalTransport implements Transport {
+  readonly #connections = new Connections();
+  /** Let go on closing, which frees the instance's memory. */
+  #instance: { engine: Local; memory: WebAssembly.Memory } | undefined;
+  #bytes = new Uint8Array();
+  #numbers = new DataView<ArrayBufferLike>(this.#bytes.buffer);
+  #inbox: number;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #wakeAt = Infinity;
+  #awaited = false;
+
+  constructor(engine: Local, memory: WebAssembly.Memory) {
+    this.#instance = { engine, memory };
+    this.#inbox = engine.inbox(INBOX) >>> 0;
+  }
+
+  #live(client?: number): { engine: Local; memory: WebAssembly.Memory } {
+    this.#connections.check(client);
+    return this.#instance as { engine: Local; memory: WebAssembly.Memory };
+  }
+
+  /** Growing the memory empties every view of it. */
+  #view(memory: WebAssembly.Memory): Uint8Array {
+    if (this.#bytes.length === 0) {
+      this.#bytes = new Uint8Array(memory.buffer);
+      this.#numbers = new DataView(memory.buffer);
+    }
+    return this.#bytes;
+  }
+
+  connect(receiver: Receiver): number {
+    const client = this.#live().engine.connect();
+    this.#connections.receivers.set(client, receiver);
+    return client;
+  }
+
+  send(client: number, bytes: Uint8Array): void {
+    this.#run(client, bytes, bytes.length);
+  }
+
+  request(client: number, commands: readonly Command[]): void {
+    this.#run(client, commands, encodedBound(commands));
+  }
+
+  #run(client: number, input: Uint8Array | readonly Command[], bound: number): void {
+    const { engine, memory } = this.#live(client);
+    try {
+      const start = bound > INBOX ? engine.inbox(bound) >>> 0 : this.#inbox;
+      const bytes = this.#view(memory);
+      let length = bound;
+      if (input instanceof Uint8Array) bytes.set(input, start);
+      else length = encode(input, bytes, start) - start;
+      this.#deliver(memory, engine.receive(client, length, Date.now()) >>> 0);
+      if (bound > INBOX) this.#inbox = engine.inbox(INBOX) >>> 0;
+    } catch (error) {
+      throw this.#crash(error);
+    }
+  }
+
+  #tick(): void {
+    const { engine, memory } = this.#live();
+    this.#wakeAt = Infinity;
+    clearTimeout(this.#timer);
+    try {
+      this.#deliver(memory, engine.tick(Date.now()) >>> 0);
+    } catch (error) {
+      this.#crash(error);
+    }
+  }
+
+  #deliver(memory: WebAssembly.Memory, outbox: number): void {
+    const bytes = this.#view(memory);
+    const numbers = this.#numbers;
+    let at = outbox + 16;
+    for (let left = numbers.getUint32(outbox + 12, true); left > 0; left--) {
+      const client = numbers.getUint32(at, true);
+      const end = at + 12 + numbers.getUint32(at + 8, true);
+      if (end > at + 12) this.#connections.receivers.get(client)?.receive(bytes, at + 12, end);
+      if (numbers.getUint32(at + 4, true)) this.#connections.hangUp(client);
+      at = end;
+    }
+    this.#wakeBy(numbers.getFloat64(outbox, true), numbers.getUint32(outbox + 8, true) !== 0);
+  }
+
+  /** In Node, the timer keeps the process alive only while a client is waiting for it. */
+  #wakeBy(deadline: number, awaited: boolean): void {
+    if (deadline >= this.#wakeAt && awaited === this.#awaited) return;
+    clearTimeout(this.#timer);
+    this.#wakeAt = deadline;
+    this.#awaited = awaited;
+    if (deadline === Infinity) return;
+    this.#timer = setTimeout(() => this.#tick(), Math.max(0, Math.min(deadline - Date.now(), LONGEST_SLEEP)));
+    if (!awaited) this.#timer.unref?.();
+  }
+
+  disconnect(client: number): void {
+    if (!this.#connections.receivers.delete(client)) return;
+    this.#live().engine.disconnect(client);
+    this.#tick();
+  }
+
+  #crash(cause: unknown): Error {
+    const error = new Error(`The engine stopped: ${cause}`, { cause });
+    this.#end(error);
+    return error;
+  }
+
+  #end(reason?: Error): void {
+    clearTimeout(this.#timer);
+    this.#instance = undefined;
+    this.#bytes = new Uint8Array();
+    this.#numbers = new DataView(this.#bytes.buffer);
+    this.#connections.end(reason);
+  }
+
+  async close(): Promise<void> {
+    this.#end();
+  }
+}

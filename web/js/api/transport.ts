@@ -1,0 +1,41 @@
+// What a database needs of its engine, whether that is on this thread or in a worker.
+
+import type { Command } from "./resp.js";
+
+export interface Receiver {
+  /** Whole replies and pushes, which are only lent: it must not keep them, or call the transport. */
+  receive(bytes: Uint8Array, start: number, end: number): void;
+  /** The connection ended, and not because it was disconnected. */
+  closed(reason: Error): void;
+}
+
+export interface Transport {
+  connect(receiver: Receiver): number;
+  send(client: number, bytes: Uint8Array): void;
+  request(client: number, commands: readonly Command[]): void;
+  disconnect(client: number): void;
+  close(): Promise<void>;
+}
+
+/** A transport's open connections. */
+export class Connections {
+  readonly receivers = new Map<number, Receiver>();
+  /** Why there can be no more. */
+  ended: Error | undefined;
+
+  check(client?: number): void {
+    if (this.ended) throw this.ended;
+    if (client !== undefined && !this.receivers.has(client)) throw new Error("The connection is closed");
+  }
+
+  hangUp(client: number, reason = new Error("The server closed the connection")): void {
+    const receiver = this.receivers.get(client);
+    this.receivers.delete(client);
+    receiver?.closed(reason);
+  }
+
+  end(reason = new Error("The database is closed")): void {
+    this.ended ??= reason;
+    for (const client of this.receivers.keys()) this.hangUp(client, reason);
+  }
+}

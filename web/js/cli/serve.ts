@@ -1,0 +1,62 @@
+// `glasskey serve`: the engine on a TCP port.
+
+import { type AddressInfo, createServer, type Socket } from "node:net";
+import { type Database, open } from "glasskey";
+
+const DATA_LIMIT = 2 ** 30;
+/** A client that leaves this much unread is dropped. Reading never pauses: some clients send all before they read. */
+const UNREAD_LIMIT = 2 ** 30;
+
+/** Reads `--name word word --name word`, as redis-server does. */
+function readSettings(words: string[]): Record<string, string> {
+  const settings = new Map<string, string[]>();
+  let values: string[] | undefined;
+  for (const word of words) {
+    if (word.startsWith("--")) {
+      const [name = "", ...value] = word.slice(2).split(/=(.*)/s, 2);
+      values = value;
+      settings.set(name.toLowerCase(), values);
+    } else if (values) values.push(word);
+    else throw new Error(`Expected a setting such as --port, but got "${word}"`);
+  }
+  return Object.fromEntries([...settings].map(([name, value]) => [name, value.join(" ")]));
+}
+
+function wholeNumber(name: string, text: string, most: number): number {
+  if (!/^\d+$/.test(text) || Number(text) > most) throw new Error(`--${name} takes a whole number up to ${most}`);
+  return Number(text);
+}
+
+function attach(db: Database, socket: Socket): void {
+  let attached = true;
+  const wire = db.connect(
+    (bytes) => (socket.writableLength > UNREAD_LIMIT ? socket.destroy() : socket.write(bytes)),
+    () => {
+      attached = false;
+      socket.end();
+    },
+  );
+  socket.on("data", (bytes: Buffer) => attached && wire.send(bytes));
+  socket.on("close", () => wire.close());
+  // A reset is followed by "close".
+  socket.on("error", () => {});
+}
+
+export async function serve(words: string[]): Promise<void> {
+  const { port = "6379", bind = "127.0.0.1", "data-limit": limit, seed, ...settings } = readSettings(words);
+  if (bind === "") throw new Error("--bind takes an address");
+  const address = { port: wholeNumber("port", port, 65535), host: bind };
+  const db = await open({
+    settings,
+    dataLimit: limit === undefined ? DATA_LIMIT : wholeNumber("data-limit", limit, 2 ** 31),
+    seed: seed === undefined ? undefined : wholeNumber("seed", seed, 2 ** 32 - 1),
+  });
+  const server = createServer({ noDelay: true }, (socket) => attach(db, socket));
+  await new Promise<void>((resolve, reject) => {
+    server.on("error", (error: NodeJS.ErrnoException) => {
+      reject(error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use: choose another with --port`) : error);
+    });
+    server.listen(address, resolve);
+  });
+  console.log(`Ready to accept connections on ${bind}:${(server.address() as AddressInfo).port} (memory only)`);
+}
