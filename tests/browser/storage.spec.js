@@ -1,0 +1,139 @@
+// Saving in real IndexedDB, through the package's `open`, which is the playground's own worker and store.
+
+import { expect, test } from "./harness.js";
+
+/** A page with no playground on it, where `db` is the workspace "notes". */
+async function opened(context, site, options = {}) {
+  const page = await context.newPage();
+  await page.goto(`${site}glasskey.js`);
+  await page.evaluate(async (options) => {
+    globalThis.db = await (await import("./glasskey.js")).open({ name: "notes", ...options });
+  }, options);
+  const run = (...lines) =>
+    page.evaluate(async (lines) => {
+      const replies = await db.pipeline(lines.map((line) => line.split(" ")));
+      return replies.map((reply) => (reply instanceof Error ? `(error) ${reply.message}` : reply));
+    }, lines);
+  return { page, run };
+}
+
+/** Runs `work(store)` in the page, in a transaction on the workspace's chunks, and returns its request's result. */
+const withChunks = (page, work) =>
+  page.evaluate(`new Promise((resolve) => {
+    indexedDB.open("glasskey:notes").onsuccess = ({ target: { result: database } }) => {
+      const transaction = database.transaction("chunks", "readwrite");
+      const request = (${work})(transaction.objectStore("chunks"));
+      transaction.oncomplete = () => resolve(request.result, database.close());
+    };
+  })`);
+
+const ENCODED = {
+  int: ["SET int 12"],
+  embstr: ["INCRBYFLOAT embstr 3"],
+  raw: ["SET raw 1", "APPEND raw 2"],
+  intset: ["SADD intset 1 2"],
+  listpack: ["SADD listpack 1 a", "SREM listpack a"],
+  hashtable: [`HSET hashtable f ${"x".repeat(65)}`, "HSET hashtable f short"],
+  listpackex: ["HSET listpackex f v", "HEXPIRE listpackex 100 FIELDS 1 f", "HPERSIST listpackex FIELDS 1 f"],
+  quicklist: ["CONFIG SET list-max-listpack-size 1", "RPUSH quicklist a b", "CONFIG SET list-max-listpack-size -2"],
+  skiplist: ["CONFIG SET zset-max-listpack-entries 0", "ZADD skiplist 1 a", "CONFIG SET zset-max-listpack-entries 99"],
+};
+
+for (const from of ["journal", "snapshot"]) {
+  test(`encodings, settings and running TTLs come back from the ${from} after a restart`, async ({ launch, site }) => {
+    const browser = await launch();
+    const before = await opened(browser, site);
+    await before.run(...Object.values(ENCODED).flat(), "SET brief v PX 300", "SET long v EX 1000");
+    const [expiry] = await before.run("PEXPIRETIME long");
+    if (from === "snapshot") {
+      await before.run(`SET filler ${"x".repeat(400_000)}`, "DEL filler");
+      await expect
+        .poll(() => withChunks(before.page, (store) => store.count(IDBKeyRange.lowerBound(2 ** 48))))
+        .toBeLessThan(2);
+    }
+    await browser.close();
+
+    const after = await opened(await launch(), site);
+    const names = Object.keys(ENCODED);
+    expect(await after.run(...names.map((name) => `OBJECT ENCODING ${name}`))).toEqual(names);
+    expect(await after.run("PEXPIRETIME long", "CONFIG GET zset-max-listpack-entries")).toEqual([
+      expiry,
+      ["zset-max-listpack-entries", "99"],
+    ]);
+    await expect.poll(() => after.run("DBSIZE")).toEqual([names.length + 1]);
+  });
+}
+
+test("a reply means that the write is in IndexedDB", async ({ context, site }) => {
+  const { page } = await opened(context, site);
+  const answeredEarly = await page.evaluate(async () => {
+    const database = await new Promise((resolve) => {
+      indexedDB.open("glasskey:notes").onsuccess = ({ target }) => resolve(target.result);
+    });
+    // While this transaction is kept busy, no other can commit.
+    const store = database.transaction("chunks", "readwrite").objectStore("chunks");
+    let holding = true;
+    const hold = () => {
+      if (holding) store.count().onsuccess = hold;
+    };
+    hold();
+    const reply = db.call("SET", "k", "v");
+    const early = await Promise.race([reply, new Promise((resolve) => setTimeout(resolve, 400, false))]);
+    holding = false;
+    return [early, await reply];
+  });
+  expect(answeredEarly).toEqual([false, "OK"]);
+});
+
+test("two tabs writing at once lose no acknowledged write and repeat none", async ({ context, site }) => {
+  const tabs = [await opened(context, site), await opened(context, site)];
+  const count = ({ page }) =>
+    page.evaluate(async () => {
+      const seen = [];
+      while (seen.length < 30) {
+        const reply = await db.call("INCR", "n").catch((error) => error);
+        if (!(reply instanceof Error)) seen.push(reply);
+        else if (!reply.message.startsWith("ERR not saved")) throw reply;
+        await new Promise((resolve) => setTimeout(resolve, Math.random() * 30));
+      }
+      return seen;
+    });
+  const seen = (await Promise.all(tabs.map(count))).flat().sort((a, b) => a - b);
+  expect(seen).toEqual(Array.from({ length: 60 }, (_, n) => n + 1));
+  expect(await (await opened(context, site)).run("GET n")).toEqual(["60"]);
+});
+
+test("when storage is full the write is refused and undone", async ({ launch, site }) => {
+  const browser = await launch();
+  const devtools = await browser.newCDPSession(await browser.newPage());
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin: new URL(site).origin, quotaSize: 2 ** 20 });
+  const { page, run } = await opened(browser, site);
+  await run("SET k old");
+  const refusal = await page.evaluate(() => {
+    const noise = Uint8Array.from({ length: 2 ** 22 }, () => Math.random() * 256);
+    return db.call("SET", "k", noise).catch((error) => error.message);
+  });
+  expect(refusal).toMatch(/^ERR not saved, so nothing was changed: QuotaExceededError/);
+  expect(await run("GET k", "SET small v")).toEqual(["old", "OK"]);
+});
+
+test("a damaged store is not opened, and not touched", async ({ context, site }) => {
+  const { page, run } = await opened(context, site);
+  await run("SET k v");
+  await page.evaluate(() => db.close());
+  await withChunks(page, (store) => store.put(new Uint8Array(40), 2 ** 48));
+  const keys = await withChunks(page, (store) => store.getAllKeys());
+  await expect(opened(context, site)).rejects.toThrow(/could not be opened: chunk 0x1000000000000 is damaged/);
+  expect(await withChunks(page, (store) => store.getAllKeys())).toEqual(keys);
+});
+
+test("a workspace saved from the page's thread opens in the worker, apart from other names", async ({
+  context,
+  site,
+}) => {
+  const { page, run } = await opened(context, site, { worker: false });
+  await run("SET k v");
+  await page.evaluate(() => db.close());
+  expect(await (await opened(context, site)).run("GET k")).toEqual(["v"]);
+  expect(await (await opened(context, site, { name: "other" })).run("GET k")).toEqual([null]);
+});

@@ -1,0 +1,41 @@
+// Servers on free loopback ports, for tests and benchmarks.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { fileURLToPath } from "node:url";
+
+export const BIN = fileURLToPath(new URL("../../bin/glasskey.js", import.meta.url));
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+async function start(program, words) {
+  const port = await freePort();
+  const child = spawn(program, [...words, "--port", String(port)], { stdio: ["ignore", "pipe", "inherit"] });
+  await new Promise((resolve, reject) => {
+    child.stdout.on("data", (text) => text.includes("Ready to accept") && resolve());
+    child.on("error", reject).on("exit", () => reject(new Error(`${program} stopped`)));
+  });
+  return { port, pid: child.pid, stop: () => child.kill("SIGKILL") };
+}
+
+export const startGlasskey = (...settings) => start(process.execPath, [BIN, "serve", ...settings]);
+
+export const startRedis = () =>
+  start("redis-server", [
+    "--bind",
+    "127.0.0.1",
+    "--save",
+    "",
+    "--dir",
+    tmpdir(),
+    "--dbfilename",
+    "glasskey-unused.rdb",
+  ]);
