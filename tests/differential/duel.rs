@@ -115,19 +115,25 @@ impl<'a> Duel<'a> {
         // A key whose content was left to chance cannot be compared from here on.
         let left_to_chance = match self.culprit {
             "spop" if is_queued || real != ours => args.get(1),
+            // With intsets smaller than listpacks, the encoding depends on whether integers come out of a table first.
+            "sunionstore" | "sdiffstore" if (self.scrambled || is_queued) && self.has_small_intsets() => args.get(1),
             "sort" if leeway::sorts_by_chance(args, self.scrambled || is_queued) => {
                 args.windows(2).rfind(|pair| pair[0].eq_ignore_ascii_case(b"STORE")).map(|pair| &pair[1])
             }
             _ => None,
         };
         if let Some(key) = left_to_chance {
-            for verb in [if self.culprit == "spop" { "SCARD" } else { "LLEN" }, "DEL"] {
+            for verb in [if self.culprit == "sort" { "LLEN" } else { "SCARD" }, "DEL"] {
                 let args = vec![verb.into(), key.clone()];
                 self.say(client, &args)?;
                 self.queued.entry(client).and_modify(|queue| queue.push(args));
             }
         }
         if is_queued { Ok(()) } else { self.probe(&touched) }
+    }
+
+    fn has_small_intsets(&self) -> bool {
+        self.sent.iter().any(|step| matches!(step, Step::Send(_, args) if has(args, "set-max-intset-entries")))
     }
 
     fn resolve(&mut self, word: &[u8]) -> Verdict<Vec<u8>> {

@@ -9,11 +9,14 @@ pub enum Match {
     Unordered(usize),
     /// `@varies`: the same layout and types, with any values.
     Varies,
+    /// `@any`: anything but an error, for a reply that describes the server itself.
+    Any,
 }
 
 impl Match {
     pub(super) fn from_mark(mark: &str, detail: &str) -> Option<Match> {
         match (mark, detail) {
+            ("any", "") => Some(Match::Any),
             ("varies", "") => Some(Match::Varies),
             ("unordered", "") => Some(Match::Unordered(1)),
             ("unordered", run) => run.parse().ok().filter(|&run| run > 0).map(Match::Unordered),
@@ -26,6 +29,7 @@ impl Match {
             Match::Exact => shown.len() == printed.len() && shown.iter().zip(printed).all(|(a, b)| fits(a, b)),
             Match::Unordered(run) => in_any_order(shown, run) == in_any_order(printed, run),
             Match::Varies => shape(shown) == shape(printed),
+            Match::Any => printed.first().is_some_and(|line| !line.starts_with("(error)")),
         }
     }
 }
@@ -111,5 +115,10 @@ mod tests {
         assert!(accepts(Match::Varies, "# Server\na:1", "b:2"));
         assert!(!accepts(Match::Varies, "(integer) 1", "(error) ERR no"));
         assert!(!accepts(Match::Varies, "1) \"a\"", "1) \"a\"\n2) \"a\""));
+    }
+
+    #[test]
+    fn any_reply_excludes_an_error() {
+        assert!(accepts(Match::Any, "", "1) \"a\"") && !accepts(Match::Any, "", "(error) ERR no"));
     }
 }
