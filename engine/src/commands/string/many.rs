@@ -65,8 +65,14 @@ fn msetex(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let written = write_all(cx, pairs, ttl, options.only_if);
     if let (true, Ttl::At(when), Some(Unit::Seconds | Unit::Millis)) = (written, ttl, options.unit()) {
         cx.journal_as(|record| {
-            let before = sent.len() - options.after_lifetime - 2;
-            record.word(sent.named(0)).words(sent.by_ref().take(before)).word(b"PXAT").int(when).words(sent.skip(2));
+            record.word(sent.named(0)).words(sent.by_ref().take(1 + count * 2));
+            // The option may be repeated, and one left relative would clash with the PXAT.
+            while let Some(option) = sent.next() {
+                match Unit::from_option(&Keyword::new(option)).and_then(|_| sent.next()) {
+                    Some(_) => record.word(b"PXAT").int(when),
+                    None => record.word(option),
+                };
+            }
         });
     }
     Ok(out.flag(written))

@@ -62,8 +62,6 @@ pub struct Options<'a> {
     pub test: Option<Test<'a>>,
     pub get: bool,
     pub lifetime: Option<Lifetime<'a>>,
-    /// How many arguments follow the lifetime.
-    pub after_lifetime: usize,
 }
 
 impl<'a> Options<'a> {
@@ -74,14 +72,14 @@ impl<'a> Options<'a> {
             let agrees = match (&*option, dialect) {
                 (b"nx", Dialect::Set | Dialect::MSetEx) => options.require(Existence::Missing),
                 (b"xx", Dialect::Set | Dialect::MSetEx) => options.require(Existence::Present),
-                (b"keepttl", Dialect::Set | Dialect::MSetEx) => options.live(Lifetime::Keep, &args),
-                (b"persist", Dialect::GetEx) => options.live(Lifetime::Persist, &args),
+                (b"keepttl", Dialect::Set | Dialect::MSetEx) => options.live(Lifetime::Keep),
+                (b"persist", Dialect::GetEx) => options.live(Lifetime::Persist),
                 (b"get", Dialect::Set) => {
                     options.get = true;
                     true
                 }
                 (name, _) => match (Unit::from_option(name), args.word()?) {
-                    (Some(unit), amount) => options.live(Lifetime::Until(unit, amount), &args),
+                    (Some(unit), amount) => options.live(Lifetime::Until(unit, amount)),
                     (None, operand) => {
                         dialect == Dialect::Set && Test::new(name, operand).is_some_and(|test| options.check(test))
                     }
@@ -98,8 +96,7 @@ impl<'a> Options<'a> {
         self.only_if.replace(existence).is_none_or(|earlier| earlier == existence)
     }
 
-    fn live(&mut self, lifetime: Lifetime<'a>, rest: &Args<'_>) -> bool {
-        self.after_lifetime = rest.len();
+    fn live(&mut self, lifetime: Lifetime<'a>) -> bool {
         self.lifetime.replace(lifetime).is_none_or(|earlier| earlier.is_same_option(lifetime))
     }
 
