@@ -96,7 +96,9 @@ fn compare(
         ask(&command(database), false)?;
         for key in all_keys() {
             let described = describe(&[key]).iter().map(|args| ask(args, false)).collect::<Result<Vec<_>, _>>()?;
-            let scrambled = described.contains(&Value::Bulk(b"hashtable".into()));
+            // Even a small set can inherit the order of a hash table that it was computed from.
+            let is_derived = log.contains("STORE ") && described[0].bytes() == Some(b"set");
+            let scrambled = is_derived || described.contains(&Value::Bulk(b"hashtable".into()));
             read(&[key], &described).iter().try_for_each(|args| ask(args, scrambled).map(drop))?;
         }
     }

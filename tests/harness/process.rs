@@ -14,17 +14,17 @@ pub struct Process {
 
 pub fn redis() -> Process {
     let settings = ["--bind", "127.0.0.1", "--save", "", "--locale-collate", "C"];
-    let (process, log) = start("redis-server", &settings, "Ready to accept");
+    let (process, log) = start("redis-server", &settings);
     assert!(log.contains("version=8.8."), "the redis-server on PATH must be 8.8; `make test` installs it\n{log}");
     process
 }
 
 pub fn wasm() -> Process {
-    start("node", &[concat!(env!("CARGO_MANIFEST_DIR"), "/../bin/glasskey.js"), "serve"], "127.0.0.1").0
+    start("node", &[concat!(env!("CARGO_MANIFEST_DIR"), "/../bin/glasskey.js"), "serve"]).0
 }
 
-/// Returns what the server printed up to the line that holds `ready`.
-fn start(program: &str, args: &[&str], ready: &str) -> (Process, String) {
+/// Returns what the server printed until it was ready.
+fn start(program: &str, args: &[&str]) -> (Process, String) {
     let mut log = String::new();
     // Another process can take the port between our finding it free and the server binding it.
     for _ in 0..3 {
@@ -39,13 +39,13 @@ fn start(program: &str, args: &[&str], ready: &str) -> (Process, String) {
         let mut output = BufReader::new(process.child.stdout.take().expect("a piped output"));
         log.clear();
         while output.read_line(&mut log).is_ok_and(|length| length > 0) {
-            if log.contains(ready) {
+            if log.contains("Ready to accept connections") {
                 thread::spawn(move || io::copy(&mut output, &mut io::sink()));
                 return (process, log);
             }
         }
     }
-    panic!("`{program} {}` did not start\n{log}", args.join(" "));
+    panic!("`{program} {}` did not start; for wasm, run `make build` first\n{log}", args.join(" "));
 }
 
 impl Drop for Process {

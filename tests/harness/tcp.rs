@@ -4,7 +4,7 @@ use super::Server;
 use super::process::Process;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::thread;
 use std::time::Duration;
 
@@ -68,8 +68,14 @@ impl Server for Tcp {
         self.unsettled_bytes += bytes.len();
     }
 
+    /// Waits for the server to hang up in turn, which takes Node several turns of its loop.
     fn close(&mut self, connection: usize) {
-        self.connections.remove(&connection);
+        let mut stream = self.connections.remove(&connection).expect("an open connection");
+        // An error means that the server has hung up already.
+        let _ = stream
+            .set_nonblocking(false)
+            .and(stream.shutdown(Shutdown::Write))
+            .and_then(|()| stream.read_to_end(&mut Vec::new()));
     }
 
     /// The first reply may be written ahead of the others of its turn; the second cannot be.

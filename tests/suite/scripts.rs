@@ -19,6 +19,11 @@ fn native() {
     check_all(Target::Native);
 }
 
+#[test]
+fn wasm() {
+    check_all(Target::Wasm);
+}
+
 fn check_all(target: Target) {
     let filter = env::var("SCRIPT").unwrap_or_default();
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).unwrap();
