@@ -28,11 +28,16 @@ impl Ctx {
         Slot { found: self.locate(key, access), cx: self, key }
     }
 
+    /// Removes the destination of an empty result. Redis does not look at the expiry here, so a key that has expired
+    /// unnoticed is deleted, not expired.
+    pub fn store_nothing(&mut self, key: &[u8]) {
+        Slot { found: self.keys().find(key), cx: self, key }.remove(Event::DEL);
+    }
+
     /// Stores the result of a command such as SUNIONSTORE. An empty one removes the key.
     pub fn store<T: Stored + Into<Value<'static>>>(&mut self, key: &[u8], value: T, event: Event) {
         if value.is_void() {
-            // Redis does not look at the expiry here, so a key that has expired unnoticed is deleted, not expired.
-            Slot { found: self.keys().find(key), cx: self, key }.remove(Event::DEL);
+            self.store_nothing(key);
         } else {
             self.slot(key, Access::Write).put(value.into(), Ttl::Clear, event);
         }

@@ -119,14 +119,25 @@ impl List {
     /// Drops up to `front` elements from the head and `back` from the tail.
     #[inline]
     pub fn trim(&mut self, front: usize, back: usize, limits: &Limits) {
-        for (end, count) in [(End::Head, front), (End::Tail, back)] {
-            match self {
-                _ if count == 0 => {}
-                Self::Listpack(pack) => discard(pack, end, count),
-                Self::Quicklist(chain) => chain.discard(end, count),
-            }
-        }
+        self.cut(End::Head, front);
+        self.cut(End::Tail, back);
         self.compact(limits);
+    }
+
+    /// Moves `value`, the element at `from`, to `to`. The list does not shrink to a listpack while it is one short.
+    pub fn rotate(&mut self, from: End, to: End, value: &[u8], limits: &Limits) {
+        self.cut(from, 1);
+        self.push(to, value, limits);
+        self.compact(limits);
+    }
+
+    #[inline]
+    fn cut(&mut self, end: End, count: usize) {
+        match self {
+            _ if count == 0 => {}
+            Self::Listpack(pack) => discard(pack, end, count),
+            Self::Quicklist(chain) => chain.discard(end, count),
+        }
     }
 
     /// Drops up to `count` elements from one end.

@@ -36,7 +36,7 @@ fn bitop(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         len = len.max(text_or_empty(cx.read_string(key)?).len());
     }
     if len == 0 {
-        cx.slot(destination, Access::Quiet).remove(Event::DEL);
+        cx.store_nothing(destination);
         return Ok(out.count(0));
     }
     cx.reserve(len as u64)?;

@@ -55,9 +55,10 @@ impl<'a> Move<'a> {
         let rotates = self.source == self.destination;
         cx.upsert(self.destination, |list: &mut List, limits| {
             if rotates {
-                list.discard(self.from, 1, limits);
+                list.rotate(self.from, self.to, &value, limits);
+            } else {
+                list.push(self.to, &value, limits);
             }
-            list.push(self.to, &value, limits);
             Ok(Edit::changed((), pushed(self.to)))
         })?;
         cx.update(self.source, |list: &mut List, limits| {
