@@ -1,12 +1,17 @@
-//! The strip under the prompt: completions, and what the command does. Its height is fixed, so nothing jumps.
+//! The strip under the prompt: completions, what the command does, and the way out of a wait. Its height is fixed, so
+//! nothing jumps.
 
 use super::catalog::{Advice, title};
-use crate::controls::tag;
+use crate::controls::{Icon, tag};
 use crate::i18n::Language;
+use glasskey_protocol::message::Status;
 use yew::prelude::*;
 
 strings! {
     completions: "Completions", "补全项";
+    stop: "Stop", "停止";
+    blocked: "Blocked: waiting for data", "已阻塞：正在等待数据";
+    subscribed: "Subscribed: listening", "已订阅：正在等待消息";
     idle: "Tab completes · ↑ recalls · HELP explains", "Tab 补全 · ↑ 历史 · HELP 帮助";
     lines(count: usize): "Enter runs all {count} lines · Shift-Enter adds one", "Enter 运行全部 {count} 行 · Shift-Enter 换行";
     deprecated(newer: &str): " Deprecated: use {newer}.", " 已弃用，请改用 {newer}。";
@@ -14,6 +19,31 @@ strings! {
 
 /// More than fit on the strip; the window slides to keep the chosen one in it.
 const MOST_SHOWN: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wait {
+    Blocked,
+    Subscribed,
+}
+
+impl Wait {
+    pub fn of(status: &Status) -> Option<Self> {
+        status.blocked.then_some(Self::Blocked).or(status.subscribed.then_some(Self::Subscribed))
+    }
+
+    pub fn html(self, language: Language) -> Html {
+        let label = if self == Self::Blocked { Text(language).blocked() } else { Text(language).subscribed() };
+        html! { <span class="gk-waiting" role="status">{label}</span> }
+    }
+}
+
+pub fn stop(onclick: &Callback<MouseEvent>, language: Language) -> Html {
+    html! {
+        <button type="button" class="gk-button" aria-keyshortcuts="Control+C" {onclick}>
+            {Icon::STOP.html()}{Text(language).stop()}<kbd aria-hidden="true">{"Ctrl-C"}</kbd>
+        </button>
+    }
+}
 
 /// The completions. `id` names the list, and `{id}-chosen` the one that Tab would take.
 pub fn completions(

@@ -26,7 +26,7 @@ strings! {
     more_lines(count: usize): "Lines not shown: {count}.", "还有 {count} 行未显示。";
     more_bytes(count: usize): "Bytes not shown: {count}.", "还有 {count} 字节未显示。";
     show_more: "Show more", "显示更多";
-    ask_for_less: "Ask for a range to see the rest.", "请按范围查询其余部分。";
+    ask_for_less: " Ask for a range to see the rest.", "请按范围查询其余部分。";
 }
 
 /// Each step of unfolding: the lines of a reply, its bytes, and the bytes of the command.
@@ -55,13 +55,22 @@ pub fn Printed(Props { entry, catalog, escapes, language }: &Props) -> Html {
     let text = Text(*language);
     let fold = use_state_eq(|| 0);
     let (max_lines, max_bytes, max_echo) = FOLDS[*fold];
-    let mut hidden = None;
+    let more = |hidden: String| {
+        let (unfold, next) = (fold.setter(), *fold + 1);
+        let action = if next < FOLDS.len() {
+            button(Look::Quiet, Some(Icon::CHEVRON_DOWN), text.show_more(), (move |_| unfold.set(next)).into())
+        } else {
+            Html::default()
+        };
+        html! { <div class="gk-remark gk-fold">{tag("span", "", &hidden)}{action}</div> }
+    };
 
     let echo = entry.echo.as_ref().map(|(prompt, line)| {
         let (shown, cut) = line.split_at(line.floor_char_boundary(max_echo));
-        hidden = (!cut.is_empty()).then(|| text.more_bytes(cut.len()));
-        html! { <div class="gk-echo">{tag("span", "gk-ps", prompt)}{shown}{hidden.as_ref().map(|_| "…")}</div> }
+        let rest = (!cut.is_empty()).then(|| Html::from_iter(["…".into(), more(text.more_bytes(cut.len()))]));
+        html! { <div class="gk-echo">{tag("span", "gk-ps", prompt)}{shown}{rest}</div> }
     });
+    let mut hidden = None;
     let mut reply = |value, raw| {
         let options = Options { escapes: *escapes, raw, max_lines, max_string: SHORT_STRING };
         let layout = fitted(value, options, max_bytes);
@@ -79,14 +88,8 @@ pub fn Printed(Props { entry, catalog, escapes, language }: &Props) -> Html {
         Body::Help(topic) => help(topic, catalog, *language),
         Body::Note(note) => tag("div", "gk-remark", &say(note, text)),
     });
-    let more = hidden.map(|hidden| {
-        let (unfold, next) = (fold.setter(), *fold + 1);
-        let action = match next < FOLDS.len() {
-            true => button(Look::Quiet, Some(Icon::CHEVRON_DOWN), text.show_more(), (move |_| unfold.set(next)).into()),
-            false => tag("span", "", text.ask_for_less()),
-        };
-        html! { <div class="gk-remark gk-fold">{tag("span", "", &hidden)}{action}</div> }
-    });
+    let advice = if *fold + 1 == FOLDS.len() { text.ask_for_less() } else { "" };
+    let more = hidden.map(|hidden| more(hidden + advice));
     let class = if matches!(entry.body, Some(Body::Push(_))) { "gk-entry gk-push" } else { "gk-entry" };
     html! { <div {class}>{echo}<div class="gk-reply">{body}</div>{more}</div> }
 }

@@ -1,5 +1,6 @@
 //! The consoles side by side, each a labelled region with its bar, its log and its prompt.
 
+use super::assist::Wait;
 use super::desk::{self, Console, Desk, MOST_CONSOLES, State};
 use super::entry::Printed;
 use super::prompt::Prompt;
@@ -15,9 +16,6 @@ strings! {
     close: "Close console", "关闭控制台";
     clear: "Clear", "清屏";
     escapes: "Show non-ASCII bytes as escapes", "以转义形式显示非 ASCII 字节";
-    stop: "Stop", "停止";
-    blocked: "Blocked: waiting for another client", "已阻塞：正在等待其他客户端";
-    subscribed: "Subscribed: waiting for messages", "已订阅：正在等待消息";
     more_queued(count: usize): "and {count} more", "另有 {count} 条";
 }
 
@@ -94,9 +92,9 @@ pub fn Consoles(props: &Props) -> Html {
                 class={if number == state.active { "gk-console gk-active" } else { "gk-console" }}>
                 {bar(&state, number, parts.escapes, &act)}
                 {log(&state, console, &parts, fresh.then(|| props.welcome.clone()))}
-                {waiting(console, Text(language), act(Action::Stop))}
                 <Prompt desk={desk.clone()} {number} field={parts.field} prompt={console.session.prompt()}
-                    catalog={state.catalog.clone()} draft={draft.take()} {onsubmit} />
+                    catalog={state.catalog.clone()} draft={draft.take()} {onsubmit}
+                    wait={Wait::of(&console.session.status)} onstop={act(Action::Stop)} />
             </section>
         }
     });
@@ -163,21 +161,6 @@ fn log(state: &State, Console { session, .. }: &Console, parts: &Parts, welcome:
                     aria-busy={(session.is_waiting() && !session.status.blocked).to_string()}>{for entries}</div>
                 <div class="gk-queue">{for queued}{(unlisted > 0).then(|| text.more_queued(unlisted))}</div>
             </div>
-        </div>
-    }
-}
-
-fn waiting(Console { session, .. }: &Console, text: Text, stop: Callback<MouseEvent>) -> Html {
-    let label = match &session.status {
-        status if status.blocked => text.blocked(),
-        status if status.subscribed => text.subscribed(),
-        _ => return Html::default(),
-    };
-    html! {
-        <div class="gk-waiting">
-            <span class="gk-spacer" role="status">{label}</span>
-            {tag("kbd", "", "Ctrl-C")}
-            {button(Look::Plain, Some(Icon::STOP), text.stop(), stop)}
         </div>
     }
 }

@@ -1,10 +1,10 @@
 //! The command line. It is a native text field, so input methods, phones and screen readers work. Behind it lies an
 //! invisible copy of its text, which gives the field its height and the grey hint its place.
 
-use super::assist;
+use super::assist::{self, Wait};
 use super::catalog::{Advice, Catalog};
 use super::desk::Desk;
-use super::script::tidy;
+use super::script;
 use crate::controls::{Look, button, tag, use_css};
 use crate::i18n::use_language;
 use std::cell::RefCell;
@@ -16,7 +16,7 @@ use yew::prelude::*;
 
 strings! {
     command: "Command", "命令";
-    tidied: "Kept the commands, without prompts, replies or comments.", "已去掉提示符、回复和注释，只保留命令。";
+    tidied: "Kept only the commands.", "只保留了命令。";
     undo: "Undo", "撤销";
 }
 
@@ -28,12 +28,14 @@ pub struct Props {
     pub prompt: String,
     pub catalog: Rc<Catalog>,
     pub draft: String,
+    pub wait: Option<Wait>,
+    pub onstop: Callback<MouseEvent>,
     pub onsubmit: Callback<()>,
 }
 
 impl PartialEq for Props {
     fn eq(&self, other: &Self) -> bool {
-        self.prompt == other.prompt && Rc::ptr_eq(&self.catalog, &other.catalog)
+        self.prompt == other.prompt && self.wait == other.wait && Rc::ptr_eq(&self.catalog, &other.catalog)
     }
 }
 
@@ -166,8 +168,8 @@ impl Editor {
     fn paste(&self, event: &ClipboardEvent) {
         let pasted = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
         let (before, after) = self.around_selection();
-        let starts_line = before.is_empty() || before.ends_with('\n') && super::script::commands(&before).is_ok();
-        if let Some(tidied) = starts_line.then(|| tidy(&pasted)).flatten() {
+        let starts_line = before.is_empty() || before.ends_with('\n') && script::commands(&before).is_ok();
+        if let Some(tidied) = starts_line.then(|| script::tidy(&pasted)).flatten() {
             event.prevent_default();
             self.set(&[&*before, &tidied, &after].concat());
             self.editing.borrow_mut().untidied = Some([before, pasted, after].concat());
@@ -216,9 +218,19 @@ pub fn Prompt(props: &Props) -> Html {
     let advice = editing.advice(&props.catalog);
     let chosen = editing.chosen(&advice);
     let ghost = match chosen.map(|index| &advice.candidates[index].word[advice.partial.len()..]) {
+        Some(rest) if !rest.is_empty() && advice.partial.ends_with(|c: char| c.is_ascii_lowercase()) => {
+            rest.to_ascii_lowercase()
+        }
         Some(rest) if !rest.is_empty() => rest.to_owned(),
         _ if advice.partial.is_empty() => advice.hint.clone(),
         _ => format!(" {}", advice.hint),
+    };
+    let summary = match props.wait {
+        _ if editing.untidied.is_some() => {
+            html! { <>{text.tidied()}{button(Look::Quiet, None, text.undo(), undo.reform(MouseEvent::into))}</> }
+        }
+        Some(wait) if wait == Wait::Blocked || editing.text.is_empty() => wait.html(language),
+        _ => assist::summary(&advice, chosen, &editing.text, language),
     };
     html! {
         <>
@@ -233,14 +245,11 @@ pub fn Prompt(props: &Props) -> Html {
                     {oninput} {onpaste} onkeydown={onkeydown.reform(KeyboardEvent::into)} />
             </div>
             <div class="gk-assist">
-                {assist::completions(&advice, chosen, &list, &accept, language)}
-                <p class="gk-summary">
-                    if editing.untidied.is_some() {
-                        {text.tidied()}{button(Look::Quiet, None, text.undo(), undo.reform(MouseEvent::into))}
-                    } else {
-                        {assist::summary(&advice, chosen, &editing.text, language)}
-                    }
-                </p>
+                <div>
+                    {assist::completions(&advice, chosen, &list, &accept, language)}
+                    <p class="gk-summary">{summary}</p>
+                </div>
+                {props.wait.map(|_| assist::stop(&props.onstop, language))}
             </div>
         </>
     }
