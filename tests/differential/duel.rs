@@ -208,7 +208,7 @@ impl<'a> Duel<'a> {
             let args = commands.get(at).unwrap_or(last);
             match (real.values.get(at), ours.values.get(at)) {
                 (Some(Value::Array(real)), Some(Value::Array(ours))) if !queue.is_empty() => {
-                    let leeway = |at: usize| queue.get(at).map_or(Leeway::None, |args| leeway::of(args, true));
+                    let leeway = |at: usize| queue.get(at).map_or(Leeway::None, leeway::in_transaction);
                     real.len() == ours.len() && (0..real.len()).all(|at| leeway(at).allows(&real[at], &ours[at]))
                 }
                 (Some(real), Some(ours)) => leeway::of(args, self.scrambled).allows(real, ours),

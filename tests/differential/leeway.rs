@@ -63,6 +63,11 @@ pub fn of(args: &Command, scrambled: bool) -> Leeway {
     }
 }
 
+/// No probe sees the encodings inside a transaction, and there Redis counts the queue's references to a value too.
+pub fn in_transaction(args: &Command) -> Leeway {
+    if name(args) == "object|refcount" { Leeway::Content } else { of(args, true) }
+}
+
 /// Ties under ALPHA, and a hash table that is not sorted at all, keep an unspecified order.
 pub fn sorts_by_chance(args: &Command, scrambled: bool) -> bool {
     name(args).starts_with("sort") && has(args, "BY") && (scrambled || has(args, "ALPHA"))
