@@ -1,5 +1,6 @@
 //! One test binary, because each costs a link.
 
+mod dump;
 mod fuzz;
 mod player;
 mod redis_cli;

@@ -78,10 +78,11 @@ impl<'a> Load<'_, 'a> {
         let mut list = List::quicklist(self.limits);
         if self.code == code::LIST_ZIPLIST {
             self.pack()?.iter().for_each(|element| list.push(End::Tail, &element.text(), self.limits));
-        } else {
-            for _ in 0..self.reader.count()? {
-                list.push(End::Tail, &self.reader.part()?, self.limits);
-            }
+            // Redis leaves this one a quicklist, however short.
+            return Ok(list);
+        }
+        for _ in 0..self.reader.count()? {
+            list.push(End::Tail, &self.reader.part()?, self.limits);
         }
         list.shrink_to_listpack(self.limits);
         Ok(list)
