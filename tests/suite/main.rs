@@ -2,6 +2,7 @@
 
 mod dump;
 mod fuzz;
+mod keys;
 mod player;
 mod redis_cli;
 mod scripts;
