@@ -3,7 +3,7 @@
 use super::Access;
 use crate::Ctx;
 use crate::error::{Error, Result};
-use crate::types::{Encoding, List, Object, Set, SortedSet, Value, ValueRef};
+use crate::types::{Encoding, List, Object, SortedSet, Value, ValueRef};
 
 impl Ctx {
     /// Gives a key this encoding, and journals it. Redis converts some values merely by reading them, as SORT does.
@@ -17,7 +17,11 @@ impl Ctx {
             (ValueRef::String(text), Encoding::Raw) => Value::Raw(text.text().to_vec().into()),
             (ValueRef::String(text), Encoding::Embstr) => Value::Text(text.text().to_vec().into()),
             (ValueRef::String(text), Encoding::Int) => Value::Int(text.int().ok_or(Error::NOT_INTEGER)?),
-            (ValueRef::Set(set), Encoding::Listpack) => Set::Listpack(set.iter().collect()).into(),
+            (ValueRef::Set(set), Encoding::Listpack) => {
+                let mut set = set.clone();
+                set.rebuild(&self.settings.limits);
+                set.into()
+            }
             (ValueRef::Set(set), Encoding::Hashtable) => set.to_hashtable(set.len()).into(),
             (ValueRef::SortedSet(set), Encoding::Skiplist) => {
                 SortedSet::skiplist(&mut set.iter(), set.len(), &self.settings.limits).into()

@@ -12,6 +12,7 @@ use super::dict::{self, Node};
 use super::{Dict, Element, Encoding, Entry, Intset, Limits, Listpack, intset, listpack};
 use crate::number::parse_int;
 use crate::random::Random;
+use std::collections::BinaryHeap;
 
 #[derive(Clone)]
 pub enum Set {
@@ -158,6 +159,17 @@ impl Set {
         true
     }
 
+    /// Adds some members of `source`. A hash table's order depends on its past, which a snapshot does not keep, so as
+    /// many as a compact set could hold go in sorted: a replay then builds the very same set.
+    pub fn extend_from(&mut self, source: &Self, members: &mut dyn Iterator<Item = Element>, limits: &Limits) {
+        if matches!(source, Self::Hashtable(_)) && !matches!(self, Self::Hashtable(_)) {
+            let room = limits.set_max_intset_entries.max(limits.set_max_listpack_entries);
+            let first: BinaryHeap<_> = members.take(room).map(|member| member.text().to_vec()).collect();
+            first.into_sorted_vec().iter().for_each(|member| _ = self.insert(member, limits));
+        }
+        members.for_each(|member| _ = self.insert(&member.text(), limits));
+    }
+
     /// Whether the member was there.
     pub fn remove(&mut self, member: &[u8]) -> bool {
         match self {
@@ -189,7 +201,8 @@ impl Set {
             Self::Listpack(_) => return,
             Self::Hashtable(_) => Self::Listpack(Listpack::default()),
         };
-        std::mem::replace(self, fresh).iter().for_each(|member| _ = self.insert(&member.text(), limits));
+        let old = std::mem::replace(self, fresh);
+        self.extend_from(&old, &mut old.iter(), limits);
     }
 
     /// Becomes an intset if every member is an integer and there are few enough.

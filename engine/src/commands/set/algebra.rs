@@ -75,17 +75,17 @@ fn intersect<'a>(inputs: &Inputs<'a>) -> Option<(&'a Set, impl Iterator<Item = E
 }
 
 fn intersection(inputs: &Inputs, result: &mut Set, limits: &Limits) {
-    let Some((smallest, members)) = intersect(inputs) else { return };
+    let Some((smallest, mut members)) = intersect(inputs) else { return };
     if !matches!(smallest, Set::Intset(_)) {
         *result = Set::Listpack(Listpack::default());
     }
-    members.for_each(|member| _ = result.insert(&member.text(), limits));
+    result.extend_from(smallest, &mut members, limits);
     result.shrink_to_intset(limits);
 }
 
 fn union(inputs: &Inputs, result: &mut Set, limits: &Limits) {
     for set in inputs.iter().flatten() {
-        set.iter().for_each(|member| _ = result.insert(&member.text(), limits));
+        result.extend_from(set, &mut set.iter(), limits);
     }
 }
 
@@ -99,8 +99,8 @@ fn difference(inputs: &Inputs, result: &mut Set, limits: &Limits) {
     let lookups = first.len() as u64 * (others.len() as u64 + 1) / 2;
     let edits = inputs.iter().flatten().map(|set| set.len() as u64).sum();
     if lookups <= edits {
-        let kept = first.iter().filter(|&member| !others.iter().any(|other| other.contains(member)));
-        kept.for_each(|member| _ = result.insert(&member.text(), limits));
+        let mut kept = first.iter().filter(|&member| !others.iter().any(|other| other.contains(member)));
+        result.extend_from(first, &mut kept, limits);
     } else {
         union(&inputs[..1], result, limits);
         for other in others {

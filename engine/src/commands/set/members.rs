@@ -80,12 +80,10 @@ fn smove(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         let set = cx.lookup_as(source, Access::Write)?;
         return Ok(out.flag(has(set, member)));
     }
-    // A missing source answers 0 whatever the destination holds.
-    let source_exists = cx.lookup_as::<Set>(source, Access::Quiet)?.is_some();
-    if let Err(wrong_type) = cx.lookup_as::<Set>(destination, Access::Quiet)
-        && source_exists
-    {
-        return Err(wrong_type);
+    // Both keys are looked up before either is judged, and a missing source answers 0 whatever the destination holds.
+    let [from, to] = [source, destination].map(|key| cx.lookup_as::<Set>(key, Access::Quiet).map(|set| set.is_some()));
+    if from? {
+        to?;
     }
     if remove(cx, source, &mut [member].into_iter())? == 0 {
         return Ok(out.flag(false));

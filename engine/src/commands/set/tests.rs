@@ -50,6 +50,19 @@ fn a_pop_is_journalled_as_what_it_took() {
 }
 
 #[test]
+fn a_stored_result_does_not_depend_on_the_past_of_its_inputs() {
+    let mut engine = engine();
+    let long = "x".repeat(70);
+    run(&mut engine, &format!("SADD young {long} a b c d e f\r\nSREM young {long}"));
+    run(&mut engine, &format!("SADD old f e d c b a{0}\r\nSREM old{0}", numbers(300)));
+    for command in ["SUNIONSTORE", "SINTERSTORE", "SDIFFSTORE"] {
+        let [young, old] =
+            ["young", "old"].map(|key| run(&mut engine, &format!("{command} out {key}\r\nSMEMBERS out")));
+        assert!(young.starts_with(":6") && young == old, "{young} {old}");
+    }
+}
+
+#[test]
 fn a_sample_too_large_to_send_is_refused() {
     let mut engine = Engine::new(Options { data_limit: 1 << 20, ..Options::default() });
     run(&mut engine, &format!("SADD s {}", "x".repeat(1_000)));
