@@ -45,6 +45,27 @@ test("a set that was made a skiplist is still one after a reload", async ({ page
   await expect(figure(page, "Skiplist")).toContainText("ann");
 });
 
+for (const [reducedMotion, expected] of [
+  ["no-preference", ["ann", "bo"]],
+  ["reduce", []],
+]) {
+  test(`nodes that change rank slide as the motion setting allows: ${reducedMotion}`, async ({ page, cli }) => {
+    await page.emulateMedia({ reducedMotion });
+    await cli.run("CONFIG SET zset-max-listpack-entries 0", "ZADD board 1 ann 2 bo 9 cy");
+    await expect.poll(() => drawnOrder(page)).toEqual(["ann", "bo", "cy"]);
+    const slid = await figure(page, "Skiplist").evaluateHandle((frame) => {
+      const slid = [];
+      frame.addEventListener("transitionrun", ({ propertyName, target }) => {
+        if (propertyName === "transform") slid.push(target.querySelector(".gk-member").textContent);
+      });
+      return slid;
+    });
+    await cli.run("ZADD board 3 ann");
+    await expect.poll(() => drawnOrder(page)).toEqual(["bo", "ann", "cy"]);
+    expect((await slid.jsonValue()).sort()).toEqual(expected);
+  });
+}
+
 test("a long skiplist shows the member that changed, and counts the rest", async ({ page, cli }) => {
   await cli.run(`ZADD big ${members(1000).join(" ")}`, "ZADD big 600.5 new");
   const skiplist = figure(page, "Skiplist");

@@ -11,10 +11,12 @@ const fill = (from, to) => `MSET ${Array.from({ length: to - from }, (_, n) => `
 
 test("the tree follows the data, with types, sizes and a TTL that runs out", async ({ page, cli }) => {
   await page.getByRole("button", { name: "SET hello world" }).first().click();
-  await cli.run("HSET user:10 a 1 b 2", "RPUSH user:9 x", "SET brief v EX 3");
+  await cli.run("HSET user:10 a 1 b 2", "RPUSH user:9 x", "SET brief v EX 900");
   await expect.poll(() => paths(page)).toEqual(["brief", "hello", "user:", "user:9", "user:10"]);
   await expect(item(page, "user:10, hash, 2 fields")).toBeVisible();
-  await expect(item(page, "brief")).toContainText("1s");
+  const left = await item(page, /^brief.*expires in 1\dm/).innerText();
+  await expect.poll(() => item(page, "brief").innerText()).not.toBe(left);
+  await cli.run("PEXPIRE brief 300");
   await expect(item(page, "brief")).toBeHidden();
   await cli.run("FLUSHDB");
   await expect(page.getByText("No keys yet")).toBeVisible();
