@@ -64,6 +64,12 @@ impl Slot<'_> {
     /// Sets the key, whatever it held, as SET does.
     #[inline]
     pub fn put(mut self, value: Value<'_>, ttl: Ttl, event: Event) {
+        if let (Ok(place), Value::Text(text), Ttl::Clear) = (self.found, &value, ttl)
+            && self.cx.keyspace.prepare(self.cx.db, place).set_text(text)
+        {
+            self.cx.notify(Event::OVERWRITTEN, self.key);
+            return self.cx.modified(self.key, Some(place), Effect::change(event));
+        }
         let (place, old) = self.write(value, ttl);
         if let Some(old) = old {
             self.overwritten(&old, place);

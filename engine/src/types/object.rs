@@ -157,6 +157,19 @@ impl Object {
         is_int
     }
 
+    /// Overwrites a string in place. False unless that leaves just what a new object with no expiry would be.
+    #[inline]
+    pub fn set_text(&mut self, text: &[u8]) -> bool {
+        let room = if self.expiry().is_some() {
+            None
+        } else if self.key().len() + text.len() > EMBEDDED {
+            self.get_mut::<Sds>().filter(|old| old.spare() == 0).map(|old| &mut **old)
+        } else {
+            (self.form() == EMBSTR).then(|| self.0.value_mut())
+        };
+        room.filter(|room| room.len() == text.len()).map(|room| room.copy_from_slice(text)).is_some()
+    }
+
     pub fn encoding(&self) -> Encoding {
         let inline = if self.form() == INT { Encoding::Int } else { Encoding::Embstr };
         with_type!(self.kind(), T => self.get::<T>().map_or(inline, Stored::encoding))
