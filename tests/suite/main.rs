@@ -4,6 +4,7 @@ mod dump;
 mod fuzz;
 mod keys;
 mod player;
+mod propagation;
 mod redis_cli;
 mod scripts;
 mod table;
