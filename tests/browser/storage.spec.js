@@ -5,7 +5,10 @@ import { expect, test } from "./harness.js";
 /** A page with no playground on it, where `db` is the workspace "notes". */
 async function opened(context, site, options = {}) {
   const page = await context.newPage();
-  await page.goto(`${site}glasskey.js`);
+  await page.route("**/blank.html", (route) =>
+    route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
+  );
+  await page.goto(`${site}blank.html`);
   await page.evaluate(async (options) => {
     globalThis.db = await (await import("./glasskey.js")).open({ name: "notes", ...options });
   }, options);
