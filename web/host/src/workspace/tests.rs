@@ -319,3 +319,36 @@ fn what_was_acknowledged_is_what_survives() {
         }
     }
 }
+
+/// A fixture is a store's chunks, each after its length as a little-endian u32. It is never written again.
+#[test]
+fn a_store_in_the_first_format_opens_whole() {
+    let (browser, mut rest) = (Browser::new(), &include_bytes!("../../fixtures/store-1.bin")[..]);
+    while let Some((len, after)) = rest.split_first_chunk() {
+        let chunk;
+        (chunk, rest) = after.split_at(u32::from_le_bytes(*len) as usize);
+        browser.chunks.borrow_mut().insert(Key::from_le_bytes(*chunk[2..].first_chunk().unwrap()), chunk.to_vec());
+    }
+    let mut tab = browser.open();
+    // Keys that begin with `s:` are in its snapshot, and those with `j:` in its journal.
+    for from in ["s", "j"] {
+        for (encoding, read, expected) in [
+            ("int", "PTTL @", ":100000"),
+            ("embstr", "GET @", "$1 3"),
+            ("raw", "GET @", "$2 12"),
+            ("intset", "SMEMBERS @", "*2 $1 1 $1 2"),
+            ("listpack", "LRANGE @ 0 -1", "*2 $1 a $6 你好"),
+            ("quicklist", "LINDEX @ 1", "$1 b"),
+            ("listpackex", "HPTTL @ FIELDS 2 f g", "*2 :200000 :-1"),
+            ("hashtable", "HSTRLEN @ f", ":900"),
+            ("skiplist", "ZRANGE @ 0 -1 WITHSCORES", "*4 $1 a $4 -inf $1 b $3 1.5"),
+        ] {
+            let lines = format!("OBJECT ENCODING @\n{read}").replace('@', &format!("{from}:{encoding}"));
+            assert_eq!(tab.run(&lines), format!("${} {encoding} {expected}", encoding.len()));
+        }
+    }
+    assert_eq!(
+        tab.run("DBSIZE\nSELECT 3\nGET far\nCONFIG GET lfu-log-factor"),
+        ":18 +OK $4 away *2 $14 lfu-log-factor $1 7"
+    );
+}
