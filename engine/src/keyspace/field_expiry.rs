@@ -53,6 +53,8 @@ impl<'a> FieldLog<'a> {
 /// A hash that is open for a command. Fields are changed through the methods, so that they are logged.
 pub struct FieldEditor<'h, 'a> {
     pub hash: &'h mut Hash,
+    /// The most changes to count, for a command that Redis does not count by its fields.
+    pub max_changes: usize,
     limits: &'h Limits,
     now: i64,
     log: FieldLog<'a>,
@@ -210,12 +212,12 @@ impl Ctx {
         let now = self.field_clock();
         let run = |hash: &mut Hash, limits: &Limits| {
             let encoding = hash.encoding();
-            let mut editor = FieldEditor { hash, limits, now, log: FieldLog::default() };
+            let mut editor = FieldEditor { hash, max_changes: usize::MAX, limits, now, log: FieldLog::default() };
             edit(&mut editor);
-            let FieldEditor { hash, log, .. } = editor;
+            let FieldEditor { hash, max_changes, log, .. } = editor;
             // A field that is set and given a time is one change.
             let changes = Some(log.count(Fate::Set)).filter(|&set| set > 0);
-            let changes = changes.unwrap_or(log.fates.len() - log.count(Fate::Expired));
+            let changes = changes.unwrap_or(log.fates.len() - log.count(Fate::Expired)).min(max_changes);
             // Replaying bare removals would not convert the hash, and might delete a key that lived on.
             let drifts =
                 !hash.is_empty() && (log.was_emptied || log.count(Fate::Lapsed) > 0 && hash.encoding() != encoding);

@@ -3,6 +3,7 @@
 mod format;
 mod parameters;
 
+pub use format::parse_memory;
 pub use parameters::{PARAMETERS, Parameter};
 
 use crate::error::{Error, Result};

@@ -123,7 +123,6 @@ impl Quicklist {
             self.unlink(nth);
         } else {
             self.edit(nth, |pack| pack.remove(at, 1));
-            let nth = self.merge_around(nth);
             self.merge_around(nth + 1);
         }
     }
@@ -267,13 +266,12 @@ impl Quicklist {
     }
 
     /// Joins the small nodes that a split leaves near `centre`: the two before it, the two after it, and then itself
-    /// with either neighbour. Returns where its elements are now.
-    fn merge_around(&mut self, mut centre: usize) -> usize {
+    /// with either neighbour.
+    fn merge_around(&mut self, mut centre: usize) {
         centre -= usize::from(centre >= 2 && self.merge(centre - 2));
         self.merge(centre + 1);
         centre -= usize::from(centre >= 1 && self.merge(centre - 1));
         self.merge(centre);
-        centre
     }
 
     /// Joins a node with the next one, if they fit together.

@@ -162,6 +162,7 @@ fn hpersist(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         key,
         false,
         &mut |editor| {
+            editor.max_changes = 1;
             for name in names.clone() {
                 let is_live = editor.hash.get(name).is_some_and(|field| !field.is_expired(now));
                 out.int(if is_live { editor.persist(name).map_or(NO_EXPIRY, |_| DONE) } else { NO_FIELD });

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! an entry's value    │ 0 │ value │    or    │ 8 │ expiry, 8 bytes │ value │
-//! the heap            (expiry, hash of the field's name), soonest on top
+//! the heap            (expiry, serial number, hash of the field's name), soonest on top
 //! ```
 //!
 //! A field that never expires pays one byte. The heap holds no names, because the hash leads to the bucket and the
@@ -15,14 +15,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// The sizes of a `Table` and of an item in its heap in wasm32.
-const OWN_SIZE: usize = 44;
+const OWN_SIZE: usize = 48;
 const ITEM_SIZE: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Table {
     dict: Dict<Entry>,
     /// The top item is never stale.
-    schedule: BinaryHeap<Reverse<(i64, u32)>>,
+    schedule: BinaryHeap<Reverse<(i64, u32, u32)>>,
+    /// Makes fields with the same time expire in the order that they were given it.
+    serial: u32,
     /// How many fields have an expiry time.
     expiring: usize,
     /// The sum of the entries' allocations.
@@ -73,7 +75,7 @@ impl Table {
 
     #[inline]
     pub(super) fn next_expiry(&self) -> Option<i64> {
-        self.schedule.peek().map(|&Reverse((expiry, _))| expiry)
+        self.schedule.peek().map(|&Reverse((expiry, ..))| expiry)
     }
 
     pub(super) fn write(&mut self, name: &[u8], value: &[u8], keep_expiry: bool) -> bool {
@@ -101,7 +103,8 @@ impl Table {
         let Ok(place) = self.dict.find(name) else { return };
         let (old, value) = parts(self.dict.at(place));
         if old != expiry {
-            self.schedule.extend(expiry.map(|expiry| Reverse((expiry, place.hash()))));
+            self.serial = self.serial.wrapping_add(1);
+            self.schedule.extend(expiry.map(|expiry| Reverse((expiry, self.serial, place.hash()))));
             self.replace(place, entry(name, value, expiry));
         }
     }
@@ -121,7 +124,7 @@ impl Table {
 
     /// The field that the top of the heap stands for, unless that is stale.
     fn soonest(&self) -> Option<Place> {
-        let &Reverse((expiry, hash)) = self.schedule.peek()?;
+        let &Reverse((expiry, _, hash)) = self.schedule.peek()?;
         self.dict.find_by(hash, |entry| parts(entry).0 == Some(expiry) && dict::hash(entry.key()) == hash)
     }
 
@@ -143,7 +146,7 @@ impl Table {
             self.schedule = BinaryHeap::new();
         } else if self.schedule.len() - self.expiring > self.dict.len() {
             // With more stale items than fields, the edits that left them have paid for a pass over the dict.
-            let item = |entry| Some(Reverse((parts(entry).0?, dict::hash(entry.key()))));
+            let item = |entry| Some(Reverse((parts(entry).0?, 0, dict::hash(entry.key()))));
             self.schedule = self.dict.iter().filter_map(item).collect();
         }
         while self.soonest().is_none() && self.schedule.pop().is_some() {}
