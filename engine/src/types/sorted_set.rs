@@ -133,6 +133,20 @@ impl SortedSet {
         self.range(0..self.len(), false)
     }
 
+    /// The members at these ranks, in the fastest way. Their scores are read only if wanted.
+    pub fn visit(&self, ranks: Range<usize>, reverse: bool, scores: bool, visit: &mut dyn FnMut(Element, Option<f64>)) {
+        match self {
+            Self::Skiplist(list) if ranks.len() >= 16 => {
+                list.visit(ranks, reverse, &mut |member, score| visit(Element::Bytes(member), scores.then_some(score)));
+            }
+            _ if scores => self.range(ranks, reverse).for_each(|(member, score)| visit(member, Some(score))),
+            _ => {
+                let mut elements = self.range(ranks, reverse);
+                std::iter::from_fn(|| elements.next_member()).for_each(|member| visit(member, None));
+            }
+        }
+    }
+
     /// The elements at these ranks, which must exist.
     pub fn range(&self, ranks: Range<usize>, reverse: bool) -> Iter<'_> {
         match self {

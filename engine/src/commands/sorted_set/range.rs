@@ -1,7 +1,7 @@
 //! Reading, storing, counting and removing a stretch of a sorted set.
 
 use super::interval::{By, Interval, Limit};
-use super::{reply_with_scores, store};
+use super::{store, write_scored};
 use crate::commands::prelude::*;
 use crate::types::SortedSet;
 use crate::types::sorted_set::Scored;
@@ -129,14 +129,15 @@ fn read(cx: &mut Ctx, args: Args, out: &mut Reply, form: Form) -> Outcome {
     let query = Query::parse(args, form, false)?;
     let Some(set) = cx.read(query.key)? else { return Ok(out.array(0)) };
     let ranks = query.interval.ranks(set, query.reverse, query.limit);
-    let (len, mut elements) = (ranks.len(), set.range(ranks, query.reverse));
-    if query.with_scores {
-        return Ok(reply_with_scores(&mut elements, len, out));
-    }
-    out.array(len);
-    while let Some(member) = elements.next_member() {
-        out.element(member);
-    }
+    let header = if query.with_scores { Reply::pairs } else { Reply::array };
+    header(out, ranks.len());
+    set.visit(ranks, query.reverse, query.with_scores, &mut |member, score| match score {
+        Some(score) => {
+            out.pair();
+            write_scored((member, score), out);
+        }
+        None => _ = out.element(member),
+    });
     Ok(Replied)
 }
 

@@ -121,3 +121,18 @@ fn memory_is_tight_and_is_given_back() {
     check(&list, &model);
     assert!(list.memory() <= 100 * list.len(), "{} bytes", list.memory());
 }
+
+#[test]
+fn visiting_a_range_gives_what_walking_it_does() {
+    let mut random = Random::new(5);
+    for len in [1, 2, 17, 129, 700] {
+        let list = Skiplist::build(&mut (0..len).map(|n| (Element::Int(n), (n * 37 % 101) as f64)), 0, len as u32);
+        for _ in 0..200 {
+            let start = random.below(list.len());
+            let (ranks, reverse) = (start..start + random.below(list.len() - start + 1), random.below(2) == 0);
+            let mut walk = list.range(ranks.clone(), reverse);
+            list.visit(ranks, reverse, &mut |member, score| assert_eq!(walk.next(), Some((member, score))));
+            assert_eq!(walk.next(), None);
+        }
+    }
+}

@@ -1,7 +1,10 @@
 //! Reading a skiplist node by node, for ranges and for drawings.
 
-use super::{Cut, HEADER, Id, Skiplist, optional};
+use super::{Cut, HEADER, Id, NULL, Skiplist, optional};
 use std::ops::Range;
+
+/// How many nodes `visit` fetches together.
+const RUN: usize = 128;
 
 /// A forward link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +80,53 @@ impl Skiplist {
         let next =
             if ranks.is_empty() { HEADER } else { self.id_at(if reverse { ranks.end - 1 } else { ranks.start }) };
         Iter { list: self, next, left: ranks.len(), reverse }
+    }
+
+    /// The same as `range`, and faster for a long one. Following level 0 waits for one cache miss after another; here
+    /// level 1 cuts a run of nodes into stretches, which are walked side by side so that their misses overlap.
+    pub fn visit(&self, mut ranks: Range<usize>, reverse: bool, visit: &mut dyn FnMut(&[u8], f64)) {
+        while !ranks.is_empty() {
+            let len = ranks.len().min(RUN);
+            let first = if reverse { ranks.end - len } else { ranks.start };
+            ranks = if reverse { ranks.start..first } else { first + len..ranks.end };
+            let mut ids = [NULL; RUN];
+            self.find_run(first, &mut ids[..len]);
+            let mut elements = [(&[][..], 0.0); RUN];
+            for (element, &id) in elements.iter_mut().zip(&ids[..len]) {
+                *element = (self.nodes[id].member(), self.nodes[id].score);
+            }
+            if reverse {
+                elements[..len].reverse();
+            }
+            elements[..len].iter().for_each(|&(member, score)| visit(member, score));
+        }
+    }
+
+    /// Fills `ids`, which begin as `NULL`, with the nodes from rank `first` on.
+    fn find_run(&self, first: usize, ids: &mut [Id]) {
+        let (mut stretches, mut open) = ([0; RUN], 0);
+        let (mut at, mut id) = (0, self.id_at(first));
+        let mut tower = self.nodes[id].tower;
+        while at < ids.len() && id != NULL {
+            ids[at] = id;
+            if tower.height() == 1 {
+                (at, id) = (at + 1, self.nodes[id].forward);
+                tower = self.nodes[id].tower;
+            } else {
+                (stretches[open], open) = (at, open + 1);
+                let lane = self.lanes[tower.lane(1)];
+                (at, id, tower) = (at + lane.span as usize, lane.forward, lane.tower);
+            }
+        }
+        while open > 0 {
+            for index in 0..std::mem::take(&mut open) {
+                let at = stretches[index];
+                if ids.get(at + 1) == Some(&NULL) {
+                    ids[at + 1] = self.nodes[ids[at]].forward;
+                    (stretches[open], open) = (at + 1, open + 1);
+                }
+            }
+        }
     }
 }
 
