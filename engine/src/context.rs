@@ -15,6 +15,8 @@ use crate::settings::Settings;
 pub struct Ctx {
     /// Unix milliseconds. It stands still for a whole command or transaction.
     pub now: i64,
+    /// The host's [`stopwatch`](crate::Options::stopwatch). In wasm each reading is a call to JavaScript.
+    pub stopwatch: fn() -> u64,
     /// The database that lookups use.
     pub db: usize,
     pub keyspace: Keyspace,
@@ -62,10 +64,11 @@ pub struct Stats {
 }
 
 impl Ctx {
-    pub(crate) fn new(settings: Settings) -> Self {
+    pub(crate) fn new(settings: Settings, stopwatch: fn() -> u64) -> Self {
         let mut random = Random::new(settings.limits.seed.into());
         Self {
             now: 0,
+            stopwatch,
             db: 0,
             keyspace: Keyspace::default(),
             clients: Clients::default(),

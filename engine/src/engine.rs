@@ -18,11 +18,14 @@ pub struct Options {
     pub data_limit: usize,
     /// Whether to keep the journal, which the host must then take.
     pub journal: bool,
+    /// Microseconds of real time since any fixed moment, for durations: the slow log, and the limit on a script. The
+    /// default stands still.
+    pub stopwatch: fn() -> u64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, data_limit: 512 << 20, journal: false }
+        Self { seed: 0, data_limit: 512 << 20, journal: false, stopwatch: || 0 }
     }
 }
 
@@ -54,7 +57,7 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(options: Options) -> Self {
-        let mut cx = Ctx::new(Settings::new(options.seed, options.data_limit));
+        let mut cx = Ctx::new(Settings::new(options.seed, options.data_limit), options.stopwatch);
         cx.journal.recording = options.journal;
         Self { cx, inspector: Inspector::default() }
     }

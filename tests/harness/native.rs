@@ -19,10 +19,15 @@ struct Connection {
     arrived: Vec<u8>,
 }
 
+fn stopwatch() -> u64 {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed().as_micros() as u64
+}
+
 impl Native {
     /// The clock starts at the real time, so that a date is past or future as it is for the other targets.
     pub fn new(options: Options) -> Native {
-        let mut engine = Engine::new(options);
+        let mut engine = Engine::new(Options { stopwatch, ..options });
         engine.configure("enable-debug-command", "yes").map_err(drop).expect("a known setting");
         let now = SystemTime::now().duration_since(UNIX_EPOCH).expect("a clock set after 1970").as_millis() as i64;
         Native { engine: Rc::new(RefCell::new(engine)), now, connections: Vec::new() }

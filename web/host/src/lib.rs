@@ -12,6 +12,13 @@ mod workspace;
 
 use glasskey_engine::Options;
 use glasskey_protocol::message::Open;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn performance_now() -> f64;
+}
 
 /// Without a seed, each opening draws its own.
 fn engine_options(open: &Open, journal: bool) -> Options {
@@ -19,5 +26,6 @@ fn engine_options(open: &Open, journal: bool) -> Options {
         seed: open.seed.unwrap_or_else(|| (js_sys::Math::random() * f64::from(u32::MAX)) as u32),
         data_limit: open.data_limit.map_or(Options::default().data_limit, |limit| limit as usize),
         journal,
+        stopwatch: || (performance_now() * 1000.0) as u64,
     }
 }
