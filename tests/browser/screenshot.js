@@ -10,11 +10,18 @@ const { url, close } = await serveSite();
 const browser = await chromium.launch(config.use.launchOptions);
 const page = await browser.newPage({ viewport: { width: 1440, height: 760 }, reducedMotion: "reduce" });
 const cli = await visit(page, url);
-await page.getByRole("button", { name: /sample data/i }).first().click();
+await page
+  .getByRole("button", { name: /sample data/i })
+  .first()
+  .click();
 await page.getByRole("figure", { name: /^Skiplist/ }).waitFor();
 await cli.send("CLEAR");
 await cli.run("HGETALL user:2", "ZRANGE leaderboard 0 2 REV WITHSCORES", "ZADD leaderboard 25 you");
-await page.getByRole("figure", { name: /^Skiplist/ }).getByText("you", { exact: true }).first().waitFor();
+await page
+  .getByRole("figure", { name: /^Skiplist/ })
+  .getByText("you", { exact: true })
+  .first()
+  .waitFor();
 await cli.input.fill("ZRANK leaderboard ");
 await page.screenshot({ path: fileURLToPath(new URL("../../docs/playground.png", import.meta.url)) });
 await browser.close();
