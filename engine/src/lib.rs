@@ -13,6 +13,7 @@ mod inspect;
 pub mod journal;
 pub mod keyspace;
 pub mod number;
+pub mod persistence;
 pub mod random;
 pub mod rdb;
 mod replay;

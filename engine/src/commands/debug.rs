@@ -19,7 +19,19 @@ fn debug(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
                 size.ok_or(Error::new("ERR argument must be a memory value bigger than 1 and smaller than 4gb"))?;
             cx.settings.limits.list_packed_threshold = size as usize;
         }
+        (b"digest", 0) => return Ok(out.status(&cx.digest().hex())),
+        (b"digest-value", _) => return digest_value(cx, args, out),
         _ => return Err(table::subcommand_misused(&args, "debug")),
     }
     Ok(out.ok())
+}
+
+fn digest_value(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    out.array(args.len());
+    for key in args {
+        let mut digest = crate::persistence::digest::Digest::default();
+        cx.keys().get(key).map(|object| digest.value(object));
+        out.status(&digest.hex());
+    }
+    Ok(Replied)
 }

@@ -119,6 +119,16 @@ impl Deref for DoubleText {
 
 /// Prints a double as Redis does in a reply.
 pub fn format_double(value: f64) -> DoubleText {
+    format(value, whole_number(value))
+}
+
+/// The same, but a round number may be scientific too: `1e+8`.
+pub fn format_shortest(value: f64) -> DoubleText {
+    format(value, (value == 0.0).then_some(0))
+}
+
+#[inline]
+fn format(value: f64, whole: Option<i64>) -> DoubleText {
     let mut text = DoubleText { bytes: [0; 31], len: 0 };
     if value.is_nan() {
         text.push(&[b"nan"]);
@@ -127,7 +137,7 @@ pub fn format_double(value: f64) -> DoubleText {
     if value.is_sign_negative() {
         text.push(&[b"-"]);
     }
-    match whole_number(value) {
+    match whole {
         Some(whole) => text.push(&[itoa::Buffer::new().format(whole.unsigned_abs()).as_bytes()]),
         None if value.is_infinite() => text.push(&[b"inf"]),
         None => text.push_positive(value.abs()),

@@ -7,7 +7,7 @@ mod integer;
 mod literal;
 mod long_double;
 
-pub use double::{DoubleText, format_double, parse_double, parse_loose_double, whole_number};
+pub use double::{DoubleText, format_double, format_shortest, parse_double, parse_loose_double, whole_number};
 pub use exact::format_17_digits;
 pub use integer::parse_int;
 pub use long_double::LongDouble;

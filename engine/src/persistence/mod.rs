@@ -1,0 +1,3 @@
+//! Redis's own persistence.
+
+pub mod digest;
