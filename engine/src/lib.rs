@@ -18,6 +18,7 @@ pub mod random;
 pub mod rdb;
 mod replay;
 pub mod resp;
+pub mod script;
 pub mod settings;
 mod snapshot;
 pub mod table;

@@ -1,0 +1,200 @@
+//! The time and memory that one script may use.
+//!
+//! Nothing can interrupt the engine from outside, so a script must stop itself. The interpreter calls [`check`] every
+//! so many instructions, and library functions [`spend`] time and [`reserve`] memory as they work. Once a limit has
+//! tripped every check fails, and `pcall`, `xpcall` and coroutines check before they report an error.
+//!
+//! Garbage is collected only here, a whole cycle at a time. rilua's own incremental collector stays off: it forgets the
+//! sizes of strings and tables after each cycle, and can sweep a string that was interned again in the middle of one.
+
+use std::cell::Cell;
+
+use rilua::vm::callinfo::CallInfo;
+use rilua::vm::closure::{Closure, RustClosure};
+use rilua::vm::gc::collector::{EST_CLOSURE_SIZE, EST_STRING_SIZE, EST_TABLE_SIZE};
+use rilua::vm::proto::{Proto, ProtoRef};
+use rilua::vm::state::{LuaState, MASK_COUNT};
+use rilua::{LuaError, LuaResult, Val};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Limit {
+    Time,
+    Memory,
+}
+
+/// Instructions between checks, while every string is short.
+const PERIOD: usize = 1000;
+/// Bytes that instructions may copy or compare between checks.
+const BYTES_PER_PERIOD: usize = 64 << 20;
+/// Steps of library work, each about a byte's worth, between readings of the stopwatch.
+const STEPS_PER_READING: usize = 50_000;
+/// A heap smaller than this is not worth collecting.
+const SMALL_HEAP: usize = 1 << 20;
+/// What an object costs beyond rilua's estimate: its slot, its bucket and the allocator's rounding.
+const OVERHEAD: usize = 48;
+
+struct Budget {
+    stopwatch: Cell<fn() -> u64>,
+    deadline: Cell<u64>,
+    memory: Cell<usize>,
+    steps: Cell<usize>,
+    tripped: Cell<Option<Limit>>,
+}
+
+thread_local! {
+    // Host functions are plain `fn` pointers, and a thread runs one script at a time.
+    static BUDGET: Budget = const {
+        Budget {
+            stopwatch: Cell::new(|| 0),
+            deadline: Cell::new(u64::MAX),
+            memory: Cell::new(usize::MAX),
+            steps: Cell::new(0),
+            tripped: Cell::new(None),
+        }
+    };
+}
+
+pub(super) fn install(state: &mut LuaState) {
+    let hook = RustClosure::new(|state| reserve(state, 0).and_then(|()| check(state)).map(|()| 0), "");
+    state.hook.hook_func = Val::Function(state.gc.alloc_closure(Closure::Rust(hook)));
+    state.hook.hook_mask = MASK_COUNT;
+    state.hook.base_hook_count = PERIOD as i32;
+    state.hook.hook_count = PERIOD as i32;
+    state.gc.gc_state.gc_threshold = usize::MAX;
+}
+
+/// Starts a call that may take `microseconds` and hold `bytes`.
+pub fn begin(state: &mut LuaState, stopwatch: fn() -> u64, microseconds: u64, bytes: usize) {
+    BUDGET.with(|budget| {
+        budget.stopwatch.set(stopwatch);
+        budget.deadline.set(stopwatch().saturating_add(microseconds));
+        budget.memory.set(bytes);
+        budget.steps.set(0);
+        budget.tripped.set(None);
+    });
+    if is_due(state, 0) {
+        state.hook.hook_count = 1;
+    }
+}
+
+/// The limit that ended the latest call. Its error says nothing useful, so ask this first.
+pub fn tripped() -> Option<Limit> {
+    BUDGET.with(|budget| budget.tripped.get())
+}
+
+pub fn stopwatch() -> u64 {
+    BUDGET.with(|budget| budget.stopwatch.get())()
+}
+
+pub(super) fn trip(limit: Limit) -> LuaError {
+    BUDGET.with(|budget| budget.tripped.set(budget.tripped.get().or(Some(limit))));
+    LuaError::Memory
+}
+
+/// Fails if the time is up or a limit has tripped. It never collects garbage.
+pub fn check(state: &mut LuaState) -> LuaResult<()> {
+    // One instruction can compare two whole strings, and a string made since the last collection may be any part of
+    // the heap's growth. So look soon, and let `reserve` find out.
+    if is_due(state, 0) {
+        state.hook.hook_count = 1;
+    }
+    check_time()
+}
+
+fn check_time() -> LuaResult<()> {
+    if tripped().is_some() || stopwatch() > BUDGET.with(|budget| budget.deadline.get()) {
+        return Err(trip(Limit::Time));
+    }
+    Ok(())
+}
+
+/// Accounts for work done outside the interpreter's loop, and now and then fails as [`check`] does.
+pub fn spend(steps: usize) -> LuaResult<()> {
+    let total = BUDGET.with(|budget| {
+        let total = budget.steps.get().saturating_add(steps);
+        budget.steps.set(if total < STEPS_PER_READING { total } else { 0 });
+        total
+    });
+    if total < STEPS_PER_READING { Ok(()) } else { check_time() }
+}
+
+/// Fails unless `bytes` more would fit. It may collect garbage: every value still wanted must be reachable from the
+/// stack, the globals or the registry.
+pub fn reserve(state: &mut LuaState, bytes: usize) -> LuaResult<()> {
+    if is_due(state, bytes) {
+        let limit = BUDGET.with(|budget| budget.memory.get());
+        if bytes > limit || collect(state)?.saturating_add(bytes) > limit {
+            return Err(trip(Limit::Memory));
+        }
+        // A buffer that keeps growing must not cause a collection at each step.
+        state.gc.gc_state.estimate += bytes;
+    }
+    Ok(())
+}
+
+/// Checks more often from now on if `length` is that of a long string.
+pub(super) fn note_string(state: &mut LuaState, length: usize) {
+    if length > BYTES_PER_PERIOD / PERIOD {
+        let hook = &mut state.hook;
+        hook.base_hook_count = hook.base_hook_count.min((BYTES_PER_PERIOD / length).max(1) as i32);
+        hook.hook_count = hook.hook_count.min(hook.base_hook_count);
+    }
+}
+
+pub(super) fn stack_size(stack: &[Val], calls: &[CallInfo]) -> usize {
+    size_of_val(stack) + size_of_val(calls)
+}
+
+/// The heap as of the last collection, and all that was allocated since.
+pub fn used(state: &LuaState) -> usize {
+    state.gc.gc_state.total_bytes.saturating_add(stack_size(&state.stack, &state.call_stack))
+}
+
+fn is_due(state: &LuaState, bytes: usize) -> bool {
+    let (live, limit) = (state.gc.gc_state.estimate, BUDGET.with(|budget| budget.memory.get()));
+    // Half of the room that is left, since rilua counts small objects at about half their cost.
+    let room = (limit.saturating_sub(live) / 2).max(limit / 16);
+    bytes > limit || used(state).saturating_add(bytes) > live.saturating_add(live.max(SMALL_HEAP).min(room))
+}
+
+/// Collects all garbage, and returns the bytes that remain.
+pub fn collect(state: &mut LuaState) -> LuaResult<usize> {
+    // A deep recursion leaves its stack behind.
+    let frames = &state.call_stack[..=state.ci];
+    let needed = frames.iter().fold(state.top, |top, frame| top.max(frame.top));
+    state.stack.truncate(needed);
+    state.stack.shrink_to(2 * needed);
+    state.call_stack.truncate(state.ci + 1);
+    state.full_gc()?;
+
+    let gc = &state.gc;
+    let (mut size, mut longest) = (gc.count_blocks() * OVERHEAD, 0);
+    for (_, string, _) in &gc.string_arena {
+        size += EST_STRING_SIZE + string.len();
+        longest = longest.max(string.len());
+    }
+    for (_, table, _) in &gc.tables {
+        size += EST_TABLE_SIZE + table.estimated_memory();
+    }
+    for (_, closure, _) in &gc.closures {
+        size += EST_CLOSURE_SIZE;
+        size += closure.as_lua().map_or(0, |lua| size_of_val(&lua.upvalues[..]) + share_of_code(&lua.proto));
+    }
+    for thread in gc.threads.iter().map(|(_, thread, _)| thread).chain(&state.saved_threads) {
+        size += size_of_val(thread) + stack_size(&thread.stack, &thread.call_stack);
+    }
+    state.gc.gc_state.total_bytes = size;
+    state.gc.gc_state.gc_threshold = usize::MAX;
+    state.gc.gc_state.estimate = used(state);
+    state.hook.base_hook_count = PERIOD as i32;
+    note_string(state, longest);
+    spend(size)?;
+    Ok(used(state))
+}
+
+/// A function's compiled code, divided among those who hold it.
+pub(super) fn share_of_code(proto: &ProtoRef) -> usize {
+    let own = size_of::<Proto>() + proto.source.len() + 8 * proto.code.len() + size_of_val(&proto.constants[..]);
+    let names = proto.local_vars.iter().map(|local| OVERHEAD + local.name.len());
+    (own + names.chain(proto.protos.iter().map(share_of_code)).sum::<usize>()) / ProtoRef::strong_count(proto)
+}

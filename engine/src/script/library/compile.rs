@@ -1,0 +1,86 @@
+//! Source text to a function, within bounds.
+
+use rilua::compiler::lexer::Lexer;
+use rilua::compiler::token::Token;
+use rilua::vm::closure::{Closure, LuaClosure};
+use rilua::vm::proto::ProtoRef;
+use rilua::vm::state::LuaState;
+use rilua::{LuaError, Val};
+
+use crate::script::budget;
+
+/// How deep a syntax tree may be. rilua bounds nesting, but compiles `a + b + c ...` and `a.b.c ...` by recursion too.
+const MAX_DEPTH: usize = 500;
+
+/// Compiles `source`, which is never taken for bytecode, as a chunk called `name` (such as `@user_script`). The error
+/// is Lua's message. Nothing is collected meanwhile, and nothing refers to the function yet.
+pub fn compile(state: &mut LuaState, source: &[u8], name: &str) -> Result<Val, Vec<u8>> {
+    check_depth(source, name)?;
+    let mut proto = rilua::compiler::compile(source, name).map_err(|error| match error {
+        LuaError::Syntax(error) => error.to_lua_bytes(),
+        other => other.to_string().into_bytes(),
+    })?;
+    link(state, &mut proto);
+    state.gc.gc_state.track_alloc(budget::share_of_code(&proto));
+    Ok(Val::Function(state.gc.alloc_closure(Closure::Lua(LuaClosure::new(proto, state.global)))))
+}
+
+fn link(state: &mut LuaState, proto: &mut ProtoRef) {
+    let proto = ProtoRef::make_mut(proto);
+    for (index, text) in std::mem::take(&mut proto.string_pool) {
+        budget::note_string(state, text.len());
+        proto.constants[index as usize] = Val::Str(state.gc.intern_string(&text));
+    }
+    for inner in &mut proto.protos {
+        link(state, inner);
+    }
+}
+
+/// What lies between a pair of brackets, or in a block.
+#[derive(Default)]
+struct Level {
+    /// Operators and suffixes in the expression being read.
+    links: usize,
+    /// The depth of its deepest bracket.
+    inner: usize,
+    /// The depth of the deepest expression so far.
+    deepest: usize,
+}
+
+/// Overestimates the tree's depth from the tokens alone. Every other fault is left for the parser to report.
+fn check_depth(source: &[u8], name: &str) -> Result<(), Vec<u8>> {
+    use Token::*;
+    let mut lexer = Lexer::new(source, name);
+    let (mut level, mut outer, mut after_operand) = (Level::default(), Vec::new(), false);
+    while let Ok((token, span)) = lexer.next() {
+        let starts_statement = after_operand && matches!(token, Name(_) | Function | Do | If | Repeat);
+        if starts_statement || matches!(token, Char(b',' | b';' | b'=') | Then | Else | ElseIf | Local | Return) {
+            (level.links, level.inner) = (0, 0);
+        }
+        match token {
+            Eos => break,
+            Char(b'(' | b'[' | b'{') | Function | Do | If | Repeat => {
+                if outer.len() > MAX_DEPTH {
+                    break;
+                }
+                level.links += 1;
+                outer.push(std::mem::take(&mut level));
+            }
+            Char(b')' | b']' | b'}') | End | Until => {
+                let Some(parent) = outer.pop() else { break };
+                level = Level { inner: parent.inner.max(level.deepest), ..parent };
+            }
+            Str(_) if after_operand => level.links += 1,
+            Char(_) | And | Or | Concat | Eq | Ge | Le | Ne => level.links += 1,
+            _ => {}
+        }
+        level.deepest = level.deepest.max(level.links + level.inner);
+        if level.deepest > MAX_DEPTH {
+            let chunk = rilua::error::chunkid(name);
+            return Err(format!("{chunk}:{}: chunk has too many syntax levels", span.line).into_bytes());
+        }
+        after_operand =
+            matches!(token, Name(_) | Number(_) | Str(_) | Nil | True | False | Dots | End | Char(b')' | b']' | b'}'));
+    }
+    Ok(())
+}

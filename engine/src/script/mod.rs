@@ -1,0 +1,4 @@
+//! Lua 5.1 scripts, on the rilua interpreter.
+
+pub mod budget;
+pub mod library;
