@@ -64,7 +64,7 @@ impl Engine {
 
     /// Sets a parameter as a line of redis.conf would, before any client connects.
     pub fn configure(&mut self, name: &str, value: &str) -> Result<()> {
-        self.cx.settings.set(&[(name.as_bytes(), value.as_bytes())], Phase::StartUp)
+        self.cx.configure(&[(name.as_bytes(), value.as_bytes())], Phase::StartUp)
     }
 
     /// Opens a connection. A label makes it a console, which the views name and the inspector follows.
@@ -189,7 +189,7 @@ impl Engine {
         self.cx.set_time(now);
         (0..DATABASES).for_each(|db| self.cx.flush(db));
         self.cx.abandon_snapshot();
-        self.cx.settings.reset();
+        self.cx.reset_settings();
         self.cx.journal.take_batch();
         (self.cx.journal.position, self.cx.stats.changes) = (0, 0);
         self.cx.break_every_watch();

@@ -126,7 +126,7 @@ impl Ctx {
                 }
                 SETTING => {
                     let name = reader.string()?.into_owned();
-                    self.settings.set(&[(&name, &reader.string()?)], Phase::Running)?;
+                    self.configure(&[(&name, &reader.string()?)], Phase::Loading)?;
                 }
                 DATABASE => {
                     let number = usize::try_from(reader.length()?).ok().filter(|&number| number < DATABASES);

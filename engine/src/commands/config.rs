@@ -31,7 +31,7 @@ fn get(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
                 if word.eq_ignore_ascii_case(name) {
                     Some(word)
                 } else {
-                    word.iter().any(|byte| b"*?[".contains(byte)).then(matches)?
+                    (!parameter.hidden && word.iter().any(|byte| b"*?[".contains(byte))).then(matches)?
                 }
             });
             if let Some(name) = spelled {
@@ -48,7 +48,7 @@ fn set(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     if !args.len().is_multiple_of(2) {
         return Err(Error::SYNTAX);
     }
-    cx.settings.set(&args.clone().pairs().collect::<Vec<_>>(), Phase::Running)?;
+    cx.configure(&args.clone().pairs().collect::<Vec<_>>(), Phase::Running)?;
     cx.journal.write(None, true, |record| _ = record.word(b"CONFIG").word(b"SET").words(args));
     cx.version += 1;
     Ok(out.ok())

@@ -33,7 +33,7 @@ mod debug;
 pub mod expiry;
 mod generic;
 mod hash;
-mod info;
+pub mod info;
 mod list;
 mod pubsub;
 pub mod sample;

@@ -3,6 +3,9 @@
 use crate::keyspace::notify;
 use crate::number::parse_int;
 
+/// A value as a number, and as CONFIG GET prints it; or why it is refused.
+pub type Parsed = Result<(i64, Vec<u8>), String>;
+
 #[derive(Clone, Copy)]
 pub enum Format {
     /// `yes` or `no`.
@@ -15,11 +18,15 @@ pub enum Format {
     Choice(&'static [&'static str]),
     /// The letters of keyspace notifications.
     Events,
+    /// Any number of bytes that fits 64 bits. Its number stops at `i64::MAX`.
+    Bytes,
+    /// Anything. Its number is its length.
+    Text,
+    Custom(fn(&[u8], &[u8]) -> Parsed),
 }
 
 impl Format {
-    /// The value as a number, and as CONFIG GET prints it; or why it is refused.
-    pub fn parse(self, value: &[u8]) -> Result<(i64, Vec<u8>), String> {
+    pub fn parse(self, value: &[u8], old: &[u8]) -> Parsed {
         let choose = |words: &[&str]| {
             let index = words.iter().position(|word| word.as_bytes().eq_ignore_ascii_case(value))?;
             Some((index as i64, words[index].into()))
@@ -40,6 +47,12 @@ impl Format {
             Self::Choice(words) => {
                 choose(words).ok_or_else(|| format!("argument(s) must be one of the following: {}", words.join(", ")))
             }
+            Self::Bytes => {
+                let bytes = parse_memory(value).ok_or("argument must be a memory value")?.cast_unsigned();
+                Ok((bytes.try_into().unwrap_or(i64::MAX), bytes.to_string().into()))
+            }
+            Self::Text => Ok((value.len() as i64, value.into())),
+            Self::Custom(parse) => parse(value, old),
             Self::Events => {
                 let classes = notify::parse_classes(value)
                     .ok_or("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.")?;

@@ -1,12 +1,16 @@
 //! The configuration: what CONFIG reads and writes, and the typed values that the engine uses.
 
+mod change;
 mod format;
+mod parameter;
 mod parameters;
+mod special;
 
+pub use change::Phase;
 pub use format::parse_memory;
-pub use parameters::{PARAMETERS, Parameter};
+pub use parameter::Parameter;
+pub use parameters::PARAMETERS;
 
-use crate::error::{Error, Result};
 use crate::types::Limits;
 
 /// What a key's access history measures, by `maxmemory-policy`.
@@ -34,37 +38,17 @@ pub struct Settings {
     pub active_expiry: bool,
     /// Set by the host, in bytes.
     pub data_limit: usize,
-    /// Each parameter's value as CONFIG GET prints it.
-    texts: Vec<Vec<u8>>,
-}
-
-/// Who is changing a parameter. Some can be set only at start-up.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    StartUp,
-    Running,
+    /// Each parameter's number, and its value as CONFIG GET prints it.
+    values: Vec<(i64, Vec<u8>)>,
 }
 
 impl Settings {
     pub fn new(seed: u32, data_limit: usize) -> Self {
         let limits = Limits { seed, ..Limits::default() };
-        let texts = vec![Vec::new(); PARAMETERS.len()];
-        let mut settings = Self { limits, data_limit, active_expiry: true, texts, ..Self::default() };
-        settings.apply_defaults(Phase::StartUp);
+        let values = vec![(0, Vec::new()); PARAMETERS.len()];
+        let mut settings = Self { limits, data_limit, active_expiry: true, values, ..Self::default() };
+        (0..PARAMETERS.len()).for_each(|index| settings.apply_default(index));
         settings
-    }
-
-    /// Puts back the default of everything that CONFIG SET can change.
-    pub fn reset(&mut self) {
-        self.apply_defaults(Phase::Running);
-    }
-
-    fn apply_defaults(&mut self, phase: Phase) {
-        for (index, parameter) in PARAMETERS.iter().enumerate() {
-            if phase == Phase::StartUp || !parameter.fixed {
-                self.apply(index, parameter.default.as_bytes()).expect("a default is valid");
-            }
-        }
     }
 
     pub fn reply_limit(&self) -> usize {
@@ -73,45 +57,38 @@ impl Settings {
 
     /// Every parameter with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&'static Parameter, &[u8])> {
-        PARAMETERS.iter().zip(self.texts.iter().map(Vec::as_slice))
+        PARAMETERS.iter().zip(self.values.iter().map(|(_, text)| &text[..]))
     }
 
-    /// Sets each name to its value, or changes nothing.
-    pub fn set(&mut self, pairs: &[(&[u8], &[u8])], phase: Phase) -> Result<()> {
-        let failed = |name: &[u8], why: &str| {
-            Error::join(&[b"ERR CONFIG SET failed (possibly related to argument '", name, b"') - ", why.as_bytes()])
-        };
-        let mut indexes = Vec::new();
-        for &(name, _) in pairs {
-            let Some(index) = PARAMETERS.iter().position(|parameter| parameter.is_named(name)) else {
-                return Err(Error::join(&[
-                    b"ERR Unknown option or number of arguments for CONFIG SET - '",
-                    name,
-                    b"'",
-                ]));
-            };
-            if PARAMETERS[index].fixed && phase == Phase::Running {
-                return Err(failed(name, "can't set immutable config"));
-            }
-            // A parameter and its alias may be given together.
-            if pairs[..indexes.len()].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
-                return Err(failed(name, "duplicate parameter"));
-            }
-            indexes.push(index);
-        }
-        let mut changed = self.clone();
-        for (&index, &(name, value)) in indexes.iter().zip(pairs) {
-            changed.apply(index, value).map_err(|why| failed(&name.to_ascii_lowercase(), &why))?;
-        }
-        *self = changed;
-        Ok(())
+    /// A parameter's value as CONFIG GET prints it. This searches the table, so it is not for hot paths.
+    pub fn text(&self, name: &str) -> &[u8] {
+        &self.value(name).1
+    }
+
+    /// A parameter's number: 1 for `yes`, and a choice's index. It is found as [`text`](Self::text) is.
+    pub fn number(&self, name: &str) -> i64 {
+        self.value(name).0
+    }
+
+    fn value(&self, name: &str) -> &(i64, Vec<u8>) {
+        &self.values[PARAMETERS.iter().position(|parameter| parameter.name == name).expect("a parameter's name")]
     }
 
     fn apply(&mut self, index: usize, value: &[u8]) -> Result<(), String> {
         let parameter = &PARAMETERS[index];
-        let (number, text) = parameter.format.parse(value)?;
-        (parameter.apply)(self, number);
-        self.texts[index] = text;
+        self.values[index] = parameter.format.parse(value, &self.values[index].1)?;
+        if let Some(apply) = parameter.apply {
+            apply(self, self.values[index].0);
+        }
         Ok(())
     }
+
+    fn apply_default(&mut self, index: usize) {
+        self.apply(index, PARAMETERS[index].default.as_bytes()).expect("a default is valid");
+    }
+}
+
+/// The parameters whose values change nothing in this engine.
+pub fn inert() -> impl Iterator<Item = &'static Parameter> {
+    PARAMETERS.iter().filter(|parameter| parameter.is_inert())
 }

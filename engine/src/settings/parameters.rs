@@ -1,44 +1,17 @@
-//! The parameters that CONFIG knows.
+//! Every parameter that Redis has. One with no `apply`, `react` or `consulted` is inert: it is checked, kept and
+//! reported, and changes nothing.
 
-use super::format::Format::{self, Choice, Events, Int, Memory, Switch};
-use super::{Ranking, Settings};
+use super::format::Format::{self, Bytes, Choice, Custom, Events, Int, Memory, Switch, Text};
+use super::parameter::{Parameter, row};
+use super::{Ranking, special};
 use crate::DATABASES;
-
-pub struct Parameter {
-    pub name: &'static str,
-    /// Its older name, which still works.
-    pub alias: Option<&'static str>,
-    pub default: &'static str,
-    /// It can be set only at start-up.
-    pub fixed: bool,
-    pub(super) format: Format,
-    pub(super) apply: fn(&mut Settings, i64),
-}
-
-impl Parameter {
-    const fn new(name: &'static str, default: &'static str, format: Format, apply: fn(&mut Settings, i64)) -> Self {
-        Self { name, alias: None, default, fixed: false, format, apply }
-    }
-
-    const fn alias(self, alias: &'static str) -> Self {
-        Self { alias: Some(alias), ..self }
-    }
-
-    const fn fixed(self) -> Self {
-        Self { fixed: true, ..self }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        [self.name].into_iter().chain(self.alias)
-    }
-
-    pub fn is_named(&self, name: &[u8]) -> bool {
-        self.names().any(|own| own.as_bytes().eq_ignore_ascii_case(name))
-    }
-}
 
 const COUNT: Format = Int(0, i64::MAX);
 const SMALL_COUNT: Format = Int(0, i32::MAX as i64);
+const POSITIVE: Format = Int(1, i32::MAX as i64);
+const SIGNED: Format = Int(i32::MIN as i64, i32::MAX as i64);
+const PORT: Format = Int(0, 65535);
+const ACCESS: Format = Choice(&["no", "yes", "local"]);
 const SIZE: Format = Memory(0, i64::MAX);
 const BUFFER: Format = Memory(1 << 20, i64::MAX);
 
@@ -69,31 +42,231 @@ fn ranking(policy: &str) -> Ranking {
 }
 
 pub static PARAMETERS: &[Parameter] = &[
-    Parameter::new("hash-max-listpack-entries", "512", COUNT, |s, n| s.limits.hash_max_listpack_entries = size(n))
-        .alias("hash-max-ziplist-entries"),
-    Parameter::new("hash-max-listpack-value", "64", SIZE, |s, n| s.limits.hash_max_listpack_value = size(n))
-        .alias("hash-max-ziplist-value"),
-    Parameter::new("set-max-intset-entries", "512", COUNT, |s, n| s.limits.set_max_intset_entries = size(n)),
-    Parameter::new("set-max-listpack-entries", "128", COUNT, |s, n| s.limits.set_max_listpack_entries = size(n)),
-    Parameter::new("set-max-listpack-value", "64", COUNT, |s, n| s.limits.set_max_listpack_value = size(n)),
-    Parameter::new("zset-max-listpack-entries", "128", COUNT, |s, n| s.limits.zset_max_listpack_entries = size(n))
-        .alias("zset-max-ziplist-entries"),
-    Parameter::new("zset-max-listpack-value", "64", SIZE, |s, n| s.limits.zset_max_listpack_value = size(n))
-        .alias("zset-max-ziplist-value"),
-    Parameter::new("list-max-listpack-size", "-2", Int(i32::MIN as i64, i32::MAX as i64), |s, n| {
-        s.limits.list_max_listpack_size = n as i32;
-    })
-    .alias("list-max-ziplist-size"),
-    Parameter::new("list-compress-depth", "0", SMALL_COUNT, |s, n| s.limits.list_compress_depth = size(n)),
-    Parameter::new("notify-keyspace-events", "", Events, |s, n| s.notify_classes = n as u32),
-    Parameter::new("maxmemory-policy", "noeviction", Choice(POLICIES), |s, n| s.ranking = ranking(POLICIES[size(n)])),
-    Parameter::new("lfu-log-factor", "10", SMALL_COUNT, |s, n| s.lfu_log_factor = n as u32),
-    Parameter::new("lfu-decay-time", "1", SMALL_COUNT, |s, n| s.lfu_decay_time = n as u32),
-    Parameter::new("proto-max-bulk-len", "536870912", BUFFER, |s, n| s.proto_max_bulk_len = n as u64),
-    Parameter::new("client-query-buffer-limit", "1073741824", BUFFER, |s, n| s.query_buffer_limit = n as u64),
-    Parameter::new("activerehashing", "yes", Switch, |s, n| s.active_rehashing = n == 1),
-    Parameter::new("rdbcompression", "yes", Switch, |s, n| s.rdb_compression = n == 1),
-    Parameter::new("databases", "16", Int(DATABASES as i64, DATABASES as i64), |_, _| {}).fixed(),
-    Parameter::new("enable-debug-command", "no", Choice(&["no", "yes", "local"]), |s, n| s.debug_enabled = n != 0)
-        .fixed(),
+    row("acl-pubsub-default", "resetchannels", Choice(&["allchannels", "resetchannels"])),
+    row("aclfile", "", Text).fixed(),
+    row("acllog-max-len", "128", COUNT),
+    row("active-defrag-cycle-max", "25", Int(1, 99)),
+    row("active-defrag-cycle-min", "1", Int(1, 99)),
+    row("active-defrag-ignore-bytes", "104857600", Memory(1, i64::MAX)),
+    row("active-defrag-max-scan-fields", "1000", Int(1, i64::MAX)),
+    row("active-defrag-threshold-lower", "10", Int(0, 1000)),
+    row("active-defrag-threshold-upper", "100", Int(0, 1000)),
+    row("active-expire-effort", "1", Int(1, 10)),
+    row("activedefrag", "no", Switch),
+    row("activerehashing", "yes", Switch).apply(|s, n| s.active_rehashing = n == 1),
+    row("always-show-logo", "no", Switch).fixed(),
+    row("aof-disable-auto-gc", "no", Switch).hidden(),
+    row("aof-load-corrupt-tail-max-size", "0", COUNT),
+    row("aof-load-truncated", "yes", Switch),
+    row("aof-rewrite-cpulist", "", Text).alias("aof_rewrite_cpulist").fixed(),
+    row("aof-rewrite-incremental-fsync", "yes", Switch),
+    row("aof-timestamp-enabled", "no", Switch),
+    row("aof-use-rdb-preamble", "yes", Switch),
+    row("appenddirname", "appendonlydir", Text).fixed(),
+    row("appendfilename", "appendonly.aof", Text).fixed(),
+    row("appendfsync", "everysec", Choice(&["everysec", "always", "no"])),
+    row("appendonly", "no", Switch),
+    row("array-slice-size", "4096", Int(256, 65536)),
+    row("array-sparse-kmax", "10", Int(0, 256)),
+    row("array-sparse-kmin", "5", Int(0, 256)),
+    row("auto-aof-rewrite-min-size", "67108864", SIZE),
+    row("auto-aof-rewrite-percentage", "100", SMALL_COUNT),
+    row("bgsave-cpulist", "", Text).alias("bgsave_cpulist").fixed(),
+    row("bind", "* -::*", Text),
+    row("bind-source-addr", "", Text),
+    row("bio-cpulist", "", Text).alias("bio_cpulist").fixed(),
+    row("busy-reply-threshold", "5000", COUNT).alias("lua-time-limit"),
+    row(
+        "client-output-buffer-limit",
+        "normal 0 0 0 slave 268435456 67108864 60 pubsub 33554432 8388608 60",
+        Custom(special::output_limits),
+    ),
+    row("client-query-buffer-limit", "1073741824", BUFFER).apply(|s, n| s.query_buffer_limit = n as u64),
+    row("cluster-allow-pubsubshard-when-down", "yes", Switch),
+    row("cluster-allow-reads-when-down", "no", Switch),
+    row("cluster-allow-replica-migration", "yes", Switch),
+    row("cluster-announce-bus-port", "0", PORT),
+    row("cluster-announce-hostname", "", Custom(special::hostname)),
+    row("cluster-announce-human-nodename", "", Custom(special::node_name)),
+    row("cluster-announce-ip", "", Text),
+    row("cluster-announce-port", "0", PORT),
+    row("cluster-announce-tls-port", "0", PORT),
+    row("cluster-compatibility-sample-ratio", "0", Int(0, 100)),
+    row("cluster-config-file", "nodes.conf", Text).fixed(),
+    row("cluster-enabled", "no", Switch).fixed(),
+    row("cluster-link-sendbuf-limit", "0", Bytes),
+    row("cluster-migration-barrier", "1", SMALL_COUNT),
+    row("cluster-node-timeout", "15000", COUNT),
+    row("cluster-ping-interval", "0", COUNT).hidden(),
+    row("cluster-port", "0", PORT).fixed(),
+    row("cluster-preferred-endpoint-type", "ip", Choice(&["ip", "hostname", "unknown-endpoint"])),
+    row("cluster-replica-no-failover", "no", Switch).alias("cluster-slave-no-failover"),
+    row("cluster-replica-validity-factor", "10", SMALL_COUNT).alias("cluster-slave-validity-factor"),
+    row("cluster-require-full-coverage", "yes", Switch),
+    row("cluster-slot-migration-handoff-max-lag-bytes", "1048576", SIZE),
+    row("cluster-slot-migration-max-archived-tasks", "32", POSITIVE).hidden(),
+    row("cluster-slot-migration-sync-buffer-drain-timeout", "60000", COUNT).hidden(),
+    row("cluster-slot-migration-write-pause-timeout", "10000", COUNT),
+    row("cluster-slot-stats-enabled", "no", Choice(&["no", "yes", "cpu", "net", "mem"])),
+    row("crash-log-enabled", "yes", Switch),
+    row("crash-memcheck-enabled", "yes", Switch),
+    row("daemonize", "no", Switch).fixed(),
+    row("databases", "16", Int(DATABASES as i64, DATABASES as i64)).fixed().consulted(),
+    row("dbfilename", "dump.rdb", Text).protected(),
+    row("dir", "/", Text).protected(),
+    row("disable-thp", "yes", Switch).fixed(),
+    row("dynamic-hz", "yes", Switch),
+    row("enable-debug-command", "no", ACCESS).fixed().apply(|s, n| s.debug_enabled = n != 0),
+    row("enable-module-command", "no", ACCESS).fixed(),
+    row("enable-protected-configs", "no", ACCESS).fixed().consulted(),
+    row("hash-max-listpack-entries", "512", COUNT)
+        .alias("hash-max-ziplist-entries")
+        .apply(|s, n| s.limits.hash_max_listpack_entries = size(n)),
+    row("hash-max-listpack-value", "64", SIZE)
+        .alias("hash-max-ziplist-value")
+        .apply(|s, n| s.limits.hash_max_listpack_value = size(n)),
+    row("hide-user-data-from-log", "no", Switch),
+    row("hll-sparse-max-bytes", "3000", SIZE),
+    row("hz", "10", SMALL_COUNT),
+    row("ignore-warnings", "", Text),
+    row("io-threads", "1", Int(1, 128)).fixed(),
+    row("jemalloc-bg-thread", "yes", Switch),
+    row("key-load-delay", "0", SIGNED).hidden(),
+    row("key-memory-histograms", "no", Switch),
+    row("latency-monitor-threshold", "0", COUNT),
+    row("latency-tracking", "yes", Switch),
+    row("latency-tracking-info-percentiles", "50 99 99.9", Custom(special::percentiles)),
+    row("lazyexpire-nested-arbitrary-keys", "yes", Switch).hidden(),
+    row("lazyfree-lazy-eviction", "no", Switch),
+    row("lazyfree-lazy-expire", "no", Switch),
+    row("lazyfree-lazy-server-del", "no", Switch),
+    row("lazyfree-lazy-user-del", "no", Switch),
+    row("lazyfree-lazy-user-flush", "no", Switch),
+    row("lfu-decay-time", "1", SMALL_COUNT).apply(|s, n| s.lfu_decay_time = n as u32),
+    row("lfu-log-factor", "10", SMALL_COUNT).apply(|s, n| s.lfu_log_factor = n as u32),
+    row("list-compress-depth", "0", SMALL_COUNT).apply(|s, n| s.limits.list_compress_depth = size(n)),
+    row("list-max-listpack-size", "-2", SIGNED)
+        .alias("list-max-ziplist-size")
+        .apply(|s, n| s.limits.list_max_listpack_size = n as i32),
+    row("loading-process-events-interval-bytes", "524288", Int(1024, 2147483647)).hidden(),
+    row("locale-collate", "", Custom(special::locale)),
+    row("logfile", "", Text).fixed(),
+    row("loglevel", "notice", Choice(&["debug", "verbose", "notice", "warning", "nothing"])),
+    row("lookahead", "16", POSITIVE),
+    row("lua-enable-deprecated-api", "no", Switch).fixed().hidden(),
+    row("masterauth", "", Text),
+    row("masteruser", "", Text),
+    row("max-new-connections-per-cycle", "10", Int(1, 1000)),
+    row("max-new-tls-connections-per-cycle", "1", Int(1, 1000)),
+    row("maxclients", "10000", Int(1, 4294967295)),
+    row("maxmemory", "0", Bytes),
+    row("maxmemory-clients", "0", Custom(special::memory_or_percent)),
+    row("maxmemory-eviction-tenacity", "10", Int(0, 100)),
+    row("maxmemory-policy", "noeviction", Choice(POLICIES)).apply(|s, n| s.ranking = ranking(POLICIES[size(n)])),
+    row("maxmemory-samples", "5", Int(1, 64)),
+    row("min-replicas-max-lag", "10", SMALL_COUNT).alias("min-slaves-max-lag"),
+    row("min-replicas-to-write", "0", SMALL_COUNT).alias("min-slaves-to-write"),
+    row("no-appendfsync-on-rewrite", "no", Switch),
+    row("notify-keyspace-events", "", Events).apply(|s, n| s.notify_classes = n as u32),
+    row("oom-score-adj", "no", Choice(&["no", "yes", "relative", "absolute"])),
+    row("oom-score-adj-values", "0 200 800", Custom(special::oom_scores)),
+    row("pidfile", "", Text).fixed(),
+    row("port", "6379", PORT),
+    row("prefetch-batch-max-size", "16", Int(0, 128)).hidden(),
+    row("proc-title-template", "{title} {listen-addr} {server-mode}", Text),
+    row("propagation-error-behavior", "ignore", Choice(&["ignore", "panic", "panic-on-replicas"])),
+    row("protected-mode", "yes", Switch),
+    row("proto-max-bulk-len", "536870912", BUFFER).apply(|s, n| s.proto_max_bulk_len = n as u64),
+    row("rdb-del-sync-files", "no", Switch),
+    row("rdb-key-save-delay", "0", SIGNED).hidden(),
+    row("rdb-save-incremental-fsync", "yes", Switch),
+    row("rdbchecksum", "yes", Switch).fixed(),
+    row("rdbcompression", "yes", Switch).apply(|s, n| s.rdb_compression = n == 1),
+    row("repl-backlog-size", "1048576", Memory(1, i64::MAX)),
+    row("repl-backlog-ttl", "3600", COUNT),
+    row("repl-disable-tcp-nodelay", "no", Switch),
+    row("repl-diskless-load", "disabled", Choice(&["disabled", "on-empty-db", "swapdb", "flushdb"])),
+    row("repl-diskless-sync", "yes", Switch),
+    row("repl-diskless-sync-delay", "5", SMALL_COUNT),
+    row("repl-diskless-sync-max-replicas", "0", SMALL_COUNT),
+    row("repl-ping-replica-period", "10", POSITIVE).alias("repl-ping-slave-period"),
+    row("repl-rdb-channel", "yes", Switch).hidden(),
+    row("repl-timeout", "60", POSITIVE),
+    row("replica-announce-ip", "", Text).alias("slave-announce-ip"),
+    row("replica-announce-port", "0", PORT).alias("slave-announce-port"),
+    row("replica-announced", "yes", Switch),
+    row("replica-full-sync-buffer-limit", "0", SIZE),
+    row("replica-ignore-disk-write-errors", "no", Switch),
+    row("replica-ignore-maxmemory", "yes", Switch).alias("slave-ignore-maxmemory"),
+    row("replica-lazy-flush", "no", Switch).alias("slave-lazy-flush"),
+    row("replica-priority", "100", SMALL_COUNT).alias("slave-priority"),
+    row("replica-read-only", "yes", Switch).alias("slave-read-only"),
+    row("replica-serve-stale-data", "yes", Switch).alias("slave-serve-stale-data"),
+    row("replicaof", "", Text).alias("slaveof").fixed(),
+    row("requirepass", "", Text),
+    row("sanitize-dump-payload", "no", Choice(&["no", "yes", "clients"])),
+    row("save", "", Custom(special::save_points)),
+    row("server-cpulist", "", Text).alias("server_cpulist").fixed(),
+    row("set-max-intset-entries", "512", COUNT).apply(|s, n| s.limits.set_max_intset_entries = size(n)),
+    row("set-max-listpack-entries", "128", COUNT).apply(|s, n| s.limits.set_max_listpack_entries = size(n)),
+    row("set-max-listpack-value", "64", COUNT).apply(|s, n| s.limits.set_max_listpack_value = size(n)),
+    row("set-proc-title", "yes", Switch).fixed(),
+    row("shutdown-on-sigint", "default", Custom(special::shutdown_flags)),
+    row("shutdown-on-sigterm", "default", Custom(special::shutdown_flags)),
+    row("shutdown-timeout", "10", SMALL_COUNT),
+    row("slowlog-entry-max-argc", "32", Int(2, 2147483647)),
+    row("slowlog-entry-max-string-len", "128", Int(1, i64::MAX)),
+    row("slowlog-log-slower-than", "10000", Int(-1, i64::MAX)),
+    row("slowlog-max-len", "128", COUNT),
+    row("socket-mark-id", "0", Int(0, 4294967295)).fixed(),
+    row("stop-writes-on-bgsave-error", "yes", Switch),
+    row("stream-idmp-duration", "100", Int(1, 86400)),
+    row("stream-idmp-maxsize", "100", Int(1, 10000)),
+    row("stream-node-max-bytes", "4096", SIZE),
+    row("stream-node-max-entries", "100", COUNT),
+    row("supervised", "no", Choice(&["upstart", "systemd", "auto", "no"])).fixed(),
+    row("syslog-enabled", "no", Switch).fixed(),
+    row(
+        "syslog-facility",
+        "local0",
+        Choice(&["user", "local0", "local1", "local2", "local3", "local4", "local5", "local6", "local7"]),
+    )
+    .fixed(),
+    row("syslog-ident", "redis", Text).fixed(),
+    row("tcp-backlog", "511", SMALL_COUNT).fixed(),
+    row("tcp-keepalive", "300", SMALL_COUNT),
+    row("timeout", "0", SMALL_COUNT),
+    row("tls-auth-clients", "yes", Choice(&["no", "yes", "optional"])),
+    row("tls-auth-clients-user", "off", Choice(&["CN", "off"])),
+    row("tls-ca-cert-dir", "", Text),
+    row("tls-ca-cert-file", "", Text),
+    row("tls-cert-file", "", Text),
+    row("tls-ciphers", "", Text),
+    row("tls-ciphersuites", "", Text),
+    row("tls-client-cert-file", "", Text),
+    row("tls-client-key-file", "", Text),
+    row("tls-client-key-file-pass", "", Text),
+    row("tls-cluster", "no", Switch),
+    row("tls-dh-params-file", "", Text),
+    row("tls-key-file", "", Text),
+    row("tls-key-file-pass", "", Text),
+    row("tls-port", "0", PORT),
+    row("tls-prefer-server-ciphers", "no", Switch),
+    row("tls-protocols", "", Text),
+    row("tls-replication", "no", Switch),
+    row("tls-session-cache-size", "20480", SMALL_COUNT),
+    row("tls-session-cache-timeout", "300", SMALL_COUNT),
+    row("tls-session-caching", "yes", Switch),
+    row("tracking-table-max-keys", "1000000", COUNT),
+    row("unixsocket", "", Text).fixed(),
+    row("unixsocketperm", "0", Text).fixed(),
+    row("use-exit-on-panic", "no", Switch).hidden(),
+    row("vset-force-single-threaded-execution", "no", Switch),
+    row("watchdog-period", "0", SMALL_COUNT).hidden(),
+    row("zset-max-listpack-entries", "128", COUNT)
+        .alias("zset-max-ziplist-entries")
+        .apply(|s, n| s.limits.zset_max_listpack_entries = size(n)),
+    row("zset-max-listpack-value", "64", SIZE)
+        .alias("zset-max-ziplist-value")
+        .apply(|s, n| s.limits.zset_max_listpack_value = size(n)),
 ];

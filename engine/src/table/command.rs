@@ -81,12 +81,21 @@ impl Command {
         Self { since, complexity, summary, ..self }
     }
 
+    pub const fn summary(self, summary: &'static str) -> Self {
+        Self { summary, ..self }
+    }
+
     pub const fn replaced(self, since: &'static str, by: &'static str) -> Self {
         Self { replaced: Some((since, by)), ..self }
     }
 
     pub const fn subcommands(self, subcommands: &'static [Command]) -> Self {
         Self { subcommands, ..self }
+    }
+
+    /// A subcommand's name without its container's.
+    pub fn own_name(&self) -> &'static str {
+        self.name.rsplit('|').next().unwrap_or(self.name)
     }
 
     #[inline]

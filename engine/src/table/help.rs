@@ -15,12 +15,18 @@ impl Command {
 
 fn help(_: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     let container = super::find(args.named(0)).map_or(&[][..], |row| row.subcommands);
-    out.array(1 + 2 * container.len());
+    list_subcommands(&[container], &args, out)
+}
+
+/// The reply to the HELP in `args`.
+pub fn list_subcommands(subcommands: &[&[Command]], args: &Args, out: &mut Reply) -> Outcome {
+    let container = subcommands.iter().copied().flatten();
+    out.array(1 + 2 * container.clone().count());
     let name = String::from_utf8_lossy(args.named(0)).to_ascii_uppercase();
     out.status(&format!("{name} <subcommand> [<arg> [value] [opt] ...]. Subcommands are:"));
     for command in container {
         let usage = syntax::parse(command.syntax).map(|grammar| grammar.to_string()).unwrap_or_default();
-        out.status(format!("{} {usage}", command.name[name.len() + 1..].to_ascii_uppercase()).trim_end());
+        out.status(format!("{} {usage}", command.own_name().to_ascii_uppercase()).trim_end());
         out.status(&format!("    {}", command.summary));
     }
     Ok(Replied)

@@ -6,6 +6,7 @@ mod help;
 mod keys;
 
 pub use command::{Command, Group, Handler, Outcome};
+pub use help::list_subcommands;
 pub use keys::{Begin, Keys};
 
 use crate::commands::GROUPS;

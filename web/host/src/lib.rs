@@ -29,3 +29,10 @@ fn engine_options(open: &Open, journal: bool) -> Options {
         stopwatch: || (performance_now() * 1000.0) as u64,
     }
 }
+
+/// DEBUG is on unless the host turns it off: here it is a way to learn, and can harm nobody else.
+fn new_engine(options: glasskey_engine::Options) -> glasskey_engine::Engine {
+    let mut engine = glasskey_engine::Engine::new(options);
+    engine.configure("enable-debug-command", "yes").expect("a known setting");
+    engine
+}

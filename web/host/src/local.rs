@@ -19,7 +19,7 @@ pub struct Local {
 impl Local {
     #[wasm_bindgen(constructor)]
     pub fn new(open: JsValue) -> Result<Self, JsValue> {
-        let engine = Engine::new(crate::engine_options(&serde_wasm_bindgen::from_value(open)?, false));
+        let engine = crate::new_engine(crate::engine_options(&serde_wasm_bindgen::from_value(open)?, false));
         Ok(Self { engine, inbox: Vec::new(), outbox: Vec::new() })
     }
 

@@ -47,7 +47,7 @@ export async function serve(words: string[]): Promise<void> {
   if (bind === "") throw new Error("--bind takes an address");
   const address = { port: wholeNumber("port", port, 65535), host: bind };
   const db = await open({
-    settings,
+    settings: { "enable-debug-command": "no", port, bind, ...settings },
     dataLimit: limit === undefined ? DATA_LIMIT : wholeNumber("data-limit", limit, 2 ** 31),
     seed: seed === undefined ? undefined : wholeNumber("seed", seed, 2 ** 32 - 1),
   });

@@ -72,7 +72,7 @@ impl Workspace {
     pub fn new(options: Options, clock: Clock) -> Self {
         let saved = options.journal;
         let mut workspace = Self {
-            engine: Engine::new(options),
+            engine: crate::new_engine(options),
             clock,
             phase: Phase::Memory,
             writer: None,

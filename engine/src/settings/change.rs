@@ -1,0 +1,77 @@
+//! Changing the settings, and telling whatever depends on them.
+
+use super::{PARAMETERS, Settings};
+use crate::Ctx;
+use crate::error::{Error, Result};
+
+/// Who is changing a parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// The host, which may set anything.
+    StartUp,
+    /// A snapshot, whose values come one at a time and were checked together when they were set.
+    Loading,
+    Running,
+}
+
+impl Ctx {
+    /// Sets each name to its value, or changes nothing.
+    pub(crate) fn configure(&mut self, pairs: &[(&[u8], &[u8])], phase: Phase) -> Result<()> {
+        let failed = |name: &[u8], why: &str| match phase {
+            Phase::StartUp => Error::join(&[b"Cannot start with the setting '", name, b"': ", why.as_bytes()]),
+            _ => {
+                Error::join(&[b"ERR CONFIG SET failed (possibly related to argument '", name, b"') - ", why.as_bytes()])
+            }
+        };
+        let running = phase == Phase::Running;
+        let mut indexes = Vec::new();
+        for &(name, _) in pairs {
+            let Some(index) = PARAMETERS.iter().position(|parameter| parameter.is_named(name)) else {
+                let unknown = b"ERR Unknown option or number of arguments for CONFIG SET - '";
+                return Err(if running {
+                    Error::join(&[unknown, name, b"'"])
+                } else {
+                    failed(name, "no such setting")
+                });
+            };
+            if running && PARAMETERS[index].fixed {
+                return Err(failed(name, "can't set immutable config"));
+            }
+            let guarded = running && PARAMETERS[index].protected && !self.replaying;
+            if guarded && self.settings.number("enable-protected-configs") == 0 {
+                return Err(failed(name, "can't set protected config"));
+            }
+            // A parameter and its alias may be given together.
+            if pairs[..indexes.len()].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
+                return Err(failed(name, "duplicate parameter"));
+            }
+            indexes.push(index);
+        }
+        let mut changed = self.settings.clone();
+        for (&index, &(name, value)) in indexes.iter().zip(pairs) {
+            changed.apply(index, value).map_err(|why| failed(&name.to_ascii_lowercase(), &why))?;
+        }
+        for (&index, &(name, _)) in indexes.iter().zip(pairs).filter(|_| running) {
+            let checked = PARAMETERS[index].check.map_or(Ok(()), |check| check(&changed));
+            checked.map_err(|why| failed(&name.to_ascii_lowercase(), why))?;
+        }
+        self.adopt_settings(changed);
+        Ok(())
+    }
+
+    /// Puts back the default of everything that CONFIG SET can change.
+    pub(crate) fn reset_settings(&mut self) {
+        let mut defaults = self.settings.clone();
+        (0..PARAMETERS.len()).filter(|&index| !PARAMETERS[index].fixed).for_each(|index| defaults.apply_default(index));
+        self.adopt_settings(defaults);
+    }
+
+    fn adopt_settings(&mut self, settings: Settings) {
+        let old = std::mem::replace(&mut self.settings, settings);
+        for (index, parameter) in PARAMETERS.iter().enumerate() {
+            if let Some(react) = parameter.react.filter(|_| old.values[index] != self.settings.values[index]) {
+                react(self);
+            }
+        }
+    }
+}
