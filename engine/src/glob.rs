@@ -5,6 +5,14 @@ const MAX_STARS: usize = 1000;
 
 /// As in Redis, only the empty pattern matches empty text; KEYS and SCAN treat a lone `*` as no filter at all.
 pub fn matches(pattern: &[u8], text: &[u8]) -> bool {
+    search(pattern, text, false)
+}
+
+pub fn matches_in_any_case(pattern: &[u8], text: &[u8]) -> bool {
+    search(pattern, text, true)
+}
+
+fn search(pattern: &[u8], text: &[u8], any_case: bool) -> bool {
     if text.is_empty() {
         return pattern.is_empty();
     }
@@ -20,7 +28,7 @@ pub fn matches(pattern: &[u8], text: &[u8]) -> bool {
                 return pattern.is_empty();
             }
             retry = Some((pattern, text_rest));
-        } else if let Some(rest) = match_one(pattern, byte) {
+        } else if let Some(rest) = match_one(pattern, byte, any_case) {
             (pattern, text) = (rest, text_rest);
         } else if let Some((after_star, [_, later @ ..])) = retry {
             (pattern, text) = retry.replace((after_star, later)).unwrap_or_default();
@@ -31,20 +39,30 @@ pub fn matches(pattern: &[u8], text: &[u8]) -> bool {
     pattern.iter().all(|&byte| byte == b'*')
 }
 
+fn fold(byte: u8, any_case: bool) -> u8 {
+    if any_case { byte.to_ascii_lowercase() } else { byte }
+}
+
 /// The rest of the pattern, if its first item accepts `byte`.
 #[inline]
-fn match_one(pattern: &[u8], byte: u8) -> Option<&[u8]> {
+fn match_one(pattern: &[u8], byte: u8, any_case: bool) -> Option<&[u8]> {
     match pattern {
         [] => None,
         [b'?', rest @ ..] => Some(rest),
-        [b'[', b'^', class @ ..] => Some(match_class(class, byte)).filter(|(found, _)| !found).map(|(_, rest)| rest),
-        [b'[', class @ ..] => Some(match_class(class, byte)).filter(|(found, _)| *found).map(|(_, rest)| rest),
-        [b'\\', literal, rest @ ..] | [literal, rest @ ..] => (*literal == byte).then_some(rest),
+        [b'[', b'^', class @ ..] => {
+            Some(match_class(class, byte, any_case)).filter(|(found, _)| !found).map(|(_, rest)| rest)
+        }
+        [b'[', class @ ..] => {
+            Some(match_class(class, byte, any_case)).filter(|(found, _)| *found).map(|(_, rest)| rest)
+        }
+        [b'\\', literal, rest @ ..] | [literal, rest @ ..] => {
+            (fold(*literal, any_case) == fold(byte, any_case)).then_some(rest)
+        }
     }
 }
 
 /// Whether the class lists `byte`, and the pattern after it. A class left open runs to the pattern's end.
-fn match_class(mut class: &[u8], byte: u8) -> (bool, &[u8]) {
+fn match_class(mut class: &[u8], byte: u8, any_case: bool) -> (bool, &[u8]) {
     let mut found = false;
     loop {
         let (ends, rest) = match class {
@@ -55,8 +73,12 @@ fn match_class(mut class: &[u8], byte: u8) -> (bool, &[u8]) {
             [literal, rest @ ..] => ([literal, literal], rest),
         };
         // Redis compares signed chars, and takes a range either way round.
+        // An escaped letter keeps its case.
         let [from, to] = ends.map(|end| end.cast_signed());
-        found |= (from.min(to)..=from.max(to)).contains(&byte.cast_signed());
+        let any_case = any_case && !matches!(class, [b'\\', _, ..]);
+        let [low, high, byte] =
+            [from.min(to), from.max(to), byte.cast_signed()].map(|it| fold(it.cast_unsigned(), any_case).cast_signed());
+        found |= (low..=high).contains(&byte);
         class = rest;
     }
 }

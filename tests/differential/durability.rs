@@ -99,7 +99,12 @@ fn compare(
             // Even a small set can inherit the order of a hash table that it was computed from.
             let is_derived = log.contains("STORE ") && described[0].bytes() == Some(b"set");
             let scrambled = is_derived || described.contains(&Value::Bulk(b"hashtable".into()));
-            read(&[key], &described).iter().try_for_each(|args| ask(args, scrambled).map(drop))?;
+            // As in Redis, loading an array lays out its slices afresh.
+            let reads = read(&[key], &described);
+            reads
+                .iter()
+                .filter(|args| leeway::name(args) != "arinfo")
+                .try_for_each(|args| ask(args, scrambled).map(drop))?;
         }
     }
     Ok(())

@@ -40,10 +40,20 @@ pub const FAMILIES: &[Family] = &[
         fill: "zadd",
         reads: &["ZRANGE $key 0 -1 WITHSCORES"],
     },
+    Family {
+        type_name: "array",
+        groups: &["array"],
+        keys: ["a1", "a2"],
+        fill: "armset",
+        reads: &["ARSCAN $key 0 18446744073709551614", "ARNEXT $key", "ARINFO $key FULL"],
+    },
 ];
 
 /// Each encoding threshold, with its default first and then values that a few commands cross.
 pub const THRESHOLDS: &[(&str, &[&str])] = &[
+    ("array-slice-size", &["4096", "256", "65536"]),
+    ("array-sparse-kmax", &["10", "0", "3", "6"]),
+    ("array-sparse-kmin", &["5", "0", "1", "2"]),
     ("hash-max-listpack-entries", &["512", "0", "2", "5"]),
     ("hash-max-listpack-value", &["64", "0", "3", "19"]),
     ("list-max-listpack-size", &["-2", "-1", "0", "1", "2", "5"]),

@@ -27,6 +27,11 @@ const EDGE_FLOATS: &str = "inf -inf +inf Infinity -0 1e308 -1e308 1e309 5e-324 1
     9007199254740993 3.141592653589793 1e4932 1e5000";
 const GLOBS: &str = r"* * ? a* *1 [ab] [^a]* [a-c]* ?? \a s* [ a _ *[1-2]";
 const SORT_PATTERNS: &str = "s* s* h*->a h*->1 # nosort * l* h*-> s1";
+const ARRAY_INDEXES: &str = "40 70 250 255 256 300 4090 4095 4096 4097 8192 65535 524288 8388607 8388608 4294967296 \
+    1099511627776 9223372036854775807 9223372036854775808 18446744073709551613 18446744073709551614 -1";
+/// No `$` stands alone, as Redis may find it at a NUL.
+const REGEX_PARTS: &str =
+    r"a a b A 1 . . * + ? | ( ) (a|b) (a*) (?i) (?:aa|1) ^ [a-c] [^a] [[:digit:]] [ {2} {0,1} {1,} \d \w \W \<";
 const CHANNELS: &str = "a b aa ab _";
 /// Far from any clock, and few, so that GT and LT meet equal times.
 pub const FUTURE_SECONDS: u64 = 4_102_444_800;
@@ -81,6 +86,9 @@ impl Words {
         let word = match (name, kind) {
             (_, Kind::Key) => self.key(subject).into(),
             _ if !self.distinct_members && self.chance(2) => self.junk(),
+            ("index" | "start" | "end", _) if group == "array" => self.array_index(command),
+            ("pattern", _) if command == "argrep" && self.chance(60) => self.regex(),
+            ("value", _) if group == "array" && self.chance(25) => self.float(),
             (_, Kind::Pattern) => self.any_of(if command.starts_with("sort") { SORT_PATTERNS } else { GLOBS }),
             (_, Kind::Time) => self.time(name.contains("milli")),
             ("seconds" | "milliseconds" | "ttl", _) => self.duration(name != "seconds"),
@@ -91,7 +99,7 @@ impl Words {
             ("username", _) => self.any_of("default nobody"),
             ("cursor", _) => self.mostly("0", "1 -1 7 18446744073709551615"),
             ("count", _) if command.ends_with("scan") => self.mostly("1000", SMALL_INTEGERS),
-            ("type", _) => self.mostly("string list hash set zset", "STRING stream none"),
+            ("type", _) => self.mostly("string list hash set zset array", "STRING stream none"),
             ("channel" | "shardchannel", _) => self.any_of(CHANNELS),
             ("serialized-value", _) => format!("{ASK}DUMP {}", self.key(subject)),
             _ if name.ends_with("digest") => format!("{ASK}DIGEST {}", self.key(subject)),
@@ -126,6 +134,21 @@ impl Words {
 
     fn offset(&mut self) -> String {
         if self.chance(70) { self.random.below(70).to_string() } else { self.integer() }
+    }
+
+    fn array_index(&mut self, command: &str) -> String {
+        match self.random.below(100) {
+            ..50 if command == "argrep" => self.any_of("- +"),
+            _ if self.distinct_members => self.random.below(600).to_string(),
+            ..75 => self.random.below(20).to_string(),
+            // A range with millions of places is refused, and one with thousands is only slow.
+            _ if command == "argetrange" => self.any_of("40 255 256 300 8388608 18446744073709551614"),
+            _ => self.any_of(ARRAY_INDEXES),
+        }
+    }
+
+    fn regex(&mut self) -> String {
+        (0..=self.random.below(4)).map(|_| self.any_of(REGEX_PARTS)).collect()
     }
 
     fn float(&mut self) -> String {

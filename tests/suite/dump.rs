@@ -41,7 +41,7 @@ fn text(random: &mut Random, longest: usize) -> Vec<u8> {
 
 /// Commands that make `key`.
 fn recipe(random: &mut Random) -> Vec<Words> {
-    let (kind, longest) = (random.below(7), [0, 6, 50, 300, 12_000][random.below(5)]);
+    let (kind, longest) = (random.below(8), [0, 6, 50, 300, 12_000][random.below(5)]);
     let count = 1 + random.below(if longest > 50 { 5 } else { 20 });
     let mut commands = Vec::new();
     for _ in 0..count {
@@ -54,6 +54,7 @@ fn recipe(random: &mut Random) -> Vec<Words> {
             3 => "SADD key".into(),
             4 => format!("ZADD key {score}"),
             5 => format!("HSET key f{}", random.below(30)),
+            7 => format!("ARSET key {} {score} 1.04 3.0", random.bits() >> 1 >> random.below(63)),
             _ => {
                 format!("HSETEX key PXAT {} FIELDS 1 f{}", 4_000_000_000_000 + (random.bits() >> 30), random.below(30))
             }
@@ -61,6 +62,7 @@ fn recipe(random: &mut Random) -> Vec<Words> {
         commands.push([words(&command), vec![item]].concat());
     }
     commands.extend((kind == 6 && random.below(2) == 0).then(|| words("HSET key lasting 1")));
+    commands.extend((kind == 7 && random.below(2) == 0).then(|| words("ARINSERT key next")));
     commands
 }
 
@@ -94,6 +96,8 @@ fn contents(server: &mut Session, key: &str) -> Vec<Value> {
         format!("GET {key}"),
         format!("LRANGE {key} 0 -1"),
         format!("ZRANGE {key} 0 -1 WITHSCORES"),
+        format!("ARSCAN {key} 0 {}", i64::MAX),
+        format!("ARNEXT {key}"),
         format!("HMGET {key} lasting {}", fields.join(" ")),
         format!("HPEXPIRETIME {key} FIELDS 31 lasting {}", fields.join(" ")),
     ];
@@ -133,8 +137,8 @@ fn payloads_pass_between_the_servers() {
             pair.0.iter_mut().for_each(|server| assert_eq!(contents(server, "copy"), original));
         }
     }
-    assert_eq!(Vec::from_iter(codes), [0, 2, 4, 5, 11, 16, 17, 18, 20, 24, 25]);
-    assert_eq!(encodings.len(), 9);
+    assert_eq!(Vec::from_iter(codes), [0, 2, 4, 5, 11, 16, 17, 18, 20, 24, 25, 28]);
+    assert_eq!(encodings.len(), 10);
     // Redis does not clear its compressor's table between strings, and now and then a leftover changes its output.
     assert!(compressed_alike * 100 >= compressed * 90, "{compressed_alike} of {compressed}");
 }

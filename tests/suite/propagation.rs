@@ -9,7 +9,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 /// Transcripts in which nothing is picked at random.
-const SCRIPTS: &[&str] = &["string-set", "string-counters", "string-parts", "string-events", "bitmap", "bitmap-fields"];
+const SCRIPTS: &[&str] =
+    &["array", "string-set", "string-counters", "string-parts", "string-events", "bitmap", "bitmap-fields"];
 const COUNTERS: &[&str] = &["rdb_changes_since_last_save:", "keyspace_hits:", "keyspace_misses:", "expired_keys:"];
 /// The real server's clock runs while ours stands still.
 const DRIFT_MS: u64 = 60_000;

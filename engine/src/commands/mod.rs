@@ -25,6 +25,7 @@
 //! - To block, call `cx.block` and reply nothing.
 //! - Before allocating more than the client sent, ask `cx.reserve` for data or `out.room_for` for a reply.
 
+mod array;
 mod bitmap;
 mod config;
 mod connection;
@@ -66,6 +67,7 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "hash", acl: acl::HASH, rows: hash::ROWS },
     Group { name: "set", acl: acl::SET, rows: set::ROWS },
     Group { name: "sorted-set", acl: acl::SORTEDSET, rows: sorted_set::ROWS },
+    Group { name: "array", acl: acl::ARRAY, rows: array::ROWS },
     Group { name: "generic", acl: 0, rows: generic::ROWS },
     Group { name: "pubsub", acl: 0, rows: &[pubsub::ROWS] },
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },

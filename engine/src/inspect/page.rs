@@ -36,6 +36,13 @@ pub fn page(value: ValueRef, query: &KeyQuery, now: i64) -> Page {
             let scored = |(member, score)| Item { value: Some(Excerpt::new(&format_double(score))), ..named(member) };
             set.range(from..from + count, false).map(scored).collect()
         }),
+        ValueRef::Array(array) => listed(array.count(), &|from, count| {
+            let indexed = |(index, value): (u64, _)| Item {
+                value: Some(Excerpt::new(value)),
+                ..named(Element::Bytes(index.to_string().as_bytes()))
+            };
+            array.iter_from(from).take(count).map(indexed).collect()
+        }),
         ValueRef::Set(Set::Hashtable(table)) => {
             scanned(table.dict(), query.page, count, &|entry| Some(named(Element::Bytes(entry.key()))))
         }

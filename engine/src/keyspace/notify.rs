@@ -47,7 +47,7 @@ macro_rules! classes {
 }
 
 impl Event {
-    classes!(generic = b'g', string = b'$', list = b'l', set = b's', hash = b'h', zset = b'z');
+    classes!(generic = b'g', string = b'$', list = b'l', set = b's', hash = b'h', zset = b'z', array = b'a');
 
     /// A change that notifies nobody.
     pub const NONE: Self = Self { class: 0, name: "" };

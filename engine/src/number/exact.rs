@@ -29,11 +29,16 @@ pub fn push_digits(text: &mut Vec<u8>, mantissa: u64, exponent: i32) {
 
 /// Prints as `%.17g` does, which ZSCAN uses for the scores of a skiplist.
 pub fn format_17_digits(value: f64) -> Vec<u8> {
-    const PRECISION: usize = 17;
     if !value.is_finite() || (value as i64 as f64 == value && value.abs() < 1e17) {
         return format_double(value).to_vec();
     }
     let (mantissa, exponent) = grisu::binary(value.abs());
+    significant_digits(value < 0.0, mantissa, exponent)
+}
+
+/// The same for `mantissa × 2^exponent`, which is not zero.
+pub fn significant_digits(negative: bool, mantissa: u64, exponent: i32) -> Vec<u8> {
+    const PRECISION: usize = 17;
     let mut digits = Vec::new();
     push_digits(&mut digits, mantissa, exponent);
     let mut first_place = digits.len() as i32 - 1 + exponent.min(0);
@@ -49,7 +54,7 @@ pub fn format_17_digits(value: f64) -> Vec<u8> {
     let plain = (-4..PRECISION as i32).contains(&first_place);
     let digits = "0".repeat(if plain { -first_place.min(0) as usize } else { 0 }) + digits;
     let (whole, fraction) = digits.split_at(if plain { first_place.max(0) as usize + 1 } else { 1 });
-    let sign = if value < 0.0 { "-" } else { "" };
+    let sign = if negative { "-" } else { "" };
     let number = format!("{sign}{whole}.{fraction}");
     let number = number.trim_end_matches('0').trim_end_matches('.');
     if plain { number.into() } else { format!("{number}e{first_place:+03}").into() }

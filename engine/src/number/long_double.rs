@@ -1,10 +1,10 @@
 //! The 80-bit `long double` of x86, in which INCRBYFLOAT and HINCRBYFLOAT do their sums. Its eleven extra bits are why
 //! 0.1 plus 0.2 is 0.3 in Redis.
 
-use super::exact;
 use super::literal::{Digits, Form, Literal};
+use super::{exact, grisu};
 use rustc_apfloat::ieee::X87DoubleExtended as Extended;
-use rustc_apfloat::{Float, Round};
+use rustc_apfloat::{Category, Float, Round};
 use std::ops::{Add, Deref, Sub};
 
 /// Redis copies the text into a buffer of this size.
@@ -44,8 +44,7 @@ impl LongDouble {
 
     /// Prints a finite value as INCRBYFLOAT does: no exponent, seventeen decimals at most, no trailing zeros.
     pub fn format(self) -> impl Deref<Target = [u8]> {
-        let bits = self.0.to_bits();
-        let (mantissa, exponent) = (bits as u64, ((bits >> 64) as i32 & 0x7fff) - 16_383 - 63);
+        let (mantissa, exponent) = self.binary();
         if exponent < 0 {
             return print_ordinary(self.0.is_negative(), mantissa, exponent.unsigned_abs());
         }
@@ -53,11 +52,45 @@ impl LongDouble {
         exact::push_digits(&mut text, mantissa, exponent);
         Printed::Long(text)
     }
+
+    /// Prints as `%.17Lg` does.
+    pub fn format_17_digits(self) -> Vec<u8> {
+        let ((mantissa, exponent), sign) = (self.binary(), if self.0.is_negative() { "-" } else { "" });
+        match self.0.category() {
+            Category::NaN => "nan".into(),
+            Category::Infinity => [sign, "inf"].concat().into(),
+            Category::Zero => [sign, "0"].concat().into(),
+            Category::Normal => exact::significant_digits(self.0.is_negative(), mantissa, exponent),
+        }
+    }
+
+    /// Its whole part, if it lies in the range of an integer.
+    pub fn truncate(self) -> Option<i64> {
+        let (mantissa, exponent) = self.binary();
+        let whole = mantissa.unbounded_shr(exponent.unsigned_abs()).cast_signed();
+        let whole = if self.0.is_negative() { whole.wrapping_neg() } else { whole };
+        (Self::from(i64::MIN)..=Self::from(i64::MAX)).contains(&self).then_some(whole)
+    }
+
+    /// Its magnitude, as a mantissa and a power of two.
+    fn binary(self) -> (u64, i32) {
+        let bits = self.0.to_bits();
+        (bits as u64, ((bits >> 64) as i32 & 0x7fff).max(1) - 16_383 - 63)
+    }
 }
 
 impl From<i64> for LongDouble {
     fn from(number: i64) -> Self {
         Self(Extended::from_i128(number.into()).value)
+    }
+}
+
+/// From a finite value.
+impl From<f64> for LongDouble {
+    fn from(number: f64) -> Self {
+        let (mantissa, exponent) = grisu::binary(number.abs());
+        let value = Extended::from_u128(mantissa.into()).value.scalbn(exponent);
+        Self(if number.is_sign_negative() { -value } else { value })
     }
 }
 

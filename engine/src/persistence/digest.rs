@@ -5,7 +5,7 @@
 
 use crate::number::format_shortest;
 use crate::types::dict::Node;
-use crate::types::{Object, ValueRef};
+use crate::types::{Array, Object, ValueRef};
 use crate::{Ctx, DATABASES};
 
 #[derive(Clone, Copy, Default)]
@@ -61,8 +61,18 @@ impl Digest {
                     self.add(&pair.0);
                 }
             }
+            ValueRef::Array(array) => self.kind(7).places(array),
         }
         if object.expiry().is_some() { self.add(b"!!expire!!") } else { self }
+    }
+
+    /// Redis chains a word for each empty place, and so never finishes a very sparse array. Here that gets its indexes.
+    fn places(&mut self, array: &Array) {
+        const MOST_GAPS: u64 = 1 << 20;
+        if array.span() - array.count() as u64 > MOST_GAPS {
+            return array.iter().for_each(|(index, value)| _ = self.chain(&index.to_be_bytes()).chain(value));
+        }
+        (0..array.span()).for_each(|index| _ = self.chain(array.get(index).unwrap_or(b"(null)")));
     }
 
     pub fn hex(&self) -> String {

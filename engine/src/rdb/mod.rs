@@ -6,6 +6,7 @@
 //! a value    a listpack or an intset as one string; any other structure as a count and its parts
 //! ```
 
+mod array;
 mod legacy;
 mod lzf;
 pub mod payload;
@@ -44,6 +45,7 @@ mod code {
     pub const EXPIRING_LISTPACK_PREVIEW: u8 = 23;
     pub const EXPIRING_HASH: u8 = 24;
     pub const EXPIRING_LISTPACK: u8 = 25;
+    pub const ARRAY: u8 = 28;
 }
 
 /// The first byte of a long length, or of a string that is not stored as it is.

@@ -52,6 +52,7 @@ fn contents(object: &Object) -> Vec<String> {
         Set(set) => set.iter().map(|member| format!("{:?}", &*member.text())).collect(),
         SortedSet(set) => set.iter().map(|(member, score)| format!("{:?} {score}", &*member.text())).collect(),
         Hash(hash) => hash.iter().map(|f| format!("{:?}", (&*f.name.text(), &*f.value.text(), f.expiry))).collect(),
+        Array(array) => array.iter().map(|place| format!("{:?}", (place, array.cursor))).collect(),
     };
     parts.sort();
     parts

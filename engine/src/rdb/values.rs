@@ -23,6 +23,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, code: u8, limits: &Limits, keep: Option
         | code::HASH_LISTPACK
         | code::EXPIRING_LISTPACK_PREVIEW
         | code::EXPIRING_LISTPACK => checked(load.packed_hash()?, keep),
+        code::ARRAY => checked(super::array::read(load.reader, limits)?, keep),
         _ => Err(Damage::Type),
     }
 }

@@ -21,6 +21,7 @@ pub fn type_code(value: ValueRef) -> u8 {
         ValueRef::Hash(Hash::ListpackEx(_)) => code::EXPIRING_LISTPACK,
         ValueRef::Hash(hash) if hash.next_expiry().is_some() => code::EXPIRING_HASH,
         ValueRef::Hash(_) => code::HASH,
+        ValueRef::Array(_) => code::ARRAY,
     }
 }
 
@@ -83,6 +84,7 @@ impl<'a> Writer<'a> {
                 self.string(pack.as_bytes());
             }
             ValueRef::Hash(hash) => self.fields(hash),
+            ValueRef::Array(array) => super::array::write(self, array),
         }
     }
 
@@ -122,7 +124,7 @@ impl<'a> Writer<'a> {
         self.bytes.extend_from_slice(packed.as_deref().unwrap_or(&text));
     }
 
-    fn tagged(&mut self, tag: u8, bytes: &[u8]) {
+    pub(super) fn tagged(&mut self, tag: u8, bytes: &[u8]) {
         self.bytes.push(tag);
         self.bytes.extend_from_slice(bytes);
     }

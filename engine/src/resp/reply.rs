@@ -100,6 +100,19 @@ impl Reply {
         self.header(b':', count)
     }
 
+    /// An integer, or past the range of those, a big number.
+    pub fn unsigned(&mut self, number: u64) -> Replied {
+        if let Ok(number) = i64::try_from(number) {
+            return self.int(number);
+        }
+        let digits = number.to_string();
+        if !self.resp3 {
+            return self.str(&digits);
+        }
+        write_line(&mut self.bytes, b'(', digits.as_bytes());
+        Replied
+    }
+
     /// The integer 1 or 0, in both protocols.
     pub fn flag(&mut self, flag: bool) -> Replied {
         self.count(flag.into())

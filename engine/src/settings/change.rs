@@ -50,6 +50,8 @@ impl Ctx {
         let mut changed = self.settings.clone();
         for (&index, &(name, value)) in indexes.iter().zip(pairs) {
             changed.apply(index, value).map_err(|why| failed(&name.to_ascii_lowercase(), &why))?;
+            let guard = PARAMETERS[index].guard.filter(|_| phase != Phase::Loading);
+            guard.map_or(Ok(()), |guard| guard(&changed)).map_err(|why| failed(&name.to_ascii_lowercase(), why))?;
         }
         for (&index, &(name, _)) in indexes.iter().zip(pairs).filter(|_| running) {
             let checked = PARAMETERS[index].check.map_or(Ok(()), |check| check(&changed));

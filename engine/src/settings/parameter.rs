@@ -20,6 +20,7 @@ pub struct Parameter {
     consulted: bool,
     pub(super) format: Format,
     pub(super) apply: Option<fn(&mut Settings, i64)>,
+    pub(super) guard: Option<Check>,
     pub(super) check: Option<Check>,
     pub(super) react: Option<fn(&mut Ctx)>,
 }
@@ -35,6 +36,7 @@ pub(super) const fn row(name: &'static str, default: &'static str, format: Forma
         consulted: false,
         format,
         apply: None,
+        guard: None,
         check: None,
         react: None,
     }
@@ -65,6 +67,11 @@ impl Parameter {
     /// Something reads it by name, with [`Settings::text`] or [`Settings::number`].
     pub(super) const fn consulted(self) -> Self {
         Self { consulted: true, ..self }
+    }
+
+    /// A rule that is tested as soon as this parameter is applied, so that the order of a CONFIG SET matters.
+    pub(super) const fn guard(self, guard: Check) -> Self {
+        Self { guard: Some(guard), ..self }
     }
 
     /// A rule between parameters, tested once a whole CONFIG SET has been applied.

@@ -66,9 +66,15 @@ pub static PARAMETERS: &[Parameter] = &[
     row("appendfilename", "appendonly.aof", Text).fixed(),
     row("appendfsync", "everysec", Choice(&["everysec", "always", "no"])),
     row("appendonly", "no", Switch),
-    row("array-slice-size", "4096", Int(256, 65536)),
-    row("array-sparse-kmax", "10", Int(0, 256)),
-    row("array-sparse-kmin", "5", Int(0, 256)),
+    row("array-slice-size", "4096", Int(256, 65536)).apply(|s, n| s.limits.array_slice_size = size(n)).guard(|s| {
+        s.limits.array_slice_size.is_power_of_two().then_some(()).ok_or("array-slice-size must be a power of two")
+    }),
+    row("array-sparse-kmax", "10", Int(0, 256)).apply(|s, n| s.limits.array_sparse_kmax = size(n)).guard(|s| {
+        s.limits.sparse_bounds().ok_or("array-sparse-kmax must be greater than array-sparse-kmin when non-zero")
+    }),
+    row("array-sparse-kmin", "5", Int(0, 256))
+        .apply(|s, n| s.limits.array_sparse_kmin = size(n))
+        .guard(|s| s.limits.sparse_bounds().ok_or("array-sparse-kmin must be less than array-sparse-kmax")),
     row("auto-aof-rewrite-min-size", "67108864", SIZE),
     row("auto-aof-rewrite-percentage", "100", SMALL_COUNT),
     row("bgsave-cpulist", "", Text).alias("bgsave_cpulist").fixed(),

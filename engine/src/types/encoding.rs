@@ -13,10 +13,11 @@ pub enum Encoding {
     Intset = 6,
     Hashtable = 7,
     Skiplist = 8,
+    SlicedArray = 9,
 }
 
 impl Encoding {
-    const NAMES: [(Self, &str); 9] = [
+    const NAMES: [(Self, &str); 10] = [
         (Self::Int, "int"),
         (Self::Embstr, "embstr"),
         (Self::Raw, "raw"),
@@ -26,6 +27,7 @@ impl Encoding {
         (Self::Intset, "intset"),
         (Self::Hashtable, "hashtable"),
         (Self::Skiplist, "skiplist"),
+        (Self::SlicedArray, "sliced-array"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -52,8 +54,18 @@ pub struct Limits {
     pub list_compress_depth: usize,
     /// Set by DEBUG QUICKLIST-PACKED-THRESHOLD: a value this long gets a plain node. Zero leaves it to the node size.
     pub list_packed_threshold: usize,
+    pub array_slice_size: usize,
+    pub array_sparse_kmax: usize,
+    pub array_sparse_kmin: usize,
     /// With a member, decides the level of its skiplist node.
     pub seed: u32,
+}
+
+impl Limits {
+    /// None if an array's slice would turn sparse again before it had turned dense.
+    pub fn sparse_bounds(&self) -> Option<()> {
+        (self.array_sparse_kmax == 0 || self.array_sparse_kmin < self.array_sparse_kmax).then_some(())
+    }
 }
 
 impl Default for Limits {
@@ -69,6 +81,9 @@ impl Default for Limits {
             list_max_listpack_size: -2,
             list_compress_depth: 0,
             list_packed_threshold: 0,
+            array_slice_size: 4096,
+            array_sparse_kmax: 10,
+            array_sparse_kmin: 5,
             seed: 0,
         }
     }

@@ -3,6 +3,7 @@
 //! Each reports its `memory()` in constant time, counted as it is laid out in wasm32, so that the figure is the same
 //! on every platform.
 
+pub mod array;
 pub mod bits;
 mod block;
 pub mod dict;
@@ -21,6 +22,7 @@ pub mod skiplist;
 pub mod sorted_set;
 mod value;
 
+pub use array::Array;
 pub use dict::Dict;
 pub use element::{Element, Text};
 pub use encoding::{Encoding, Limits};

@@ -1,6 +1,6 @@
 //! The kinds of value that a key can hold.
 
-use super::{Element, Encoding, Hash, List, Sds, Set, SortedSet};
+use super::{Array, Element, Encoding, Hash, List, Sds, Set, SortedSet};
 use std::borrow::Cow;
 
 /// A structure that a key points to.
@@ -139,6 +139,7 @@ kinds! {
     Set: "set", Set::is_empty, |_| None;
     SortedSet: "zset", SortedSet::is_empty, |_| None;
     Hash: "hash", Hash::is_empty, Hash::next_expiry;
+    Array: "array", Array::is_empty, |_| None;
 }
 
 impl<'a> Value<'a> {

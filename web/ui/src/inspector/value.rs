@@ -91,6 +91,7 @@ pub fn table(language: Language, view: &KeyView, trail: &[u32], age: f64, go: &C
     let (text, page) = (Text(language), &view.page);
     let (position, name, value) = match view.info.kind.as_str() {
         "hash" => (None, text.field(), Some(text.value())),
+        "array" => (None, text.index(), Some(text.value())),
         "set" => (None, text.member(), None),
         "zset" => (Some(text.rank()), text.member(), Some(text.score())),
         _ => (Some(text.index()), text.element(), None),
