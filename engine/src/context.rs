@@ -7,6 +7,7 @@ use crate::clients::{Client, ClientId, Clients};
 use crate::error::Error;
 use crate::journal::Journal;
 use crate::keyspace::Keyspace;
+use crate::meters::Meters;
 use crate::random::Random;
 use crate::settings::Settings;
 
@@ -24,6 +25,7 @@ pub struct Ctx {
     pub pubsub: PubSub,
     pub settings: Settings,
     pub stats: Stats,
+    pub meters: Meters,
     /// For replies. Fork it to draw while a value is borrowed.
     pub random: Random,
     /// For everything else, so that background work does not change what a seed replies.
@@ -59,6 +61,9 @@ pub struct Stats {
     pub misses: u64,
     pub expired_keys: u64,
     pub expired_fields: u64,
+    pub evicted_keys: u64,
+    pub bytes_received: u64,
+    pub bytes_sent: u64,
     /// Elements changed: Redis's "dirty" count.
     pub changes: u64,
 }
@@ -75,6 +80,7 @@ impl Ctx {
             pubsub: PubSub::default(),
             settings,
             stats: Stats::default(),
+            meters: Meters::default(),
             background_random: random.fork(),
             random,
             journal: Journal::default(),

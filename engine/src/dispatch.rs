@@ -59,6 +59,7 @@ impl Ctx {
                 }
                 Ok(Parsed::Partial) => break,
                 Err(error) => {
+                    self.count_rejection(None, &error);
                     out.error(&error);
                     self.hang_up(id);
                 }
@@ -102,7 +103,7 @@ impl Ctx {
 
     /// The checks that come before a command is run or queued, in Redis's order.
     #[inline]
-    fn admit(&self, row: &Row, words: &Args<'_>) -> Result<()> {
+    fn admit(&mut self, row: &Row, words: &Args<'_>) -> Result<()> {
         let client = self.clients.current();
         if !row.accepts(words.len()) {
             return Err(Error::arity(row.name));
@@ -120,6 +121,8 @@ impl Ctx {
         if row.is(NO_MULTI) && client.transaction.is_some() {
             return Err(Error::new("ERR Command not allowed inside a transaction"));
         }
+        self.make_room(row)?;
+        let client = self.clients.current();
         if client.subscriptions.any() && !client.resp3() && !row.is(WHILE_SUBSCRIBED) {
             let allowed =
                 b"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
@@ -143,12 +146,15 @@ impl Ctx {
             self.client().transaction = None;
             self.unwatch(id);
             let reason = error.text().strip_prefix(b"ERR ").unwrap_or(error.text());
-            out.error(&Error::join(&[b"EXECABORT Transaction discarded because of: ", reason]));
+            let abort = Error::join(&[b"EXECABORT Transaction discarded because of: ", reason]);
+            self.count_rejection(row, &abort);
+            out.error(&abort);
             return;
         }
         if let Some(transaction) = &mut self.client().transaction {
             transaction.spoiled = true;
         }
+        self.count_rejection(row, error);
         out.error(error);
     }
 
@@ -160,18 +166,21 @@ impl Ctx {
         out.begin(self.settings.reply_limit());
         self.call(row, words, out);
         self.journal.end_unit(!row.is(ANY_KEYS));
+        self.catch_up();
     }
 
     /// Calls a handler, for a client, a transaction or replay. A failure replaces whatever it had replied.
     pub(crate) fn call(&mut self, row: &'static Row, words: Args<'_>, out: &mut Reply) {
         let caller = std::mem::take(&mut self.call);
         let (db, mark) = (self.db, out.mark());
+        let (began, replied) = (self.begin_measure(), out.bytes().len());
         let mut args = words.clone();
         args.split(row.depth);
         out.enforce_limit(row.is(READONLY));
         let room = if row.is(DENYOOM) && row.is(WRITE) { self.reserve(args.size() as u64) } else { Ok(()) };
         let outcome = room.and_then(|()| (row.handler)(self, args, out));
         if let Err(error) = outcome.and_then(|_| out.room_for(0)) {
+            self.count_failure(row, &error);
             out.rewind(mark);
             out.error(&error);
         }
@@ -180,7 +189,7 @@ impl Ctx {
         if wrote && !journalled {
             self.journal.write(Some(db), false, |record| _ = record.words(words.clone()));
         }
-        self.stats.commands += 1;
+        self.end_measure(row, &words, began, out.bytes().len().saturating_sub(replied));
         if self.client().label.is_some() {
             self.follow(row, words);
         }

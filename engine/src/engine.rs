@@ -59,6 +59,7 @@ impl Engine {
     pub fn new(options: Options) -> Self {
         let mut cx = Ctx::new(Settings::new(options.seed, options.data_limit), options.stopwatch);
         cx.journal.recording = options.journal;
+        cx.start_meters();
         Self { cx, inspector: Inspector::default() }
     }
 
@@ -86,6 +87,7 @@ impl Engine {
     /// Takes bytes from a client, which need not be whole commands, and runs what it can.
     pub fn receive(&mut self, client: ClientId, bytes: &[u8], now: i64) {
         self.advance(now);
+        self.cx.stats.bytes_received += bytes.len() as u64;
         self.cx.feed(client, bytes);
         self.resume();
     }
@@ -95,11 +97,16 @@ impl Engine {
         self.advance(now);
         self.cx.serve_blocked();
         self.cx.sweep();
+        self.cx.end_chore("expire-cycle");
+        if self.cx.keyspace.eviction.due {
+            self.cx.evict();
+        }
         self.resume();
     }
 
     fn advance(&mut self, now: i64) {
         self.cx.set_time(now);
+        self.cx.wake_meters();
         self.cx.time_out_blocked();
     }
 
@@ -114,7 +121,7 @@ impl Engine {
 
     /// When [`tick`](Self::tick) next has work, which may be at once.
     pub fn deadline(&self) -> Option<i64> {
-        let runnable = (!self.cx.clients.runnable.is_empty()).then_some(self.cx.now);
+        let runnable = (!self.cx.clients.runnable.is_empty() || self.cx.keyspace.eviction.due).then_some(self.cx.now);
         [runnable, self.cx.blocking.deadline(), self.cx.sweep_deadline()].into_iter().flatten().min()
     }
 
@@ -131,6 +138,7 @@ impl Engine {
             if status.is_some() || client.closing || !client.out.bytes().is_empty() {
                 deliver(Output { client: client.id, bytes: client.out.bytes(), status, closed: client.closing });
             }
+            self.cx.stats.bytes_sent += client.out.bytes().len() as u64;
             client.out.clear();
             if client.closing {
                 closed.push(client.id);

@@ -7,6 +7,7 @@
 
 use crate::Ctx;
 use crate::resp::{write_bulk, write_header};
+use crate::settings::Lazy;
 
 /// Writes the words of one record.
 pub struct Record<'a> {
@@ -138,6 +139,11 @@ impl Ctx {
     pub fn journal_as(&mut self, write: impl FnOnce(&mut Record<'_>)) {
         self.call.journalled = true;
         self.journal.write(Some(self.db), false, write);
+    }
+
+    /// Journals the command as DEL or UNLINK.
+    pub fn journal_removal(&mut self, lazy: Lazy, key: &[u8]) {
+        self.journal_as(|record| _ = record.word(lazy.command()).word(key));
     }
 
     /// Journals that a string was padded with zeros by a command that is not itself journalled.

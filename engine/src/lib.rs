@@ -12,6 +12,7 @@ pub mod glob;
 mod inspect;
 pub mod journal;
 pub mod keyspace;
+pub mod meters;
 pub mod number;
 pub mod persistence;
 pub mod random;

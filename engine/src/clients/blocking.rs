@@ -118,6 +118,9 @@ impl Ctx {
     pub(crate) fn time_out_blocked(&mut self) {
         while let Some(&(_, id)) = self.blocking.deadlines.front().filter(|(when, _)| *when <= self.now) {
             self.clients.output(id).map(|out| out.null_array());
+            if let Some(row) = self.clients.get(id).and_then(|client| Some(client.blocked.as_ref()?.row)) {
+                self.count_call(row, 0);
+            }
             self.unblock(id);
         }
     }

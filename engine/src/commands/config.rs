@@ -5,6 +5,7 @@ use crate::glob;
 use crate::settings::Phase;
 
 const FLAGS: u32 = ADMIN | NOSCRIPT | LOADING | STALE;
+pub const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
 
 pub const ROWS: &[Command] =
     &[Command::container("config").doc("2.0.0", "That of the subcommand", "Read and change settings.").subcommands(&[
@@ -13,11 +14,20 @@ pub const ROWS: &[Command] =
             "O(N) for N settings",
             "Get the settings whose names match.",
         ),
-        Command::new("config|set", -4, set)
+        Command::new("config|set", -4, set).flags(FLAGS).tips(ALL_NODES).syntax("<parameter value>...").doc(
+            "2.0.0",
+            "O(N) for N settings",
+            "Change settings, all or none.",
+        ),
+        Command::new("config|resetstat", 2, reset_stats).flags(FLAGS).tips(ALL_NODES).doc(
+            "2.0.0",
+            "O(1)",
+            "Set INFO's counters back to zero.",
+        ),
+        Command::new("config|rewrite", 2, |_, _, _| Err(Error::new("ERR The server is running without a config file")))
             .flags(FLAGS)
-            .tips("request_policy:all_nodes response_policy:all_succeeded")
-            .syntax("<parameter value>...")
-            .doc("2.0.0", "O(N) for N settings", "Change settings, all or none."),
+            .tips(ALL_NODES)
+            .doc("2.8.0", "O(1)", "Write the settings to the configuration file, which Glasskey does not have."),
         Command::help("config|help", "5.0.0"),
     ])];
 
@@ -51,5 +61,11 @@ fn set(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     cx.configure(&args.clone().pairs().collect::<Vec<_>>(), Phase::Running)?;
     cx.journal.write(None, true, |record| _ = record.word(b"CONFIG").word(b"SET").words(args));
     cx.version += 1;
+    cx.keyspace.eviction.due = cx.is_over_maxmemory() && !cx.replaying;
+    Ok(out.ok())
+}
+
+fn reset_stats(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
+    cx.reset_stats();
     Ok(out.ok())
 }

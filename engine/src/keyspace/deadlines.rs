@@ -4,6 +4,7 @@
 //! pointed to. When a key goes or gets another time, its old item is left behind, and is dropped when it surfaces or
 //! when such items outnumber the rest.
 
+use crate::random::Random;
 use crate::types::dict::{self, Node, Place};
 use crate::types::{Dict, Object};
 use std::cmp::Reverse;
@@ -31,6 +32,16 @@ impl Deadlines {
     /// No key's time is earlier than this.
     pub fn earliest(&self) -> Option<i64> {
         self.heap.peek().map(|&Reverse((when, _))| when)
+    }
+
+    /// `count` keys with an expiry, picked at random; or all of them, if there are no more.
+    pub fn sample<'a>(&self, keys: &'a Dict<Object>, count: usize, random: &mut Random) -> Vec<&'a Object> {
+        let items = self.heap.as_slice();
+        let current = |at: usize| Some(keys.at(find(keys, Object::expiry, items[at].0)?));
+        if self.live <= count {
+            return (0..items.len()).filter_map(current).collect();
+        }
+        std::iter::repeat_with(|| random.below(items.len())).filter_map(current).take(count).collect()
     }
 
     /// Notes that a key's time has changed, as it already has in `keys`.

@@ -35,7 +35,7 @@ impl Ctx {
         self.keyspace.take(self.db, place);
         self.stats.expired_keys += 1;
         self.modified(key, None, Effect::expiry(Event::EXPIRED));
-        self.journal.record(self.db, &[b"DEL", key]);
+        self.journal.record(self.db, &[self.settings.lazy_expiry.command(), key]);
     }
 
     /// When [`Self::sweep`] next has something to do.

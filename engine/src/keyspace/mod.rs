@@ -9,6 +9,7 @@ pub mod changes;
 mod db;
 mod deadlines;
 pub mod edit;
+pub mod eviction;
 mod expiry;
 pub mod field_expiry;
 mod flush;
@@ -34,6 +35,7 @@ pub struct Keyspace {
     /// When active expiry may next run.
     next_sweep: i64,
     saving: Option<saving::Saving>,
+    pub(crate) eviction: eviction::Eviction,
     pub changes: changes::Changes,
 }
 

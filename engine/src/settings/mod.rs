@@ -22,11 +22,47 @@ pub enum Ranking {
     Modification,
 }
 
+/// Which key `maxmemory-policy` evicts next.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Victim {
+    #[default]
+    None,
+    Random,
+    SoonestToExpire,
+    /// The last by [`Ranking`].
+    Coldest,
+}
+
+/// A `lazyfree` switch. There is one thread to free memory, so all it changes is what replicas are sent.
+#[derive(Clone, Copy, Default)]
+pub struct Lazy(bool);
+
+impl Lazy {
+    pub fn command(self) -> &'static [u8] {
+        if self.0 { b"UNLINK" } else { b"DEL" }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Settings {
     pub limits: Limits,
     pub notify_classes: u32,
     pub ranking: Ranking,
+    pub maxmemory: u64,
+    pub victim: Victim,
+    pub evicts_only_volatile: bool,
+    pub eviction_samples: usize,
+    pub lazy_eviction: Lazy,
+    pub lazy_expiry: Lazy,
+    pub lazy_server_del: Lazy,
+    /// In microseconds. Negative turns the slow log off.
+    pub slow_log_threshold: i64,
+    pub slow_log_len: usize,
+    pub slow_log_words: usize,
+    pub slow_log_word_len: usize,
+    /// In milliseconds. Zero turns the latency monitor off.
+    pub spike_threshold: u64,
+    pub latency_tracking: bool,
     pub lfu_log_factor: u32,
     pub lfu_decay_time: u32,
     pub proto_max_bulk_len: u64,

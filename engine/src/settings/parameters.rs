@@ -3,8 +3,8 @@
 
 use super::format::Format::{self, Bytes, Choice, Custom, Events, Int, Memory, Switch, Text};
 use super::parameter::{Parameter, row};
-use super::{Ranking, special};
-use crate::DATABASES;
+use super::{Lazy, Ranking, Settings, Victim, special};
+use crate::{Ctx, DATABASES};
 
 const COUNT: Format = Int(0, i64::MAX);
 const SMALL_COUNT: Format = Int(0, i32::MAX as i64);
@@ -33,12 +33,17 @@ fn size(number: i64) -> usize {
     number.min(i32::MAX.into()) as usize
 }
 
-fn ranking(policy: &str) -> Ranking {
-    match policy.rsplit('-').next() {
-        Some("lfu") => Ranking::Frequency,
-        Some("lrm") => Ranking::Modification,
-        _ => Ranking::Recency,
-    }
+fn apply_policy(settings: &mut Settings, index: i64) {
+    let (keys, rule) = POLICIES[size(index)].split_once('-').unwrap_or_default();
+    settings.evicts_only_volatile = keys == "volatile";
+    (settings.victim, settings.ranking) = match rule {
+        "lru" => (Victim::Coldest, Ranking::Recency),
+        "lfu" => (Victim::Coldest, Ranking::Frequency),
+        "lrm" => (Victim::Coldest, Ranking::Modification),
+        "ttl" => (Victim::SoonestToExpire, Ranking::Recency),
+        "random" => (Victim::Random, Ranking::Recency),
+        _ => (Victim::None, Ranking::Recency),
+    };
 }
 
 pub static PARAMETERS: &[Parameter] = &[
@@ -139,13 +144,13 @@ pub static PARAMETERS: &[Parameter] = &[
     row("jemalloc-bg-thread", "yes", Switch),
     row("key-load-delay", "0", SIGNED).hidden(),
     row("key-memory-histograms", "no", Switch),
-    row("latency-monitor-threshold", "0", COUNT),
-    row("latency-tracking", "yes", Switch),
-    row("latency-tracking-info-percentiles", "50 99 99.9", Custom(special::percentiles)),
+    row("latency-monitor-threshold", "0", COUNT).apply(|s, n| s.spike_threshold = n as u64).react(Ctx::tune_meters),
+    row("latency-tracking", "yes", Switch).apply(|s, n| s.latency_tracking = n == 1),
+    row("latency-tracking-info-percentiles", "50 99 99.9", Custom(special::percentiles)).consulted(),
     row("lazyexpire-nested-arbitrary-keys", "yes", Switch).hidden(),
-    row("lazyfree-lazy-eviction", "no", Switch),
-    row("lazyfree-lazy-expire", "no", Switch),
-    row("lazyfree-lazy-server-del", "no", Switch),
+    row("lazyfree-lazy-eviction", "no", Switch).apply(|s, n| s.lazy_eviction = Lazy(n == 1)),
+    row("lazyfree-lazy-expire", "no", Switch).apply(|s, n| s.lazy_expiry = Lazy(n == 1)),
+    row("lazyfree-lazy-server-del", "no", Switch).apply(|s, n| s.lazy_server_del = Lazy(n == 1)),
     row("lazyfree-lazy-user-del", "no", Switch),
     row("lazyfree-lazy-user-flush", "no", Switch),
     row("lfu-decay-time", "1", SMALL_COUNT).apply(|s, n| s.lfu_decay_time = n as u32),
@@ -165,11 +170,11 @@ pub static PARAMETERS: &[Parameter] = &[
     row("max-new-connections-per-cycle", "10", Int(1, 1000)),
     row("max-new-tls-connections-per-cycle", "1", Int(1, 1000)),
     row("maxclients", "10000", Int(1, 4294967295)),
-    row("maxmemory", "0", Bytes),
+    row("maxmemory", "0", Bytes).apply(|s, n| s.maxmemory = n as u64),
     row("maxmemory-clients", "0", Custom(special::memory_or_percent)),
     row("maxmemory-eviction-tenacity", "10", Int(0, 100)),
-    row("maxmemory-policy", "noeviction", Choice(POLICIES)).apply(|s, n| s.ranking = ranking(POLICIES[size(n)])),
-    row("maxmemory-samples", "5", Int(1, 64)),
+    row("maxmemory-policy", "noeviction", Choice(POLICIES)).apply(apply_policy).react(Ctx::forget_candidates),
+    row("maxmemory-samples", "5", Int(1, 64)).apply(|s, n| s.eviction_samples = size(n)),
     row("min-replicas-max-lag", "10", SMALL_COUNT).alias("min-slaves-max-lag"),
     row("min-replicas-to-write", "0", SMALL_COUNT).alias("min-slaves-to-write"),
     row("no-appendfsync-on-rewrite", "no", Switch),
@@ -220,10 +225,12 @@ pub static PARAMETERS: &[Parameter] = &[
     row("shutdown-on-sigint", "default", Custom(special::shutdown_flags)),
     row("shutdown-on-sigterm", "default", Custom(special::shutdown_flags)),
     row("shutdown-timeout", "10", SMALL_COUNT),
-    row("slowlog-entry-max-argc", "32", Int(2, 2147483647)),
-    row("slowlog-entry-max-string-len", "128", Int(1, i64::MAX)),
-    row("slowlog-log-slower-than", "10000", Int(-1, i64::MAX)),
-    row("slowlog-max-len", "128", COUNT),
+    row("slowlog-entry-max-argc", "32", Int(2, 2147483647)).apply(|s, n| s.slow_log_words = size(n)),
+    row("slowlog-entry-max-string-len", "128", Int(1, i64::MAX)).apply(|s, n| s.slow_log_word_len = size(n)),
+    row("slowlog-log-slower-than", "10000", Int(-1, i64::MAX))
+        .apply(|s, n| s.slow_log_threshold = n)
+        .react(Ctx::tune_meters),
+    row("slowlog-max-len", "128", COUNT).apply(|s, n| s.slow_log_len = size(n)),
     row("socket-mark-id", "0", Int(0, 4294967295)).fixed(),
     row("stop-writes-on-bgsave-error", "yes", Switch),
     row("stream-idmp-duration", "100", Int(1, 86400)),

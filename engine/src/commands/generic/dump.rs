@@ -82,7 +82,7 @@ fn restore(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     if expiry.is_some_and(|when| cx.is_past(when)) {
         cx.stats.expired_keys += 1;
         if cx.slot(key, Access::Quiet).remove(Event::DEL).is_some() {
-            cx.journal_as(|record| _ = record.word(b"DEL").word(key));
+            cx.journal_removal(cx.settings.lazy_server_del, key);
         }
         return Ok(out.ok());
     }

@@ -110,7 +110,7 @@ fn expire(cx: &mut Ctx, mut args: Args, out: &mut Reply, unit: Unit, name: &str)
     }
     if slot.cx().is_past(when) {
         slot.remove(Event::DEL);
-        cx.journal_as(|record| _ = record.word(b"DEL").word(key));
+        cx.journal_removal(cx.settings.lazy_expiry, key);
     } else {
         slot.set_expiry(Some(when), Event::EXPIRE);
         if unit != Unit::UnixMillis {

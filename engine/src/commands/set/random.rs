@@ -96,7 +96,7 @@ fn pop_many(cx: &mut Ctx, key: &[u8], count: usize, out: &mut Reply) -> Outcome 
     })?;
     match popped {
         None => return Ok(out.set(0)),
-        Some(Popped::All) => cx.journal_as(|record| _ = record.word(b"DEL").word(key)),
+        Some(Popped::All) => cx.journal_removal(cx.settings.lazy_server_del, key),
         Some(Popped::Some { members, recoded }) => {
             let mut members = members.args();
             while !members.is_empty() {

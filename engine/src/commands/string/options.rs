@@ -117,7 +117,7 @@ impl<'a> Options<'a> {
 /// Removes a key, journalled as a plain DEL.
 pub fn delete(cx: &mut Ctx, key: &[u8]) {
     if cx.slot(key, Access::Quiet).remove(Event::DEL).is_some() {
-        cx.journal_as(|record| _ = record.word(b"DEL").word(key));
+        cx.journal_removal(cx.settings.lazy_expiry, key);
     }
 }
 
