@@ -101,6 +101,7 @@ impl Engine {
         if self.cx.keyspace.eviction.due {
             self.cx.evict();
         }
+        self.cx.serve_blocked();
         self.resume();
     }
 

@@ -3,7 +3,8 @@
 //! It is the stream that Redis sends to a replica: expiry times are absolute, a random pick is written as what was
 //! picked, and a command with several effects is wrapped in MULTI and EXEC. Among those are private records, for what
 //! a replica does not get but a saved workspace must keep: `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`
-//! and `@pad <key> <length>`.
+//! and `@pad <key> <length>`. Where a replica's records are less than the whole truth, they lie between
+//! `@exactly <command>`, which replay runs in their place, and `@resume`.
 
 use crate::Ctx;
 use crate::resp::{write_bulk, write_header};
@@ -144,6 +145,14 @@ impl Ctx {
     /// Journals the command as DEL or UNLINK.
     pub fn journal_removal(&mut self, lazy: Lazy, key: &[u8]) {
         self.journal_as(|record| _ = record.word(lazy.command()).word(key));
+    }
+
+    /// Journals a command for replay to run as it is, and whatever `for_replicas` journals for replay to pass over.
+    pub fn journal_exactly(&mut self, words: &mut dyn Iterator<Item = &[u8]>, for_replicas: &mut dyn FnMut(&mut Self)) {
+        self.call.journalled = true;
+        self.journal.write(Some(self.db), true, |record| _ = record.word(b"@exactly").words(words));
+        for_replicas(self);
+        self.journal.write(None, true, |record| _ = record.word(b"@resume"));
     }
 
     /// Journals that a string was padded with zeros by a command that is not itself journalled.

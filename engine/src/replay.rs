@@ -3,7 +3,7 @@
 use crate::Ctx;
 use crate::error::{Error, Result};
 use crate::keyspace::Edit;
-use crate::resp::{Args, Parsed, Parser, Reply, int_arg_in};
+use crate::resp::{Args, Parsed, Parser, Reply, Request, int_arg_in};
 use crate::table;
 use crate::types::{Encoding, Sds};
 
@@ -22,11 +22,20 @@ impl Ctx {
 
     fn replay_records(&mut self, mut batch: &[u8]) -> Result<()> {
         let (mut parser, mut out) = (Parser::default(), Reply::default());
+        let mut passing = false;
         while !batch.is_empty() {
             let Parsed::Command(words, len) = parser.parse(batch, u32::MAX.into())? else {
                 return Err(Error::new("ERR the journal ends inside a record"));
             };
-            self.replay_record(words, &mut out)?;
+            match words.get(0).unwrap_or_default() {
+                b"@resume" => passing = false,
+                _ if passing => {}
+                b"@exactly" => {
+                    self.replay_record(words.skip(1).collect::<Request>().args(), &mut out)?;
+                    passing = true;
+                }
+                _ => self.replay_record(words, &mut out)?,
+            }
             batch = &batch[len..];
         }
         Ok(())

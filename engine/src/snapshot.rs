@@ -66,7 +66,7 @@ impl SliceWriter {
     /// Values are not compressed: that would slow every save, and browsers compress what they store.
     fn record(&mut self, tag: u8) -> Writer<'_> {
         self.bytes.push(tag);
-        Writer::new(&mut self.bytes, false)
+        Writer::new(&mut self.bytes, false).exact()
     }
 
     fn numbers(&mut self, tag: u8, numbers: [u64; 2]) {

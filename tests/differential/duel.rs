@@ -3,7 +3,7 @@
 use super::generate::{Command, LISTENER, Step, command};
 use super::leeway::{self, Leeway, has, name};
 use super::subjects::{self, FAMILIES, THRESHOLDS};
-use super::words::{MEMBERS, NO_ANSWER, question};
+use super::words::{FUTURE_SECONDS, MEMBERS, NO_ANSWER, question};
 use super::{Coverage, Failure};
 use crate::harness::{Arrivals, Session, script};
 use glasskey_engine::table::flags;
@@ -83,7 +83,10 @@ impl<'a> Duel<'a> {
         // Redis 8.8 can leave a failed AUTH's error out of EXEC's reply, and several channels overfill it.
         let miscounts = has(args, "AUTH") || name(args).ends_with("subscribe") && args.len() != 2;
         let garbles_exec = miscounts && self.queued.contains_key(client);
-        if garbles_exec || self.ranges_mixed_scores_by_member(client, args)? {
+        if garbles_exec
+            || self.ranges_mixed_scores_by_member(client, args)?
+            || self.takes_id_from_clock(client, args)?
+        {
             return Ok(());
         }
         if leeway::visits_keys_by_chance(args) {
@@ -140,6 +143,18 @@ impl<'a> Duel<'a> {
         let Some(question) = question(word) else { return Ok(word.into()) };
         let [real, _] = self.say("oracle", &question)?;
         Ok(real.values[0].bytes().unwrap_or(NO_ANSWER).into())
+    }
+
+    /// XADD's `*` is the same on both servers only if the stream's last ID is ahead of their clocks.
+    fn takes_id_from_clock(&mut self, client: &str, args: &Command) -> Verdict<bool> {
+        if name(args) != "xadd" || !has(args, "*") {
+            return Ok(false);
+        }
+        let question = vec!["XINFO".into(), "STREAM".into(), args[1].clone()];
+        let [real, _] = self.exchange(PROBE, &[command("SELECT 0"), question])?;
+        let last_id = real.values[1].items().get(7).and_then(Value::bytes).unwrap_or_default();
+        let is_ahead = last_id.starts_with(FUTURE_SECONDS.to_string().as_bytes());
+        Ok(!is_ahead || self.databases > 1 || self.queued.contains_key(client))
     }
 
     /// Such a range depends on the levels of the skiplist.

@@ -82,7 +82,7 @@ fn compare(
     let mut copy = Session::new(Box::new(native));
     let mut ask = |args: &Command, scrambled: bool| {
         let [before, after] = [original.call("probe", args), copy.call("probe", args)];
-        let is_exact = !matches!(leeway::of(args, scrambled), leeway::Leeway::Order(_));
+        let is_exact = !matches!(leeway::of(args, scrambled), leeway::Leeway::Order(_) | leeway::Leeway::Deliveries);
         if before == after || !is_exact && leeway::of(args, scrambled).allows(&before, &after) {
             return Ok(before);
         }

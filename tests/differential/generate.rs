@@ -73,6 +73,9 @@ impl Builder {
 
     fn fill(&mut self, name: &str, key: &str) {
         let Some(subject) = subjects::subject(name) else { return };
+        if name == "xadd" {
+            return self.fill_stream(key);
+        }
         self.words.distinct_members = self.words.chance(3);
         let size = if self.words.distinct_members {
             *self.words.pick(&[40, 127, 128, 511])
@@ -85,6 +88,21 @@ impl Builder {
         args[1] = key.into();
         self.words.distinct_members = false;
         self.steps.push(Step::Send(MAIN, args));
+    }
+
+    /// Entries, and groups that are part of the way through them.
+    fn fill_stream(&mut self, key: &str) {
+        for index in 1..2 + self.words.random.below(9) {
+            let (fields, value) = (self.words.pick(&["a", "a", "a", "b", "a 1 b"]), self.words.random.below(200));
+            self.say(MAIN, &format!("XADD {key} {}-* {fields} {value}", 1 + index / 4 + index / 8));
+        }
+        for (group, percent) in [("g", 90), ("h", 40)] {
+            if self.words.chance(percent) {
+                let count = self.words.random.below(7);
+                self.say(MAIN, &format!("XGROUP CREATE {key} {group} 0"));
+                self.say(MAIN, &format!("XREADGROUP GROUP {group} ann COUNT {count} STREAMS {key} >"));
+            }
+        }
     }
 
     /// One command, or a few that belong together.
@@ -176,6 +194,9 @@ impl Builder {
             Node::Sequence(nodes) => {
                 let mut times = times;
                 for node in self.shuffle_options(nodes) {
+                    if matches!(node, Node::Token(token) if token == "STREAMS") {
+                        times = Some(self.repetitions().min(2));
+                    }
                     if node.is_count() && self.words.chance(93) {
                         let count = *times.insert(self.repetitions());
                         out.push(Node::Token(count.to_string()));
@@ -253,8 +274,9 @@ pub fn defuse(subject: &Subject, args: &mut Command) {
 }
 
 fn is_duration(subject: &Subject, args: &Command, at: usize) -> bool {
-    let is_named = |node: &&Node| matches!(node, Node::Argument { name, .. } if ["seconds", "milliseconds", "ttl"].contains(&&name[..]));
+    const DURATIONS: &[&str] = &["seconds", "milliseconds", "ttl", "min-idle-time", "ms"];
+    let is_named = |node: &&Node| matches!(node, Node::Argument { name, .. } if DURATIONS.contains(&&name[..]));
     // Redis takes a repeated EX, which the grammar does not.
-    [b"EX", b"PX"].iter().any(|token| args[at - 1].eq_ignore_ascii_case(*token))
+    ["EX", "PX", "BLOCK", "CLAIM", "IDLE"].iter().any(|token| args[at - 1].eq_ignore_ascii_case(token.as_bytes()))
         || hint(&subject.grammar, &args[subject.row.depth..at]).next.iter().any(is_named)
 }

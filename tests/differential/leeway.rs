@@ -18,6 +18,8 @@ pub enum Leeway {
     },
     /// Positive integers follow the clock, which ticks this often in a second.
     Clock(i64),
+    /// When a stream's entries were delivered, and how long ago, follow the clock.
+    Deliveries,
     /// Strings are picked at random.
     Picks,
     /// Any elements, as long as there are as many.
@@ -49,6 +51,7 @@ pub fn of(args: &Command, scrambled: bool) -> Leeway {
         "zscan" => Leeway::Scan { run: 2, from_start: from_start(2) },
         "ttl" | "httl" | "expiretime" | "hexpiretime" | "object|idletime" => Leeway::Clock(1),
         "pttl" | "hpttl" | "pexpiretime" | "hpexpiretime" => Leeway::Clock(1000),
+        "xinfo|stream" | "xinfo|consumers" | "xpending" | "xreadgroup" => Leeway::Deliveries,
         "spop" | "srandmember" | "hrandfield" | "zrandmember" | "randomkey" | "dump" => Leeway::Picks,
         "unsubscribe" | "punsubscribe" | "sunsubscribe" if args.len() == 1 => Leeway::Picks,
         _ if sorts_by_chance(args, scrambled) => {
@@ -122,10 +125,30 @@ impl Leeway {
                 let was_given = (real / rate).abs_diff(FUTURE_SECONDS as i64) < 10;
                 !was_given && real >= 0 && ours >= 0 && (real - ours).abs() <= CLOCK_SLACK_SECONDS * rate
             }
+            (Leeway::Deliveries, Value::Array(_) | Value::Map(_), _) => {
+                let [real, ours] = [real, ours].map(flattened);
+                let is_time = |at: usize, number: i64| {
+                    let name = at.checked_sub(1).and_then(|before| real[before].bytes());
+                    let is_idle = (at, real.len()) == (2, 4) || matches!(name, Some(b"idle" | b"inactive"));
+                    is_idle || number.checked_ilog10() == Some(12)
+                };
+                let allows = |at: usize| match real[at] {
+                    &Value::Integer(number) if is_time(at, number) => Leeway::Clock(1000).allows(real[at], ours[at]),
+                    _ => self.allows(real[at], ours[at]),
+                };
+                real.len() == ours.len() && (0..real.len()).all(allows)
+            }
             (Leeway::Picks, Value::Bulk(_) | Value::Double(_), _) => true,
             (Leeway::Clock(_) | Leeway::Picks, Value::Array(_) | Value::Set(_) | Value::Push(_), _) => each(),
             _ => false,
         }
+    }
+}
+
+fn flattened(value: &Value) -> Vec<&Value> {
+    match value {
+        Value::Map(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).collect(),
+        _ => value.items().iter().collect(),
     }
 }
 

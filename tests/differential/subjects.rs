@@ -47,6 +47,13 @@ pub const FAMILIES: &[Family] = &[
         fill: "armset",
         reads: &["ARSCAN $key 0 18446744073709551614", "ARNEXT $key", "ARINFO $key FULL"],
     },
+    Family {
+        type_name: "stream",
+        groups: &["stream"],
+        keys: ["x1", "x2"],
+        fill: "xadd",
+        reads: &["XINFO STREAM $key FULL COUNT 0"],
+    },
 ];
 
 /// Each encoding threshold, with its default first and then values that a few commands cross.
@@ -61,6 +68,8 @@ pub const THRESHOLDS: &[(&str, &[&str])] = &[
     ("set-max-intset-entries", &["512", "0", "2", "5"]),
     ("set-max-listpack-entries", &["128", "0", "3", "6"]),
     ("set-max-listpack-value", &["64", "0", "3", "19"]),
+    ("stream-node-max-bytes", &["4096", "0", "40", "90"]),
+    ("stream-node-max-entries", &["100", "0", "1", "2", "3"]),
     ("zset-max-listpack-entries", &["128", "0", "2", "5"]),
     ("zset-max-listpack-value", &["64", "0", "3", "19"]),
 ];

@@ -32,6 +32,9 @@ const ARRAY_INDEXES: &str = "40 70 250 255 256 300 4090 4095 4096 4097 8192 6553
 /// No `$` stands alone, as Redis may find it at a NUL.
 const REGEX_PARTS: &str =
     r"a a b A 1 . . * + ? | ( ) (a|b) (a*) (?i) (?:aa|1) ^ [a-c] [^a] [[:digit:]] [ {2} {0,1} {1,} \d \w \W \<";
+const STREAM_IDS: &str = "0 1 1-1 1-2 2 2-1 2-2 3 3-1 4 5 6 9";
+const EDGE_STREAM_IDS: &str = "- + $ > 0-1 0-* 1- 01-+1 1--0 1-1-1 300-200 4102444800000 18446744073709551615 \
+    6-18446744073709551615 18446744073709551615-18446744073709551615";
 const CHANNELS: &str = "a b aa ab _";
 /// Far from any clock, and few, so that GT and LT meet equal times.
 pub const FUTURE_SECONDS: u64 = 4_102_444_800;
@@ -89,6 +92,9 @@ impl Words {
             ("index" | "start" | "end", _) if group == "array" => self.array_index(command),
             ("pattern", _) if command == "argrep" && self.chance(60) => self.regex(),
             ("value", _) if group == "array" && self.chance(25) => self.float(),
+            _ if group == "stream" && !matches!(name, "field" | "value" | "milliseconds") => {
+                self.stream_argument(command, tokens, name)
+            }
             (_, Kind::Pattern) => self.any_of(if command.starts_with("sort") { SORT_PATTERNS } else { GLOBS }),
             (_, Kind::Time) => self.time(name.contains("milli")),
             ("seconds" | "milliseconds" | "ttl", _) => self.duration(name != "seconds"),
@@ -121,6 +127,36 @@ impl Words {
             _ => self.member(),
         };
         word.into()
+    }
+
+    fn stream_argument(&mut self, command: &str, tokens: &[&str], name: &str) -> String {
+        match name {
+            "group" => self.mostly("g", "h h h h _"),
+            "consumer" => self.any_of("ann ann ann bob bob cy _"),
+            "pid" | "iid" => self.mostly("p q", "r s _"),
+            // Redis forgets a message with an old ID within a second.
+            "stream-id" => format!("{FUTURE_SECONDS}000-{}", self.random.below(3)),
+            "min-idle-time" => self.mostly("0 0 300000", "-1 9223372036854775807 3000000000000"),
+            "ms" => self.mostly("0 200000 400000", "-1 9223372036854775807"),
+            "unix-time-milliseconds" => self.any_of("0 5 5 1000 -1 9223372036854775807"),
+            "threshold" if tokens.contains(&"MAXLEN") => self.mostly("0 1 2 3 4 6 9", EDGE_INTEGERS),
+            "id" if command == "xadd" => match self.random.below(100) {
+                ..10 => format!("{FUTURE_SECONDS}000-*"),
+                10..75 => format!("{}-*", 3 + self.random.below(4)),
+                _ => self.stream_id(),
+            },
+            "id" if command == "xreadgroup" && self.chance(75) => ">".into(),
+            "id" if command == "xread" && self.chance(40) => self.any_of("$ +"),
+            "start" if self.chance(50) => "-".into(),
+            "end" if self.chance(50) => "+".into(),
+            "start" | "end" => self.any_of("_ _ (") + &self.stream_id(),
+            _ if name.ends_with("id") || matches!(name, "threshold") => self.stream_id(),
+            _ => self.integer(),
+        }
+    }
+
+    fn stream_id(&mut self) -> String {
+        self.mostly(STREAM_IDS, EDGE_STREAM_IDS)
     }
 
     fn byte(&mut self) -> u8 {

@@ -40,6 +40,18 @@ pub struct Wait {
     keys: Request,
     kind: Kind,
     timeout: Timeout,
+    /// The words to run again, if not the ones that were sent.
+    pub rerun_as: Option<Request>,
+    /// Run again also when a key is removed or changes type.
+    pub needs_keys: bool,
+    /// Run again at this time, whatever becomes of the keys.
+    pub alarm: Option<i64>,
+}
+
+impl Wait {
+    fn due(&self) -> Option<i64> {
+        self.timeout.0.into_iter().chain(self.alarm).min()
+    }
 }
 
 pub struct Blocked {
@@ -64,6 +76,18 @@ impl Blocking {
         self.deadlines.front().map(|&(when, _)| when)
     }
 
+    fn schedule(&mut self, wait: &Wait, id: ClientId) {
+        if let Some(when) = wait.due() {
+            self.deadlines.insert(self.deadlines.partition_point(|&other| other < (when, id)), (when, id));
+        }
+    }
+
+    fn unschedule(&mut self, wait: &Wait, id: ClientId) {
+        if let Some(Ok(index)) = wait.due().map(|when| self.deadlines.binary_search(&(when, id))) {
+            self.deadlines.remove(index);
+        }
+    }
+
     #[inline]
     pub(crate) fn signal(&mut self, db: usize, key: &[u8]) {
         if !self.waiters[db].is_empty() && self.waiters[db].get(key).is_some() {
@@ -81,14 +105,41 @@ impl Ctx {
     /// the reply is a null array. False where a command cannot block, as inside MULTI: the handler replies instead.
     #[must_use]
     pub fn block(&mut self, keys: Args<'_>, kind: Kind, timeout: Timeout) -> bool {
-        if self.may_block {
-            self.wait = Some(Wait { keys: keys.collect(), kind, timeout });
+        self.wait_for(keys, kind, timeout).is_some()
+    }
+
+    /// The same, for a handler with more to say about the wait.
+    pub fn wait_for(&mut self, keys: Args<'_>, kind: Kind, timeout: Timeout) -> Option<&mut Wait> {
+        let wait = || Wait { keys: keys.collect(), kind, timeout, rerun_as: None, needs_keys: false, alarm: None };
+        self.may_block.then(|| self.wait.insert(wait()))
+    }
+
+    /// Has the clients that are blocked on an existing key look at it again.
+    #[inline]
+    pub fn wake(&mut self, key: &[u8]) {
+        self.blocking.signal(self.db, key);
+    }
+
+    /// A key was removed, or changed type.
+    #[inline]
+    pub(crate) fn signal_loss(&mut self, db: usize, key: &[u8]) {
+        if !self.blocking.waiters[db].is_empty() && self.is_needed(db, key) {
+            self.blocking.signal(db, key);
         }
-        self.may_block
+    }
+
+    pub(crate) fn signal_all_lost(&mut self, db: usize) {
+        let keys = self.blocking.waiters[db].iter().filter(|(key, _)| self.is_needed(db, key));
+        self.blocking.ready.extend(keys.map(|(key, _)| (db, key.into())).collect::<Vec<_>>());
+    }
+
+    fn is_needed(&self, db: usize, key: &[u8]) -> bool {
+        let waiters = self.blocking.waiters[db].get(key).into_iter().flatten();
+        waiters.filter_map(|&id| self.clients.get(id)?.blocked.as_ref()).any(|blocked| blocked.wait.needs_keys)
     }
 
     /// Parks the current client's command.
-    pub(crate) fn park(&mut self, wait: Wait, row: &'static Row, words: Args<'_>) {
+    pub(crate) fn park(&mut self, mut wait: Wait, row: &'static Row, words: Args<'_>) {
         let client = self.clients.current_mut();
         let waiters = &mut self.blocking.waiters[self.db];
         for key in wait.keys.args() {
@@ -96,32 +147,40 @@ impl Ctx {
                 waiters.add(key, client.id);
             }
         }
-        if let Timeout(Some(when)) = wait.timeout {
-            let deadlines = &mut self.blocking.deadlines;
-            deadlines.insert(deadlines.partition_point(|&other| other < (when, client.id)), (when, client.id));
-        }
-        client.blocked = Some(Blocked { wait, db: self.db, row, request: words.collect() });
+        self.blocking.schedule(&wait, client.id);
+        let request = wait.rerun_as.take().unwrap_or_else(|| words.collect());
+        client.blocked = Some(Blocked { wait, db: self.db, row, request });
     }
 
     /// Ends a client's wait without replying, and lets it go on with its input.
     pub(crate) fn unblock(&mut self, id: ClientId) {
         let Some(blocked) = self.clients.get_mut(id).and_then(|client| client.blocked.take()) else { return };
         blocked.wait.keys.args().for_each(|key| self.blocking.waiters[blocked.db].remove(key, id));
-        if let Timeout(Some(when)) = blocked.wait.timeout
-            && let Ok(index) = self.blocking.deadlines.binary_search(&(when, id))
-        {
-            self.blocking.deadlines.remove(index);
-        }
+        self.blocking.unschedule(&blocked.wait, id);
         self.clients.runnable.push_back(id);
     }
 
     pub(crate) fn time_out_blocked(&mut self) {
-        while let Some(&(_, id)) = self.blocking.deadlines.front().filter(|(when, _)| *when <= self.now) {
+        while let Some(&(when, id)) = self.blocking.deadlines.front().filter(|(when, _)| *when <= self.now) {
+            if self.clients.get(id).and_then(|client| client.blocked.as_ref()?.wait.alarm) == Some(when) {
+                self.set_alarm(id, None);
+                self.retry(id, None);
+                continue;
+            }
             self.clients.output(id).map(|out| out.null_array());
             if let Some(row) = self.clients.get(id).and_then(|client| Some(client.blocked.as_ref()?.row)) {
                 self.count_call(row, 0);
             }
             self.unblock(id);
+        }
+    }
+
+    fn set_alarm(&mut self, id: ClientId, alarm: Option<i64>) {
+        let blocked = self.clients.get_mut(id).and_then(|client| client.blocked.as_mut());
+        if let Some(Blocked { wait, .. }) = blocked.filter(|blocked| blocked.wait.alarm != alarm) {
+            self.blocking.unschedule(wait, id);
+            wait.alarm = alarm;
+            self.blocking.schedule(wait, id);
         }
     }
 
@@ -136,9 +195,12 @@ impl Ctx {
     fn serve_key(&mut self, db: usize, key: &[u8]) {
         let caller = self.clients.current;
         let mut passed = 0;
-        while let Some(kind) = self.kind_in(db, key)
-            && let Some(&id) = self.blocking.waiters[db].get(key).and_then(|waiters| waiters.get(passed))
-        {
+        let is_needed = self.kind_in(db, key).is_none() && self.is_needed(db, key);
+        while let Some(&id) = self.blocking.waiters[db].get(key).and_then(|waiters| waiters.get(passed)) {
+            let kind = self.kind_in(db, key);
+            if kind.is_none() && !is_needed {
+                break;
+            }
             if !self.retry(id, kind) {
                 passed += 1;
             }
@@ -147,18 +209,23 @@ impl Ctx {
     }
 
     /// Runs a blocked client's command again. If it blocks again, it keeps its place and its deadline.
-    fn retry(&mut self, id: ClientId, kind: Kind) -> bool {
+    fn retry(&mut self, id: ClientId, kind: Option<Kind>) -> bool {
         self.clients.enter(id);
         let client = self.clients.current_mut();
-        let Some(blocked) = client.blocked.take_if(|blocked| blocked.wait.kind == kind) else { return false };
+        let Some(blocked) =
+            client.blocked.take_if(|blocked| blocked.wait.needs_keys || kind == Some(blocked.wait.kind))
+        else {
+            return false;
+        };
         let mut out = client.out.detach();
         self.run(blocked.row, blocked.request.args(), &mut out);
         self.restore_output(out);
         self.clients.current_mut().blocked = Some(blocked);
-        let served = self.wait.take().is_none();
-        if served {
-            self.unblock(id);
+        let wait = self.wait.take();
+        match &wait {
+            Some(wait) => self.set_alarm(id, wait.alarm),
+            None => self.unblock(id),
         }
-        served
+        wait.is_none()
     }
 }

@@ -42,6 +42,7 @@ pub mod scan;
 mod server;
 mod set;
 mod sorted_set;
+mod stream;
 mod string;
 mod transactions;
 
@@ -68,6 +69,7 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "set", acl: acl::SET, rows: set::ROWS },
     Group { name: "sorted-set", acl: acl::SORTEDSET, rows: sorted_set::ROWS },
     Group { name: "array", acl: acl::ARRAY, rows: array::ROWS },
+    Group { name: "stream", acl: acl::STREAM, rows: stream::ROWS },
     Group { name: "generic", acl: 0, rows: generic::ROWS },
     Group { name: "pubsub", acl: 0, rows: &[pubsub::ROWS] },
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },

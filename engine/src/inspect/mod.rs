@@ -99,6 +99,7 @@ fn info(object: &Object, now: i64) -> KeyInfo {
         ValueRef::SortedSet(set) => set.len(),
         ValueRef::Hash(hash) => hash.len(),
         ValueRef::Array(array) => array.count(),
+        ValueRef::Stream(stream) => stream.log.len(),
     };
     KeyInfo {
         kind: object.kind().name().into(),

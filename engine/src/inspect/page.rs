@@ -4,7 +4,7 @@ use super::{bounded, time_left};
 use crate::number::format_double;
 use crate::types::dict::Node;
 use crate::types::hash::{Field, Table};
-use crate::types::{Dict, Element, Entry, Hash, Set, ValueRef};
+use crate::types::{Dict, Element, Entry, Hash, Set, ValueRef, stream};
 use glasskey_protocol::Bytes;
 use glasskey_protocol::view::{Excerpt, Item, KeyQuery, Page};
 
@@ -47,6 +47,9 @@ pub fn page(value: ValueRef, query: &KeyQuery, now: i64) -> Page {
             scanned(table.dict(), query.page, count, &|entry| Some(named(Element::Bytes(entry.key()))))
         }
         ValueRef::Set(set) => listed(set.len(), &|from, count| set.iter().skip(from).take(count).map(named).collect()),
+        ValueRef::Stream(stream) => {
+            listed(stream.log.len(), &|from, count| stream.log.iter_from(from).take(count).map(entry).collect())
+        }
         ValueRef::Hash(Hash::Table(table)) => {
             scanned(table.dict(), query.page, count, &|entry| field(Table::field(entry)))
         }
@@ -54,6 +57,18 @@ pub fn page(value: ValueRef, query: &KeyQuery, now: i64) -> Page {
             listed(hash.len(), &|from, count| hash.iter().skip(from).take(count).filter_map(field).collect())
         }
     }
+}
+
+/// A stream's entry: its ID, then its fields and values on one line.
+fn entry(entry: stream::Entry) -> Item {
+    let (name, mut line, mut len) = (Excerpt::new(&entry.id.text()), Vec::new(), 0);
+    for (index, (field, value)) in entry.fields().enumerate() {
+        for part in [if index == 0 { &b""[..] } else { b", " }, &field.text(), b": ", &value.text()] {
+            line.extend(part.iter().take(Excerpt::LIMIT - line.len()));
+            len += part.len() as u32;
+        }
+    }
+    Item { name, value: Some(Excerpt { len, ..Excerpt::new(&line) }), ttl: None }
 }
 
 /// An empty page at a position, and where it ends.

@@ -148,7 +148,7 @@ impl Ctx {
 
     /// The same, for an edit that may not count as a use of the key.
     #[inline]
-    pub(super) fn edit_as<T: Stored, R>(
+    pub fn edit_as<T: Stored, R>(
         &mut self,
         key: &[u8],
         access: Access,
@@ -248,6 +248,9 @@ impl Ctx {
         if let Some(place) = place.filter(|_| self.settings.ranking == Ranking::Modification) {
             let history = self.access_by_idle(0);
             self.keyspace.dbs[self.db].keys.at_mut(place).set_access(history);
+        }
+        if place.is_none() {
+            self.signal_loss(self.db, key);
         }
         self.notify(effect.event, key);
     }

@@ -5,6 +5,7 @@ use crate::Ctx;
 impl Ctx {
     pub fn flush(&mut self, db: usize) {
         self.break_all_watches(db, None);
+        self.signal_all_lost(db);
         let flushed = std::mem::take(&mut self.keyspace.dbs[db]);
         self.keyspace.memory -= flushed.memory;
         self.changed_wholesale(flushed.keys.len());

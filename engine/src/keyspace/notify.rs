@@ -48,6 +48,7 @@ macro_rules! classes {
 
 impl Event {
     classes!(generic = b'g', string = b'$', list = b'l', set = b's', hash = b'h', zset = b'z', array = b'a');
+    classes!(stream = b't');
 
     /// A change that notifies nobody.
     pub const NONE: Self = Self { class: 0, name: "" };

@@ -93,6 +93,7 @@ impl Slot<'_> {
     fn overwritten(&mut self, old: &Object, place: Place) {
         self.cx.notify(Event::OVERWRITTEN, self.key);
         if old.kind() != self.cx.keys().at(place).kind() {
+            self.cx.signal_loss(self.cx.db, self.key);
             self.cx.notify(Event::TYPE_CHANGED, self.key);
         }
     }

@@ -51,6 +51,13 @@ impl Digest {
                     self.add(&Self::default().chain(&member.text()).chain(&format_shortest(score)).0);
                 }
             }
+            ValueRef::Stream(stream) => {
+                self.kind(6);
+                for entry in stream.log.iter_from(0) {
+                    self.chain(format!("{}.{}", entry.id.ms, entry.id.seq).as_bytes());
+                    entry.fields().for_each(|(field, value)| _ = self.chain(&field.text()).chain(&value.text()));
+                }
+            }
             ValueRef::Hash(hash) => {
                 self.kind(4);
                 for field in hash.iter() {

@@ -11,6 +11,7 @@ mod legacy;
 mod lzf;
 pub mod payload;
 mod reader;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -36,15 +37,20 @@ mod code {
     pub const SORTED_SET_ZIPLIST: u8 = 12;
     pub const HASH_ZIPLIST: u8 = 13;
     pub const ZIPLIST_CHAIN: u8 = 14;
+    pub const STREAM_1: u8 = 15;
     pub const HASH_LISTPACK: u8 = 16;
     pub const SORTED_SET_LISTPACK: u8 = 17;
     pub const QUICKLIST: u8 = 18;
+    pub const STREAM_2: u8 = 19;
     pub const SET_LISTPACK: u8 = 20;
+    pub const STREAM_3: u8 = 21;
     /// The previews of Redis 7.4 wrote these two, which lack the soonest expiry time in front.
     pub const EXPIRING_HASH_PREVIEW: u8 = 22;
     pub const EXPIRING_LISTPACK_PREVIEW: u8 = 23;
     pub const EXPIRING_HASH: u8 = 24;
     pub const EXPIRING_LISTPACK: u8 = 25;
+    pub const STREAM_4: u8 = 26;
+    pub const STREAM_5: u8 = 27;
     pub const ARRAY: u8 = 28;
 }
 

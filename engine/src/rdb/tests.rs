@@ -1,5 +1,6 @@
 use super::*;
 use crate::random::Random;
+use crate::types::stream::{Group, Id};
 use crate::types::{Encoding, End, Hash, Limits, List, Object, Set, SortedSet, Value};
 
 /// Thresholds that nothing fits within.
@@ -35,6 +36,17 @@ fn samples() -> Vec<Object> {
         hash.set_expiry(b"", Some(4_000_000_070_000));
         values.push(hash.into());
     }
+    let (mut stream, mut group) = (crate::types::Stream::default(), Group::default());
+    let (ann, _) = group.greet(b"ann", 5);
+    stream.producers.start(&Limits::default());
+    for (ms, word) in (1..).zip(words) {
+        let id = Id { ms, seq: 0 };
+        stream.log.append(id, [words[ms as usize / 4], word].into_iter(), &Limits::default());
+        stream.producers.remember(b"shop", word, id);
+        group.assign(id, Some(&ann).filter(|_| ms > 2), 5, 1);
+    }
+    stream.add_group(b"workers", group);
+    values.push(stream.into());
     values.into_iter().map(|value| Object::new(b"key", value, None)).collect()
 }
 
@@ -53,6 +65,11 @@ fn contents(object: &Object) -> Vec<String> {
         SortedSet(set) => set.iter().map(|(member, score)| format!("{:?} {score}", &*member.text())).collect(),
         Hash(hash) => hash.iter().map(|f| format!("{:?}", (&*f.name.text(), &*f.value.text(), f.expiry))).collect(),
         Array(array) => array.iter().map(|place| format!("{:?}", (place, array.cursor))).collect(),
+        Stream(stream) => stream
+            .log
+            .iter_from(0)
+            .map(|entry| format!("{:?}", (entry.id, entry.fields().collect::<Vec<_>>())))
+            .collect(),
     };
     parts.sort();
     parts

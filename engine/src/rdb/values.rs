@@ -24,6 +24,9 @@ pub fn read<'a>(reader: &mut Reader<'a>, code: u8, limits: &Limits, keep: Option
         | code::EXPIRING_LISTPACK_PREVIEW
         | code::EXPIRING_LISTPACK => checked(load.packed_hash()?, keep),
         code::ARRAY => checked(super::array::read(load.reader, limits)?, keep),
+        code::STREAM_1 | code::STREAM_2 | code::STREAM_3 | code::STREAM_4 | code::STREAM_5 => {
+            checked(load.reader.stream(code, limits)?, keep)
+        }
         _ => Err(Damage::Type),
     }
 }
@@ -34,7 +37,7 @@ fn checked<'a, T: Stored + Into<Value<'a>>>(structure: T, keep: Option<Encoding>
     Ok(structure.into())
 }
 
-fn require(condition: bool, damage: Damage) -> Result<()> {
+pub(super) fn require(condition: bool, damage: Damage) -> Result<()> {
     if condition { Ok(()) } else { Err(damage) }
 }
 

@@ -22,18 +22,25 @@ pub fn type_code(value: ValueRef) -> u8 {
         ValueRef::Hash(hash) if hash.next_expiry().is_some() => code::EXPIRING_HASH,
         ValueRef::Hash(_) => code::HASH,
         ValueRef::Array(_) => code::ARRAY,
+        ValueRef::Stream(_) => code::STREAM_5,
     }
 }
 
 pub struct Writer<'a> {
-    bytes: &'a mut Vec<u8>,
+    pub(super) bytes: &'a mut Vec<u8>,
     compress: bool,
+    pub(super) exact: bool,
 }
 
 impl<'a> Writer<'a> {
     /// Appends to `bytes`.
     pub fn new(bytes: &'a mut Vec<u8>, compress: bool) -> Self {
-        Self { bytes, compress }
+        Self { bytes, compress, exact: false }
+    }
+
+    /// Keeps an order that Redis's own bytes would lose, in a form that it still reads.
+    pub fn exact(self) -> Self {
+        Self { exact: true, ..self }
     }
 
     pub fn length(&mut self, length: u64) {
@@ -85,6 +92,7 @@ impl<'a> Writer<'a> {
             }
             ValueRef::Hash(hash) => self.fields(hash),
             ValueRef::Array(array) => super::array::write(self, array),
+            ValueRef::Stream(stream) => self.stream(stream),
         }
     }
 

@@ -34,7 +34,12 @@ impl<'a> Args<'a> {
 
     /// A word of the whole command as it was sent: 0 is its name, 1 a subcommand's.
     pub fn named(&self, index: usize) -> &'a [u8] {
-        Self::new(self.bytes, self.whole).get(index).unwrap_or_default()
+        self.whole().get(index).unwrap_or_default()
+    }
+
+    /// The whole command, wherever the cursor is.
+    pub fn whole(&self) -> Self {
+        Self::new(self.bytes, self.whole)
     }
 
     /// The next argument, or a syntax error.

@@ -209,6 +209,18 @@ impl Reply {
         }
     }
 
+    /// Named values, each begun by [`Self::section`]: a list of pairs in RESP2, a map in RESP3.
+    pub fn sections(&mut self, len: usize) -> Replied {
+        self.header(if self.resp3 { b'%' } else { b'*' }, len)
+    }
+
+    pub fn section(&mut self, name: &[u8]) {
+        if !self.resp3 {
+            self.array(2);
+        }
+        self.bulk(name);
+    }
+
     pub fn push(&mut self, len: usize) -> Replied {
         self.header(if self.resp3 { b'>' } else { b'*' }, len)
     }

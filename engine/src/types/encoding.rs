@@ -14,10 +14,11 @@ pub enum Encoding {
     Hashtable = 7,
     Skiplist = 8,
     SlicedArray = 9,
+    Stream = 10,
 }
 
 impl Encoding {
-    const NAMES: [(Self, &str); 10] = [
+    const NAMES: [(Self, &str); 11] = [
         (Self::Int, "int"),
         (Self::Embstr, "embstr"),
         (Self::Raw, "raw"),
@@ -28,6 +29,7 @@ impl Encoding {
         (Self::Hashtable, "hashtable"),
         (Self::Skiplist, "skiplist"),
         (Self::SlicedArray, "sliced-array"),
+        (Self::Stream, "stream"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -57,6 +59,11 @@ pub struct Limits {
     pub array_slice_size: usize,
     pub array_sparse_kmax: usize,
     pub array_sparse_kmin: usize,
+    /// Zero sets no limit.
+    pub stream_node_max_entries: usize,
+    pub stream_node_max_bytes: usize,
+    pub stream_idmp_duration: i64,
+    pub stream_idmp_maxsize: i64,
     /// With a member, decides the level of its skiplist node.
     pub seed: u32,
 }
@@ -84,6 +91,10 @@ impl Default for Limits {
             array_slice_size: 4096,
             array_sparse_kmax: 10,
             array_sparse_kmin: 5,
+            stream_node_max_entries: 100,
+            stream_node_max_bytes: 4096,
+            stream_idmp_duration: 100,
+            stream_idmp_maxsize: 100,
             seed: 0,
         }
     }

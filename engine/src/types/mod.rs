@@ -20,6 +20,7 @@ mod sds;
 pub mod set;
 pub mod skiplist;
 pub mod sorted_set;
+pub mod stream;
 mod value;
 
 pub use array::Array;
@@ -37,4 +38,5 @@ pub use sds::Sds;
 pub use set::Set;
 pub use skiplist::Skiplist;
 pub use sorted_set::SortedSet;
+pub use stream::Stream;
 pub use value::{Kind, Stored, Value, ValueRef};
