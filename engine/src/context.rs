@@ -1,7 +1,9 @@
 //! The server's state.
 
+use crate::acl::Acl;
 use crate::clients::blocking::{Blocking, Wait};
 use crate::clients::pubsub::PubSub;
+use crate::clients::tracking::Tracker;
 use crate::clients::watch::Watchers;
 use crate::clients::{Client, ClientId, Clients};
 use crate::error::Error;
@@ -23,6 +25,8 @@ pub struct Ctx {
     pub keyspace: Keyspace,
     pub clients: Clients,
     pub pubsub: PubSub,
+    pub tracker: Tracker,
+    pub acl: Acl,
     pub settings: Settings,
     pub stats: Stats,
     pub meters: Meters,
@@ -57,6 +61,11 @@ pub(crate) struct Call {
 pub struct Stats {
     pub commands: u64,
     pub connections: u64,
+    pub rejected_connections: u64,
+    pub query_limit_disconnections: u64,
+    pub output_limit_disconnections: u64,
+    /// By [`Reason`](crate::acl::Reason).
+    pub denials: [u64; 4],
     pub hits: u64,
     pub misses: u64,
     pub expired_keys: u64,
@@ -78,6 +87,8 @@ impl Ctx {
             keyspace: Keyspace::default(),
             clients: Clients::default(),
             pubsub: PubSub::default(),
+            tracker: Tracker::default(),
+            acl: Acl::default(),
             settings,
             stats: Stats::default(),
             meters: Meters::default(),
@@ -110,6 +121,8 @@ impl Ctx {
         self.unwatch(id);
         self.unsubscribe_all(id);
         self.unblock(id);
+        self.stop_tracking(id);
+        self.stop_monitoring(id);
     }
 
     /// Closes a connection once its output has been taken.

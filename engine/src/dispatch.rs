@@ -1,7 +1,7 @@
 //! From a client's bytes to a handler, and the one path by which every command is called.
 
 use crate::Ctx;
-use crate::clients::ClientId;
+use crate::clients::{ClientId, may_write};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::resp::{Args, Parsed, Reply};
@@ -19,6 +19,7 @@ impl Ctx {
         if !self.clients.enter(id) {
             return;
         }
+        self.clients.current_mut().traffic.note(bytes.len(), self.now);
         let mut waiting = std::mem::take(&mut self.client().input);
         if waiting.is_empty() {
             let used = self.run_input(bytes);
@@ -32,6 +33,7 @@ impl Ctx {
             }
         }
         if waiting.len() as u64 > self.settings.query_buffer_limit {
+            self.stats.query_limit_disconnections += 1;
             self.hang_up(id);
         }
         if !self.client().closing {
@@ -44,18 +46,26 @@ impl Ctx {
         let client = self.client();
         let (id, mut parser, mut out) = (client.id, std::mem::take(&mut client.parser), client.out.detach());
         let mut used = 0;
-        while used < input.len() && self.client().blocked.is_none() && !self.client().closing {
+        while used < input.len() && !self.client().is_held() && !self.client().closing {
             if out.bytes().len() >= OUTPUT_PAUSE {
                 self.clients.runnable.push_back(id);
                 break;
             }
             match parser.parse(&input[used..], self.settings.proto_max_bulk_len) {
                 Ok(Parsed::Command(words, len)) => {
-                    used += len;
                     if !words.is_empty() {
+                        let mark = out.mark();
                         self.dispatch(words, &mut out);
+                        if self.client().postponed {
+                            break;
+                        }
+                        if self.client().blocked.is_none() {
+                            self.client().hush(&mut out, mark);
+                        }
+                        self.observe_request();
                         out.absorb(&mut self.client().out);
                     }
+                    used += len;
                 }
                 Ok(Parsed::Partial) => break,
                 Err(error) => {
@@ -81,12 +91,20 @@ impl Ctx {
 
     #[inline]
     fn dispatch(&mut self, words: Args<'_>, out: &mut Reply) {
-        let row = match table::resolve(&words) {
+        let row = table::resolve(&words);
+        self.client().last_command = row.as_ref().ok().copied();
+        let row = match row {
             Ok(row) => row,
             Err(error) => return self.reject(None, &words, &error, out),
         };
-        if let Err(error) = self.admit(row, &words) {
+        let admitted = self.admit(row, &words);
+        // What was evicted to make room is told before the reply.
+        self.client().push_first(out);
+        if let Err(error) = admitted {
             return self.reject(Some(row), &words, &error, out);
+        }
+        if self.is_paused() && self.postpone(row, &words) {
+            return;
         }
         if let Some(transaction) = self.client().transaction.as_mut().filter(|_| !row.is(NOT_QUEUED)) {
             transaction.growth += if row.is(DENYOOM) { words.size() } else { 0 };
@@ -103,8 +121,7 @@ impl Ctx {
 
     /// The checks that come before a command is run or queued, in Redis's order.
     #[inline]
-    fn admit(&mut self, row: &Row, words: &Args<'_>) -> Result<()> {
-        let client = self.clients.current();
+    fn admit(&mut self, row: &'static Row, words: &Args<'_>) -> Result<()> {
         if !row.accepts(words.len()) {
             return Err(Error::arity(row.name));
         }
@@ -118,11 +135,15 @@ impl Ctx {
                  restart the server.",
             ));
         }
-        if row.is(NO_MULTI) && client.transaction.is_some() {
+        if row.is(NO_MULTI) && self.client().transaction.is_some() {
             return Err(Error::new("ERR Command not allowed inside a transaction"));
         }
+        self.authorize(row, words)?;
         self.make_room(row)?;
         let client = self.clients.current();
+        if client.monitoring && (row.is(READONLY) || may_write(row)) {
+            return Err(Error::new("ERR Replica can't interact with the keyspace"));
+        }
         if client.subscriptions.any() && !client.resp3() && !row.is(WHILE_SUBSCRIBED) {
             let allowed =
                 b"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
@@ -176,6 +197,7 @@ impl Ctx {
         let (began, replied) = (self.begin_measure(), out.bytes().len());
         let mut args = words.clone();
         args.split(row.depth);
+        self.clients.untouched = self.client().no_touch && row.name != "touch";
         out.enforce_limit(row.is(READONLY));
         let room = if row.is(DENYOOM) && row.is(WRITE) { self.reserve(args.size() as u64) } else { Ok(()) };
         let outcome = room.and_then(|()| (row.handler)(self, args, out));
@@ -190,6 +212,7 @@ impl Ctx {
             self.journal.write(Some(db), false, |record| _ = record.words(words.clone()));
         }
         self.end_measure(row, &words, began, out.bytes().len().saturating_sub(replied));
+        self.observe_call(row, &words);
         if self.client().label.is_some() {
             self.follow(row, words);
         }

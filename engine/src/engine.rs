@@ -21,11 +21,13 @@ pub struct Options {
     /// Microseconds of real time since any fixed moment, for durations: the slow log, and the limit on a script. The
     /// default stands still.
     pub stopwatch: fn() -> u64,
+    /// Overwrites bytes with ones that nobody can guess, for ACL GENPASS. The default leaves what the seed gave.
+    pub entropy: fn(&mut [u8]),
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, data_limit: 512 << 20, journal: false, stopwatch: || 0 }
+        Self { seed: 0, data_limit: 512 << 20, journal: false, stopwatch: || 0, entropy: |_| {} }
     }
 }
 
@@ -60,6 +62,7 @@ impl Engine {
         let mut cx = Ctx::new(Settings::new(options.seed, options.data_limit), options.stopwatch);
         cx.journal.recording = options.journal;
         cx.start_meters();
+        cx.acl.entropy = options.entropy;
         Self { cx, inspector: Inspector::default() }
     }
 
@@ -70,12 +73,34 @@ impl Engine {
 
     /// Opens a connection. A label makes it a console, which the views name and the inspector follows.
     pub fn connect(&mut self, label: Option<String>) -> ClientId {
-        self.cx.stats.connections += 1;
         if label.is_some() {
             self.cx.pubsub.log.get_or_insert_default();
             self.cx.version += 1;
         }
-        self.cx.clients.add(label)
+        let id = self.cx.clients.add(label);
+        if let Some(client) = self.cx.clients.get_mut(id) {
+            self.cx.acl.log_out(client);
+        }
+        self.cx.enforce_max_clients(id);
+        id
+    }
+
+    /// Opens a connection for a socket, with the addresses of the client's end and of the server's.
+    pub fn accept(&mut self, addresses: [String; 2], now: i64) -> ClientId {
+        let id = self.connect(None);
+        if let Some(client) = self.cx.clients.get_mut(id) {
+            client.socket = Some(addresses);
+            client.traffic.note(0, now);
+        }
+        id
+    }
+
+    /// Says how much of a client's output is waiting in its socket, for `client-output-buffer-limit`. Then tick.
+    pub fn report_unread(&mut self, client: ClientId, bytes: usize) {
+        self.cx.clients.output(client);
+        if let Some(client) = self.cx.clients.get_mut(client) {
+            client.traffic.unread = bytes;
+        }
     }
 
     pub fn disconnect(&mut self, client: ClientId) {
@@ -96,18 +121,22 @@ impl Engine {
     pub fn tick(&mut self, now: i64) {
         self.advance(now);
         self.cx.serve_blocked();
-        self.cx.sweep();
-        self.cx.end_chore("expire-cycle");
-        if self.cx.keyspace.eviction.due {
-            self.cx.evict();
+        if !self.cx.is_paused() {
+            self.cx.sweep();
+            self.cx.end_chore("expire-cycle");
+            if self.cx.keyspace.eviction.due {
+                self.cx.evict();
+            }
         }
         self.cx.serve_blocked();
+        self.cx.close_idle_clients();
         self.resume();
     }
 
     fn advance(&mut self, now: i64) {
         self.cx.set_time(now);
         self.cx.wake_meters();
+        self.cx.time_out_pause();
         self.cx.time_out_blocked();
     }
 
@@ -118,17 +147,23 @@ impl Engine {
                 self.cx.feed(client, &[]);
             }
         }
+        self.cx.settle_clients();
     }
 
     /// When [`tick`](Self::tick) next has work, which may be at once.
     pub fn deadline(&self) -> Option<i64> {
-        let runnable = (!self.cx.clients.runnable.is_empty() || self.cx.keyspace.eviction.due).then_some(self.cx.now);
-        [runnable, self.cx.blocking.deadline(), self.cx.sweep_deadline()].into_iter().flatten().min()
+        let runnable = (!self.cx.clients.runnable.is_empty()).then_some(self.cx.now);
+        let background = match &self.cx.clients.pause {
+            Some(pause) => Some(pause.until),
+            None if self.cx.keyspace.eviction.due => Some(self.cx.now),
+            None => self.cx.sweep_deadline(),
+        };
+        [runnable, self.cx.blocking.deadline(), background, self.cx.idle_deadline()].into_iter().flatten().min()
     }
 
     /// Whether a client is waiting for a [`tick`](Self::tick), rather than only background work.
     pub fn is_awaited(&self) -> bool {
-        !self.cx.clients.runnable.is_empty() || self.cx.blocking.deadline().is_some()
+        !self.cx.clients.runnable.is_empty() || self.cx.blocking.deadline().is_some() || self.cx.is_paused()
     }
 
     /// Hands over each client's output.
@@ -140,6 +175,7 @@ impl Engine {
                 deliver(Output { client: client.id, bytes: client.out.bytes(), status, closed: client.closing });
             }
             self.cx.stats.bytes_sent += client.out.bytes().len() as u64;
+            client.traffic.bytes_out += client.out.bytes().len() as u64;
             client.out.clear();
             if client.closing {
                 closed.push(client.id);
@@ -199,6 +235,8 @@ impl Engine {
         (0..DATABASES).for_each(|db| self.cx.flush(db));
         self.cx.abandon_snapshot();
         self.cx.reset_settings();
+        self.cx.forget_users();
+        self.cx.invalidate_everything();
         self.cx.journal.take_batch();
         (self.cx.journal.position, self.cx.stats.changes) = (0, 0);
         self.cx.break_every_watch();

@@ -2,9 +2,9 @@
 //!
 //! It is the stream that Redis sends to a replica: expiry times are absolute, a random pick is written as what was
 //! picked, and a command with several effects is wrapped in MULTI and EXEC. Among those are private records, for what
-//! a replica does not get but a saved workspace must keep: `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`
-//! and `@pad <key> <length>`. Where a replica's records are less than the whole truth, they lie between
-//! `@exactly <command>`, which replay runs in their place, and `@resume`.
+//! a replica does not get but a saved workspace must keep: `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`,
+//! `@pad <key> <length>`, `@user <name> <rule>...` and `@deluser <name>`. Where a replica's records are less than the
+//! whole truth, they lie between `@exactly <command>`, which replay runs in their place, and `@resume`.
 
 use crate::Ctx;
 use crate::resp::{write_bulk, write_header};

@@ -2,6 +2,7 @@
 //!
 //! Dependencies point one way: `commands` use the `keyspace`, which holds `types`.
 
+pub mod acl;
 pub mod clients;
 pub mod commands;
 mod context;

@@ -47,6 +47,8 @@ impl Ctx {
             // A batch is stored whole or not at all, which is all that a transaction asks.
             b"MULTI" | b"EXEC" => {}
             b"@clock" => self.now = args.int()?,
+            b"@user" => self.restore_user(args)?,
+            b"@deluser" => _ = self.remove_user(args.word()?),
             b"@pad" => {
                 let (key, len) = (args.word()?, int_arg_in(args.word()?, 0..=i32::MAX.into())?);
                 self.upsert(key, |text: &mut Sds, _| Ok(Edit::unannounced(text.grow(len as usize))))?;

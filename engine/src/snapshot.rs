@@ -9,11 +9,14 @@
 //! 2  database, its number of keys    before a slice's first key, and whenever the database changes
 //! 3  encoding, type, key, value      a key
 //! 4  expiry, then as 3               a key with an expiry, in Unix milliseconds
+//! 16 a count, so many words          an ACL user, unless it is the default user of a new server
 //! ```
 
+use crate::acl::Acl;
 use crate::error::{Error, Result};
 use crate::rdb::{self, Damage, Reader, Writer};
-use crate::settings::{Phase, Settings};
+use crate::resp::Request;
+use crate::settings::{Phase, Settings, is_password};
 use crate::types::dict::Node;
 use crate::types::{Encoding, Object};
 use crate::{Ctx, DATABASES};
@@ -25,6 +28,7 @@ const SETTING: u8 = 1;
 const DATABASE: u8 = 2;
 const KEY: u8 = 3;
 const EXPIRING_KEY: u8 = 4;
+const USER: u8 = 16;
 
 /// Part of a snapshot.
 pub struct Slice {
@@ -50,15 +54,20 @@ impl SliceWriter {
         Self { bytes: vec![VERSION], db: None }
     }
 
-    pub fn first(settings: &Settings, position: u64) -> Self {
+    pub fn first(settings: &Settings, acl: &Acl, position: u64) -> Self {
         let mut slice = Self::new();
         slice.numbers(HEADER, [settings.limits.seed.into(), position]);
         for (parameter, value) in settings.iter() {
-            if !parameter.fixed && value != parameter.default.as_bytes() {
+            if !parameter.fixed && value != parameter.default.as_bytes() && !is_password(parameter.name.as_bytes()) {
                 let mut writer = slice.record(SETTING);
                 writer.string(parameter.name.as_bytes());
                 writer.string(value);
             }
+        }
+        for user in acl.saved() {
+            let mut writer = slice.record(USER);
+            writer.length(user.args().len() as u64);
+            user.args().for_each(|word| writer.string(word));
         }
         slice
     }
@@ -127,6 +136,13 @@ impl Ctx {
                 SETTING => {
                     let name = reader.string()?.into_owned();
                     self.configure(&[(&name, &reader.string()?)], Phase::Loading)?;
+                }
+                USER => {
+                    let mut saved = Request::default();
+                    for _ in 0..reader.length()? {
+                        saved.push(&reader.string()?);
+                    }
+                    self.restore_user(saved.args())?;
                 }
                 DATABASE => {
                     let number = usize::try_from(reader.length()?).ok().filter(|&number| number < DATABASES);

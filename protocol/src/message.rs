@@ -112,9 +112,17 @@ pub struct Status {
     pub resp3: bool,
     pub transaction: bool,
     pub subscribed: bool,
+    pub monitoring: bool,
     pub blocked: bool,
     /// The last command, among those just run, that named a key or a channel.
     pub focus: Option<Focus>,
+}
+
+impl Status {
+    /// Whether it is sent things that it did not just ask for.
+    pub fn is_listening(&self) -> bool {
+        self.subscribed || self.monitoring
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

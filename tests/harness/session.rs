@@ -4,6 +4,7 @@ use super::Server;
 use glasskey_protocol::format::{self, Escapes, Options};
 use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::transcript::{CLOSED, NO_REPLY};
+use glasskey_protocol::words;
 use std::collections::BTreeMap;
 
 /// How long a reply that is due may take to come.
@@ -66,6 +67,12 @@ impl Session {
         self.send(client, args);
         let [reply] = self.expect(client, 1).values.try_into().expect("one reply");
         reply
+    }
+
+    /// The reply to a line of words, as a transcript shows it.
+    pub fn show(&mut self, client: &str, line: &str) -> String {
+        let args = words::arguments(line.as_bytes()).expect("balanced quotes");
+        format::plain(&self.call(client, &args), Options::for_command(&args, Escapes::Ascii)).trim_end().into()
     }
 
     /// Like [`receive`](Self::receive), but gives this many values time to come: Redis answers FLUSHALL late.

@@ -79,7 +79,14 @@ test("an argument with no bytes of its own is refused before anything runs", asy
   }
   await assert.rejects(db.call(), TypeError);
   await assert.rejects(db.call("subscribe", "news"), /connect\(\)/);
+  await assert.rejects(db.call("CLIENT", "reply", Buffer.from("SKIP")), /connect\(\)/);
+  assert.equal(await db.call("CLIENT", "REPLY", "ON"), "OK");
   assert.equal(await db.call("DBSIZE"), 0);
+});
+
+test("the seed does not decide a generated password", async (t) => {
+  const [first, second] = [await opened(t, { seed: 1 }), await opened(t, { seed: 1 })];
+  assert.notEqual(await first.call("ACL", "GENPASS"), await second.call("ACL", "GENPASS"));
 });
 
 test("RESP3 replies keep their types", async (t) => {

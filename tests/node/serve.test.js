@@ -41,6 +41,18 @@ test("ioredis connects, transacts, blocks and subscribes", async (t) => {
   assert.deepEqual(message, ["news", "你好"]);
 });
 
+test("CLIENT LIST has each socket's addresses, and no other connection", async (t) => {
+  const port = await served(t);
+  const socket = connect(port, "127.0.0.1");
+  t.after(() => socket.destroy());
+  socket.write("CLIENT LIST\r\n");
+  const [, ...lines] = String((await once(socket, "data"))[0])
+    .trim()
+    .split("\n");
+  assert.equal(lines.length, 1);
+  assert.ok(lines[0].includes(` addr=127.0.0.1:${socket.localPort} laddr=127.0.0.1:${port} `), lines[0]);
+});
+
 test("HTTP sent to the port runs nothing", async (t) => {
   const port = await served(t);
   const socket = connect(port, "127.0.0.1").resume();

@@ -1,5 +1,6 @@
 //! One test binary, because each costs a link.
 
+mod clients;
 mod dump;
 mod fuzz;
 mod keys;
@@ -8,3 +9,4 @@ mod propagation;
 mod redis_cli;
 mod scripts;
 mod table;
+mod users;

@@ -1,26 +1,23 @@
-//! Each row of our command table against the real server's COMMAND INFO.
+//! Our command table, as COMMAND gives it, against the real server's.
 
-use glasskey_engine::table::flags::{self, acl, names_of};
-use glasskey_engine::table::{self, Begin, Keys, Row};
+use glasskey_engine::table::{self, flags};
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::syntax;
 use glasskey_tests::harness::Target;
 
 #[test]
-fn rows_match_command_info() {
-    let mut redis = Target::Redis.start();
+fn command_info_matches() {
+    let mut servers = [Target::Redis.start(), Target::Native.start()];
     let mut wrong = Vec::new();
-    for row in table::rows() {
-        let reply = redis.call("", &["COMMAND", "INFO", row.name]);
-        let [_, arity, flags, _, _, _, categories, tips, specs, _] = reply.items()[0].items() else {
-            panic!("Redis has no {}", row.name);
-        };
-        // Redis derives this flag, and the first and last key, from the key specifications.
-        let real_flags = flat(flags).replace("movablekeys", "");
-        let specs: Vec<_> = specs.items().iter().map(without_notes).collect();
-        let real = [flat(arity), real_flags, flat(categories).replace('@', ""), flat(tips), specs.join(" ")];
-        let differing = real.into_iter().zip(facts(row)).filter(|(a, b)| a.split_whitespace().ne(b.split_whitespace()));
-        wrong.extend(differing.map(|(real, ours)| format!("{}\n- {real}\n+ {ours}", row.name)));
+    for protocol in ["2", "3"] {
+        servers.iter_mut().for_each(|server| _ = server.call("", &["HELLO", protocol]));
+        for row in table::rows().iter().filter(|row| !row.is(flags::MODULE)) {
+            let replies = servers.each_mut().map(|server| server.call("", &["COMMAND", "INFO", row.name]));
+            let [real, ours] = replies.map(|reply| outline(&reply.items()[0]));
+            if real != ours {
+                wrong.push(format!("- {real}\n+ {ours}"));
+            }
+        }
     }
     assert!(wrong.is_empty(), "- real, + ours\n{}", wrong.join("\n"));
 }
@@ -32,41 +29,49 @@ fn every_syntax_parses() {
     }
 }
 
-fn facts(row: &Row) -> [String; 5] {
-    let specs: Vec<_> = row.keys.iter().map(spec).collect();
-    let flags = names(row.flags & !flags::MOVABLEKEYS, flags::FLAG_NAMES);
-    [row.arity.to_string(), flags, names(row.categories(), acl::NAMES), row.tips.into(), specs.join(" ")]
+#[test]
+fn command_docs_spell_the_same_arguments() {
+    let mut servers = [Target::Redis.start(), Target::Native.start()];
+    for name in ["set", "zadd", "sort", "zrange", "blmpop", "hello", "client|tracking", "command|list", "bitfield_ro"] {
+        let replies = servers.each_mut().map(|server| server.call("", &["COMMAND", "DOCS", name]));
+        let [real, ours] = replies.map(|reply| arguments(&reply.items()[1]));
+        assert_eq!(ours, real, "{name}");
+    }
 }
 
-fn names(bits: u32, all: &'static [&'static str]) -> String {
-    names_of(bits, all).collect::<Vec<_>>().join(" ")
+/// A command's description, with each value's type. Its subcommands come in no order, and have rows of their own.
+fn outline(info: &Value) -> String {
+    let Some((subcommands, facts)) = info.items().split_last() else { return "no such command".into() };
+    let facts: Vec<_> = facts.iter().map(typed).collect();
+    format!("{} {}", facts.join(" "), &format!("{subcommands:?}")[..3])
 }
 
-fn spec(keys: &Keys) -> String {
-    let Keys { begin, last, step, share, .. } = *keys;
-    let search = match begin {
-        Begin::At(index) => format!("index spec index {index}"),
-        Begin::After(keyword, from) => format!("keyword spec keyword {keyword} startfrom {from}"),
-        Begin::Unknown => "unknown spec".into(),
-    };
-    let find = match begin {
-        Begin::Unknown => "unknown spec".into(),
-        _ if keys.counted => format!("keynum spec keynumidx 0 firstkey 1 keystep {step}"),
-        _ => format!("range spec lastkey {last} keystep {step} limit {share}"),
-    };
-    format!("flags {} begin_search type {search} find_keys type {find}", names(keys.flags, flags::KEY_FLAG_NAMES))
-}
-
-fn without_notes(spec: &Value) -> String {
-    let fields = spec.items().chunks(2).filter(|field| field[0].bytes() != Some(b"notes"));
-    flat(&Value::Array(fields.flatten().cloned().collect()))
-}
-
-/// Every string and number in a reply, between spaces.
-fn flat(value: &Value) -> String {
+/// The notes of a key specification are prose, and are left out.
+fn typed(value: &Value) -> String {
+    let kind: String = format!("{value:?}").chars().take_while(char::is_ascii_alphabetic).collect();
     match (value, value.bytes()) {
         (Value::Integer(number), _) => number.to_string(),
-        (_, Some(text)) => String::from_utf8_lossy(text).into(),
-        _ => value.items().iter().map(flat).collect::<Vec<_>>().join(" "),
+        (_, Some(text)) => format!("{kind}:{}", String::from_utf8_lossy(text)),
+        (Value::Map(pairs), _) => {
+            let facts = pairs.iter().filter(|(name, _)| name.bytes() != Some(b"notes"));
+            format!("{:?}", facts.map(|(name, value)| [typed(name), typed(value)]).collect::<Vec<_>>())
+        }
+        _ => {
+            let notes = if field(value, "notes").is_some() { 2 } else { 0 };
+            format!("{kind}[{}]", value.items()[notes..].iter().map(typed).collect::<Vec<_>>().join(" "))
+        }
     }
+}
+
+fn field<'a>(map: &'a Value, name: &str) -> Option<&'a Value> {
+    map.items().chunks_exact(2).find(|pair| pair[0].bytes() == Some(name.as_bytes())).map(|pair| &pair[1])
+}
+
+/// All that a hint is built from, but the arguments' names.
+fn arguments(docs: &Value) -> String {
+    let each = field(docs, "arguments").map_or(&[][..], Value::items).iter().map(|argument| {
+        let facts = ["type", "token", "flags"].into_iter().filter_map(|name| field(argument, name)).map(typed);
+        format!("({} {})", facts.collect::<Vec<_>>().join(" "), arguments(argument))
+    });
+    each.collect()
 }

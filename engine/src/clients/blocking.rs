@@ -88,6 +88,11 @@ impl Blocking {
         }
     }
 
+    /// How many clients have a timeout, and how many keys are waited for.
+    pub(crate) fn totals(&self) -> (usize, usize) {
+        (self.deadlines.len(), self.waiters.iter().map(Roster::len).sum())
+    }
+
     #[inline]
     pub(crate) fn signal(&mut self, db: usize, key: &[u8]) {
         if !self.waiters[db].is_empty() && self.waiters[db].get(key).is_some() {
@@ -167,11 +172,7 @@ impl Ctx {
                 self.retry(id, None);
                 continue;
             }
-            self.clients.output(id).map(|out| out.null_array());
-            if let Some(row) = self.clients.get(id).and_then(|client| Some(client.blocked.as_ref()?.row)) {
-                self.count_call(row, 0);
-            }
-            self.unblock(id);
+            self.give_up(id, None);
         }
     }
 
@@ -182,6 +183,27 @@ impl Ctx {
             wait.alarm = alarm;
             self.blocking.schedule(wait, id);
         }
+    }
+
+    /// Ends a client's wait with an error, or else as its timeout would.
+    pub fn give_up(&mut self, id: ClientId, error: Option<Error>) {
+        self.clients.output(id);
+        if let Some(client) = self.clients.get_mut(id) {
+            let mut out = client.out.detach();
+            let mark = out.mark();
+            match &error {
+                Some(error) => out.error(error),
+                None => out.null_array(),
+            };
+            client.hush(&mut out, mark);
+            client.traffic.note(0, self.now);
+            client.out = out;
+            if let Some(row) = client.blocked.as_ref().map(|blocked| blocked.row) {
+                self.count_call(row, 0);
+                error.inspect(|error| self.count_failure(row, error));
+            }
+        }
+        self.unblock(id);
     }
 
     /// Serves the clients blocked on keys that the last command wrote, in the order they blocked.
@@ -218,7 +240,20 @@ impl Ctx {
             return false;
         };
         let mut out = client.out.detach();
-        self.run(blocked.row, blocked.request.args(), &mut out);
+        let mark = out.mark();
+        self.clients.rerunning = true;
+        match self.authorize(blocked.row, &blocked.request.args()) {
+            Ok(()) => self.run(blocked.row, blocked.request.args(), &mut out),
+            Err(error) => {
+                self.count_rejection(Some(blocked.row), &error);
+                out.error(&error);
+            }
+        }
+        self.clients.rerunning = false;
+        if self.wait.is_none() {
+            self.clients.current_mut().traffic.note(0, self.now);
+            self.client().hush(&mut out, mark);
+        }
         self.restore_output(out);
         self.clients.current_mut().blocked = Some(blocked);
         let wait = self.wait.take();

@@ -1,12 +1,25 @@
 //! Connections, and what each is in the middle of.
 
 pub mod blocking;
+mod describe;
+mod limits;
+mod monitor;
+mod observe;
+mod pause;
 pub mod pubsub;
 mod roster;
+pub mod secrets;
+mod silence;
+pub mod tracking;
 pub mod watch;
 
+pub use describe::Class;
+pub use limits::ClientSettings;
+pub use pause::may_write;
 pub use roster::Roster;
+pub use silence::Silence;
 
+use crate::acl::Login;
 use crate::resp::{Parser, Reply, Request};
 use crate::table::Row;
 use glasskey_protocol::message::{Focus, Status};
@@ -23,6 +36,18 @@ pub struct Client {
     pub lib_version: Vec<u8>,
     /// Set for a console: what the drawings call it.
     pub label: Option<String>,
+    /// The addresses of its end and of the server's, if it came over a socket.
+    pub(crate) socket: Option<[String; 2]>,
+    pub login: Login,
+    pub silence: Silence,
+    pub no_evict: bool,
+    pub no_touch: bool,
+    pub monitoring: bool,
+    pub tracking: Option<Box<tracking::Tracking>>,
+    pub(crate) traffic: describe::Traffic,
+    pub(crate) last_command: Option<&'static Row>,
+    /// A pause is holding back its next command.
+    pub(crate) postponed: bool,
     pub(crate) focus: Option<Focus>,
     /// Bytes received and not yet run.
     pub(crate) input: Vec<u8>,
@@ -59,7 +84,8 @@ impl Client {
             resp3: self.resp3(),
             transaction: self.transaction.is_some(),
             subscribed: self.subscriptions.any(),
-            blocked: self.blocked.is_some(),
+            monitoring: self.monitoring,
+            blocked: self.is_held(),
             focus: self.focus.take(),
         }
     }
@@ -67,7 +93,14 @@ impl Client {
     /// Whether a new connection would behave differently.
     pub fn has_state(&self) -> bool {
         let busy = self.transaction.is_some() || self.blocked.is_some() || !self.input.is_empty();
-        busy || self.db != 0 || self.resp3() || !self.name.is_empty() || self.subscriptions.any() || self.watches.any()
+        let modes = self.monitoring || self.tracking.is_some() || self.silence != Silence::None || self.no_touch;
+        busy || modes
+            || self.login.user != crate::acl::DEFAULT_USER
+            || self.db != 0
+            || self.resp3()
+            || !self.name.is_empty()
+            || self.subscriptions.any()
+            || self.watches.any()
     }
 }
 
@@ -80,6 +113,14 @@ pub struct Clients {
     current: usize,
     /// Clients with output to hand over.
     news: Vec<ClientId>,
+    monitors: Vec<ClientId>,
+    /// Someone may be monitoring or tracking. One test of this is all that those cost otherwise.
+    observed: bool,
+    /// The command under way was blocked, and has been seen before.
+    rerunning: bool,
+    /// The command under way does not count as a use of its keys.
+    pub(crate) untouched: bool,
+    pub(crate) pause: Option<pause::Pause>,
     /// Clients that stopped with input left, and may go on.
     pub(crate) runnable: std::collections::VecDeque<ClientId>,
 }
@@ -118,6 +159,15 @@ impl Clients {
 
     pub fn iter(&self) -> std::slice::Iter<'_, Client> {
         self.all.iter()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> std::slice::IterMut<'_, Client> {
+        self.all.iter_mut()
+    }
+
+    /// Those that the server has not hung up on.
+    pub fn open(&self) -> impl Iterator<Item = &Client> {
+        self.all.iter().filter(|client| !client.closing)
     }
 
     /// Makes this client the current one. False if it has gone.

@@ -31,6 +31,16 @@ impl Roster {
         self.0.entry(name.into()).or_default().push_back(client);
     }
 
+    /// Each index below [`len`](Self::len) has one.
+    pub fn name(&self, index: usize) -> &[u8] {
+        self.0.get_index(index).map_or(&[], |(name, _)| name)
+    }
+
+    /// Removes a name, and returns who was on it.
+    pub fn take(&mut self, name: &[u8]) -> VecDeque<ClientId> {
+        self.0.swap_remove(name).unwrap_or_default()
+    }
+
     pub fn contains(&self, name: &[u8], client: ClientId) -> bool {
         self.get(name).is_some_and(|clients| clients.contains(&client))
     }

@@ -19,6 +19,14 @@ impl Watches {
         !self.keys.is_empty()
     }
 
+    pub fn count(&self) -> usize {
+        self.keys.iter().map(|(_, keys)| keys.len()).sum()
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.broken
+    }
+
     fn in_db(&mut self, db: usize) -> &mut NameMap<bool> {
         let index = self.keys.iter().position(|(other, _)| *other == db).unwrap_or_else(|| {
             self.keys.push((db, NameMap::default()));

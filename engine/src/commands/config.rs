@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::glob;
-use crate::settings::Phase;
+use crate::settings::{Phase, is_password};
 
 const FLAGS: u32 = ADMIN | NOSCRIPT | LOADING | STALE;
 pub const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
@@ -59,7 +59,10 @@ fn set(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
         return Err(Error::SYNTAX);
     }
     cx.configure(&args.clone().pairs().collect::<Vec<_>>(), Phase::Running)?;
-    cx.journal.write(None, true, |record| _ = record.word(b"CONFIG").word(b"SET").words(args));
+    let kept = args.pairs().filter(|(name, _)| !is_password(name)).flat_map(<[_; 2]>::from);
+    if kept.clone().next().is_some() {
+        cx.journal.write(None, true, |record| _ = record.word(b"CONFIG").word(b"SET").words(kept));
+    }
     cx.version += 1;
     cx.keyspace.eviction.due = cx.is_over_maxmemory() && !cx.replaying;
     Ok(out.ok())

@@ -27,6 +27,7 @@
 
 mod array;
 mod bitmap;
+mod command;
 mod config;
 mod connection;
 mod counts;
@@ -36,6 +37,7 @@ mod generic;
 mod hash;
 pub mod info;
 mod list;
+mod monitor;
 mod pubsub;
 pub mod sample;
 pub mod scan;
@@ -45,6 +47,7 @@ mod sorted_set;
 mod stream;
 mod string;
 mod transactions;
+mod users;
 
 use crate::table::Group;
 use crate::table::flags::acl;
@@ -73,6 +76,7 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "generic", acl: 0, rows: generic::ROWS },
     Group { name: "pubsub", acl: 0, rows: &[pubsub::ROWS] },
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },
-    Group { name: "connection", acl: acl::CONNECTION, rows: &[connection::ROWS] },
+    Group { name: "connection", acl: acl::CONNECTION, rows: &[connection::ROWS, connection::client::ROWS] },
+    Group { name: "server", acl: 0, rows: &[users::ROWS, command::ROWS, monitor::ROWS] },
     Group { name: "server", acl: 0, rows: &[server::ROWS, config::ROWS, debug::ROWS, info::ROWS] },
 ];

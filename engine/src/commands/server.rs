@@ -39,9 +39,15 @@ pub const ROWS: &[Command] = &[
 
 fn flush(cx: &mut Ctx, mut args: Args, out: &mut Reply, dbs: std::ops::Range<usize>) -> Outcome {
     // There is one thread, so ASYNC frees at once too.
-    _ = args.flag("async") || args.flag("sync");
+    let waits = !args.flag("async");
+    _ = waits && args.flag("sync");
     args.end()?;
     dbs.for_each(|db| cx.flush(db));
+    cx.invalidate_everything();
+    // Redis answers once the memory is free, by when the client's own invalidation has gone out.
+    if waits && cx.may_block {
+        cx.client().push_first(out);
+    }
     Ok(out.ok())
 }
 

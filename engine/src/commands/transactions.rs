@@ -1,6 +1,7 @@
 //! MULTI, EXEC and WATCH.
 
 use super::prelude::*;
+use crate::acl::Context;
 use crate::clients::Transaction;
 
 const ANY_TIME: u32 = NOSCRIPT | LOADING | STALE | FAST | ALLOW_BUSY;
@@ -54,7 +55,13 @@ fn exec(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     cx.may_block = false;
     out.array(transaction.queue.len());
     for (row, request) in &transaction.queue {
-        cx.call(row, request.args(), out);
+        match cx.authorize_in(Some(Context::Multi), row, &request.args()) {
+            Ok(()) => cx.call(row, request.args(), out),
+            Err(error) => {
+                cx.count_rejection(Some(row), &error);
+                out.error(&error);
+            }
+        }
     }
     Ok(Replied)
 }

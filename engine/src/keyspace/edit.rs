@@ -244,6 +244,7 @@ impl Ctx {
         self.keyspace.changes.note(self.db, key);
         if effect.breaks_watch {
             self.break_watches(key);
+            self.invalidate(key, effect.changes > 0);
         }
         if let Some(place) = place.filter(|_| self.settings.ranking == Ranking::Modification) {
             let history = self.access_by_idle(0);

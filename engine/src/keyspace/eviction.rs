@@ -65,6 +65,7 @@ impl Ctx {
     pub(crate) fn evict(&mut self) {
         self.keyspace.eviction.due = false;
         while self.is_over_maxmemory()
+            && !self.is_paused()
             && let Some(Candidate { db, key, .. }) = self.next_victim()
         {
             self.in_db(db, |cx| cx.evict_key(&key));

@@ -31,20 +31,25 @@ impl Ctx {
             if self.is_expired(object) {
                 self.reap(key, place);
                 found = self.keys().find(key);
-            } else if matches!(access, Access::Read | Access::Write) {
+            } else if matches!(access, Access::Read | Access::Write) && !self.clients.untouched {
                 let history = self.next_access(object.access());
                 self.keyspace.dbs[self.db].keys.at_mut(place).set_access(history);
             }
         }
+        self.count_lookup(key, access, found.is_ok());
+        found
+    }
+
+    #[inline]
+    fn count_lookup(&mut self, key: &[u8], access: Access, found: bool) {
         if matches!(access, Access::Read | Access::Peek | Access::Inspect) {
-            if found.is_ok() {
+            if found {
                 self.stats.hits += 1;
             } else {
                 self.stats.misses += 1;
                 self.notify(if access == Access::Inspect { Event::NONE } else { Event::MISS }, key);
             }
         }
-        found
     }
 
     /// The current database's table, to walk. Its keys may have expired: see [`Self::is_expired`].
@@ -55,6 +60,11 @@ impl Ctx {
 
     /// A key of any type.
     pub fn lookup(&mut self, key: &[u8], access: Access) -> Option<&Object> {
+        // During a pause an expired key is missing, but stays.
+        if self.is_paused() && self.presence(self.db, key) == Presence::Expired {
+            self.count_lookup(key, access, false);
+            return None;
+        }
         self.locate(key, access).ok().map(|place| self.keys().at(place))
     }
 

@@ -70,7 +70,7 @@ impl Ctx {
             db.saved_mark = !db.saved_mark;
             db.walk = Some(Walk { origin: Origin { number, keys: db.keys.len() }, cursor: 0 });
         }
-        let slice = SliceWriter::first(&self.settings, self.journal.position);
+        let slice = SliceWriter::first(&self.settings, &self.acl, self.journal.position);
         self.keyspace.saving = Some(Saving { slice, flushed: Vec::new() });
     }
 

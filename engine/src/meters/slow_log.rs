@@ -1,6 +1,7 @@
 //! The latest commands that took longer than `slowlog-log-slower-than`.
 
 use crate::Ctx;
+use crate::clients::secrets::redacted;
 use crate::resp::{Args, Request};
 use crate::table::Row;
 use std::collections::VecDeque;
@@ -26,9 +27,9 @@ impl Ctx {
     pub(super) fn log_slow(&mut self, row: &Row, words: &Args<'_>, micros: u64) {
         self.meters.calls.slow.add(micros);
         self.meters.calls.of(row).slow.add(micros);
-        let words = self.abridge(&words.clone().collect::<Vec<_>>());
+        let words = self.abridge(&redacted(row, words.clone()).collect::<Vec<_>>());
         let client = self.clients.current();
-        let (address, client_name) = (String::new(), client.name.clone());
+        let (address, client_name) = (client.address(), client.name.clone());
         let log = &mut self.meters.slow_log;
         log.entries.push_front(SlowCall {
             id: log.next_id,

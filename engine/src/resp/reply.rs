@@ -131,6 +131,24 @@ impl Reply {
         self.bulk(text.as_bytes())
     }
 
+    /// A whole [`array`](Self::array) or [`set`](Self::set) of texts.
+    pub fn strs(&mut self, header: fn(&mut Self, usize) -> Replied, texts: &[&str]) -> Replied {
+        header(self, texts.len());
+        texts.iter().for_each(|text| _ = self.str(text));
+        Replied
+    }
+
+    /// A map's key, and its value.
+    pub fn field(&mut self, name: &str, text: &[u8]) -> Replied {
+        self.str(name);
+        self.bulk(text)
+    }
+
+    pub fn int_field(&mut self, name: &str, number: i64) -> Replied {
+        self.str(name);
+        self.int(number)
+    }
+
     /// A stored value, as a bulk string.
     #[inline]
     pub fn element(&mut self, element: Element<'_>) -> Replied {
@@ -293,6 +311,14 @@ impl Reply {
     #[inline]
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub(crate) fn since(&self, Mark(at): Mark) -> &[u8] {
+        &self.bytes[at..]
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.bytes.capacity()
     }
 
     /// Takes the buffer, leaving an empty one for the same protocol.

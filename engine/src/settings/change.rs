@@ -14,6 +14,11 @@ pub enum Phase {
     Running,
 }
 
+/// Whether this is `requirepass`, which is never saved. The default user keeps its hash.
+pub fn is_password(name: &[u8]) -> bool {
+    name.eq_ignore_ascii_case(b"requirepass")
+}
+
 impl Ctx {
     /// Sets each name to its value, or changes nothing.
     pub(crate) fn configure(&mut self, pairs: &[(&[u8], &[u8])], phase: Phase) -> Result<()> {
@@ -58,6 +63,8 @@ impl Ctx {
             checked.map_err(|why| failed(&name.to_ascii_lowercase(), why))?;
         }
         self.adopt_settings(changed);
+        // Even if the text is the same: it does not outlive a reload, and the user's hash does.
+        pairs.iter().filter(|(name, _)| is_password(name)).for_each(|(_, password)| self.require_password(password));
         Ok(())
     }
 

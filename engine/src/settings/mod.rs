@@ -6,11 +6,12 @@ mod parameter;
 mod parameters;
 mod special;
 
-pub use change::Phase;
+pub use change::{Phase, is_password};
 pub use format::parse_memory;
 pub use parameter::Parameter;
 pub use parameters::PARAMETERS;
 
+use crate::clients::ClientSettings;
 use crate::types::Limits;
 
 /// What a key's access history measures, by `maxmemory-policy`.
@@ -46,6 +47,7 @@ impl Lazy {
 #[derive(Clone, Default)]
 pub struct Settings {
     pub limits: Limits,
+    pub clients: ClientSettings,
     pub notify_classes: u32,
     pub ranking: Ranking,
     pub maxmemory: u64,

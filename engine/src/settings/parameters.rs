@@ -47,9 +47,10 @@ fn apply_policy(settings: &mut Settings, index: i64) {
 }
 
 pub static PARAMETERS: &[Parameter] = &[
-    row("acl-pubsub-default", "resetchannels", Choice(&["allchannels", "resetchannels"])),
+    row("acl-pubsub-default", "resetchannels", Choice(&["allchannels", "resetchannels"]))
+        .apply(|s, n| s.clients.all_channels = n == 0),
     row("aclfile", "", Text).fixed(),
-    row("acllog-max-len", "128", COUNT),
+    row("acllog-max-len", "128", COUNT).apply(|s, n| s.clients.acl_log_length = size(n)),
     row("active-defrag-cycle-max", "25", Int(1, 99)),
     row("active-defrag-cycle-min", "1", Int(1, 99)),
     row("active-defrag-ignore-bytes", "104857600", Memory(1, i64::MAX)),
@@ -91,7 +92,8 @@ pub static PARAMETERS: &[Parameter] = &[
         "client-output-buffer-limit",
         "normal 0 0 0 slave 268435456 67108864 60 pubsub 33554432 8388608 60",
         Custom(special::output_limits),
-    ),
+    )
+    .apply(|s, _| s.read_output_limits()),
     row("client-query-buffer-limit", "1073741824", BUFFER).apply(|s, n| s.query_buffer_limit = n as u64),
     row("cluster-allow-pubsubshard-when-down", "yes", Switch),
     row("cluster-allow-reads-when-down", "no", Switch),
@@ -169,7 +171,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("masteruser", "", Text),
     row("max-new-connections-per-cycle", "10", Int(1, 1000)),
     row("max-new-tls-connections-per-cycle", "1", Int(1, 1000)),
-    row("maxclients", "10000", Int(1, 4294967295)),
+    row("maxclients", "10000", Int(1, 4294967295)).consulted(),
     row("maxmemory", "0", Bytes).apply(|s, n| s.maxmemory = n as u64),
     row("maxmemory-clients", "0", Custom(special::memory_or_percent)),
     row("maxmemory-eviction-tenacity", "10", Int(0, 100)),
@@ -214,7 +216,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("replica-read-only", "yes", Switch).alias("slave-read-only"),
     row("replica-serve-stale-data", "yes", Switch).alias("slave-serve-stale-data"),
     row("replicaof", "", Text).alias("slaveof").fixed(),
-    row("requirepass", "", Text),
+    row("requirepass", "", Text).consulted(),
     row("sanitize-dump-payload", "no", Choice(&["no", "yes", "clients"])),
     row("save", "", Custom(special::save_points)),
     row("server-cpulist", "", Text).alias("server_cpulist").fixed(),
@@ -248,7 +250,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("syslog-ident", "redis", Text).fixed(),
     row("tcp-backlog", "511", SMALL_COUNT).fixed(),
     row("tcp-keepalive", "300", SMALL_COUNT),
-    row("timeout", "0", SMALL_COUNT),
+    row("timeout", "0", SMALL_COUNT).apply(|s, n| s.clients.timeout = n),
     row("tls-auth-clients", "yes", Choice(&["no", "yes", "optional"])),
     row("tls-auth-clients-user", "off", Choice(&["CN", "off"])),
     row("tls-ca-cert-dir", "", Text),
@@ -270,7 +272,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("tls-session-cache-size", "20480", SMALL_COUNT),
     row("tls-session-cache-timeout", "300", SMALL_COUNT),
     row("tls-session-caching", "yes", Switch),
-    row("tracking-table-max-keys", "1000000", COUNT),
+    row("tracking-table-max-keys", "1000000", COUNT).apply(|s, n| s.clients.tracked_keys = size(n)),
     row("unixsocket", "", Text).fixed(),
     row("unixsocketperm", "0", Text).fixed(),
     row("use-exit-on-panic", "no", Switch).hidden(),

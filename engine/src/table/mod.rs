@@ -1,6 +1,7 @@
 //! The command table. It drives dispatch, key positions, hints, completion, HELP and the fuzzer.
 
 mod command;
+mod finding;
 pub mod flags;
 mod help;
 mod keys;
@@ -48,13 +49,9 @@ impl Row {
             | if self.is(flags::FAST) { acl::FAST } else { acl::SLOW }
     }
 
-    /// The keys among `words`, each with its flags.
-    pub fn find_keys<'a>(&self, words: Args<'a>) -> Vec<(&'a [u8], u32)> {
-        let mut found = Vec::new();
-        for run in self.keys.iter().filter(|run| run.flags & flags::NOT_KEY == 0) {
-            found.extend(run.find(&words).into_iter().flatten().filter_map(|at| Some((words.get(at)?, run.flags))));
-        }
-        found
+    /// The command that this is a subcommand of, or else itself.
+    pub fn container(&self) -> &Row {
+        rows()[..=self.id].iter().rfind(|row| row.depth == 1).unwrap_or(self)
     }
 
     pub fn children(&self) -> &'static [Row] {
@@ -102,6 +99,13 @@ pub fn find(name: &[u8]) -> Option<&'static Row> {
     let table = &*TABLE;
     let mut candidates = probe(name).map_while(|slot| table.slots[slot]).map(|id| &table.rows[usize::from(id)]);
     candidates.find(|row| row.name.as_bytes().eq_ignore_ascii_case(name))
+}
+
+/// The command or subcommand of this name, such as `config|get`, in any case.
+pub fn find_full(name: &[u8]) -> Option<&'static Row> {
+    let mut parts = name.splitn(2, |&byte| byte == b'|');
+    let row = find(parts.next()?)?;
+    parts.next().map_or(Some(row), |name| subcommand(row, name).ok())
 }
 
 /// The row that `words` call. Its arity is not checked.

@@ -18,6 +18,9 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     fn performance_now() -> f64;
+
+    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+    fn get_random_values(bytes: &mut [u8]);
 }
 
 /// Without a seed, each opening draws its own.
@@ -27,6 +30,7 @@ fn engine_options(open: &Open, journal: bool) -> Options {
         data_limit: open.data_limit.map_or(Options::default().data_limit, |limit| limit as usize),
         journal,
         stopwatch: || (performance_now() * 1000.0) as u64,
+        entropy: get_random_values,
     }
 }
 

@@ -32,6 +32,16 @@ impl Local {
         self.engine.connect(None)
     }
 
+    /// Opens a connection for a socket. It may be turned away at once, which the next outbox says.
+    pub fn accept(&mut self, remote: String, local: String, now: f64) -> ClientId {
+        self.engine.accept([remote, local], now as i64)
+    }
+
+    /// Says how many bytes are waiting in a client's socket. The next tick acts on it.
+    pub fn unread(&mut self, client: ClientId, bytes: usize) {
+        self.engine.report_unread(client, bytes);
+    }
+
     pub fn disconnect(&mut self, client: ClientId) {
         self.engine.disconnect(client);
     }

@@ -1,10 +1,12 @@
 import { type Argument, type Command, Replies, type Reply, ReplyError, toCommand } from "./resp.js";
-import type { Transport } from "./transport.js";
+import type { Addresses, Transport } from "./transport.js";
 
 /** A connection in raw RESP. */
 export interface Wire {
   /** Sends bytes, which need not be whole commands. A string is sent as UTF-8. */
   send(bytes: Uint8Array | string): void;
+  /** Says how many bytes the other end has yet to read, for `client-output-buffer-limit` and CLIENT LIST. */
+  unread(bytes: number): void;
   close(): void;
 }
 
@@ -22,11 +24,19 @@ interface Waiter {
 const STREAMING = /^(?:[ps]?(?:un)?subscribe|monitor|p?sync)$/i;
 const decoder = new TextDecoder();
 
+const text = (word: Command[number]) => (typeof word === "string" ? word : decoder.decode(word));
+
 function answerable(words: readonly Argument[]): Command {
   const command = toCommand(words);
-  const name = typeof command[0] === "string" ? command[0] : decoder.decode(command[0]);
+  const name = text(command[0] ?? "");
   if (name.length > 3 && STREAMING.test(name)) {
     throw new TypeError(`${name} streams its replies: send it on a connection from connect()`);
+  }
+  if (name.length === 6 && command.length === 3 && /^client$/i.test(name)) {
+    const line = command.map(text).join(" ");
+    if (/ reply (?:off|skip)$/i.test(line)) {
+      throw new TypeError(`${line} stops the replies: send it on a connection from connect()`);
+    }
   }
   return command;
 }
@@ -34,14 +44,18 @@ function answerable(words: readonly Argument[]): Command {
 /** One server. `call` and `pipeline` share one connection to it, so SELECT lasts and BLPOP holds up later calls. */
 export class Database {
   readonly #transport: Transport;
-  readonly #client: number;
+  /** Opened by the first call, so that a server shows no connection but its clients'. */
+  #client: number | undefined;
   #first: Waiter | undefined;
   #last: Waiter | undefined;
 
   /** Use `open`. */
   constructor(transport: Transport) {
     this.#transport = transport;
-    this.#client = transport.connect({
+  }
+
+  #open(): number {
+    return this.#transport.connect({
       receive: (bytes, start, end) => this.#answer(new Replies(bytes, start, end)),
       closed: (reason) => {
         for (; this.#first; this.#first = this.#first.next) this.#first.reject(reason);
@@ -67,6 +81,7 @@ export class Database {
 
   /** A transport throws only once this connection is closed, after which no reply can reach the waiter. */
   #send(commands: Command[], waiter: Waiter): void {
+    this.#client ??= this.#open();
     if (this.#first && this.#last) this.#last.next = waiter;
     else this.#first = waiter;
     this.#last = waiter;
@@ -85,24 +100,28 @@ export class Database {
 
   /**
    * Opens another connection, in raw RESP. `onBytes` gets whole replies and pushes, never from within `send`.
-   * `onClose` is called if the server or the database closes it.
+   * `onClose` is called if the server or the database closes it. `addresses` are those of the socket behind it, if any.
    */
-  connect(onBytes: (bytes: Uint8Array) => void, onClose?: (reason: Error) => void): Wire {
+  connect(onBytes: (bytes: Uint8Array) => void, onClose?: (reason: Error) => void, addresses?: Addresses): Wire {
     const transport = this.#transport;
     const soon = Promise.resolve();
-    const client = transport.connect({
-      receive(bytes, start, end) {
-        const own = bytes.slice(start, end);
-        soon.then(() => onBytes(own));
+    const client = transport.connect(
+      {
+        receive(bytes, start, end) {
+          const own = bytes.slice(start, end);
+          soon.then(() => onBytes(own));
+        },
+        closed: (reason) => soon.then(() => onClose?.(reason)),
       },
-      closed: (reason) => soon.then(() => onClose?.(reason)),
-    });
+      addresses,
+    );
     return {
       send(bytes) {
         const raw = typeof bytes === "string" ? new TextEncoder().encode(bytes) : bytes;
         if (!(raw instanceof Uint8Array)) throw new TypeError("A connection takes a Uint8Array or a string");
         transport.send(client, raw);
       },
+      unread: (bytes) => transport.unread?.(client, bytes),
       close: () => transport.disconnect(client),
     };
   }

@@ -2,7 +2,7 @@
 
 import type { Local } from "./engine.js";
 import { type Command, encode, encodedBound } from "./resp.js";
-import { Connections, type Receiver, type Transport } from "./transport.js";
+import { type Addresses, Connections, type Receiver, type Transport } from "./transport.js";
 
 const INBOX = 1 << 16;
 /** `setTimeout` overflows past 2^31 ms; waking early does no harm. */
@@ -38,10 +38,18 @@ export class LocalTransport implements Transport {
     return this.#bytes;
   }
 
-  connect(receiver: Receiver): number {
-    const client = this.#live().engine.connect();
+  connect(receiver: Receiver, addresses?: Addresses): number {
+    const { engine } = this.#live();
+    const client = addresses ? engine.accept(addresses.remote, addresses.local, Date.now()) : engine.connect();
     this.#connections.receivers.set(client, receiver);
+    if (addresses) this.#tick();
     return client;
+  }
+
+  unread(client: number, bytes: number): void {
+    if (!this.#connections.receivers.has(client)) return;
+    this.#live().engine.unread(client, bytes);
+    this.#tick();
   }
 
   send(client: number, bytes: Uint8Array): void {

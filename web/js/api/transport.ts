@@ -9,8 +9,16 @@ export interface Receiver {
   closed(reason: Error): void;
 }
 
+/** The two ends of a socket, as `ip:port`. */
+export interface Addresses {
+  remote: string;
+  local: string;
+}
+
+/** Only an engine on this thread can have sockets. */
 export interface Transport {
-  connect(receiver: Receiver): number;
+  connect(receiver: Receiver, addresses?: Addresses): number;
+  unread?(client: number, bytes: number): void;
   send(client: number, bytes: Uint8Array): void;
   request(client: number, commands: readonly Command[]): void;
   disconnect(client: number): void;

@@ -6,6 +6,8 @@ import { type Database, open } from "glasskey";
 const DATA_LIMIT = 2 ** 30;
 /** A client that leaves this much unread is dropped. Reading never pauses: some clients send all before they read. */
 const UNREAD_LIMIT = 2 ** 30;
+/** How long, in milliseconds, a closed connection may go without reading its last replies. */
+const LINGER = 10_000;
 
 /** Reads `--name word word --name word`, as redis-server does. */
 function readSettings(words: string[]): Record<string, string> {
@@ -27,15 +29,29 @@ function wholeNumber(name: string, text: string, most: number): number {
   return Number(text);
 }
 
+function endpoint(host = "", port = 0): string {
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
 function attach(db: Database, socket: Socket): void {
   let attached = true;
   const wire = db.connect(
-    (bytes) => (socket.writableLength > UNREAD_LIMIT ? socket.destroy() : socket.write(bytes)),
+    (bytes) => {
+      if (socket.writableLength > UNREAD_LIMIT) socket.destroy();
+      else if (!socket.write(bytes)) wire.unread(socket.writableLength);
+    },
     () => {
       attached = false;
       socket.end();
+      // A client that was dropped for not reading would otherwise keep its socket, and all that waits in it.
+      socket.setTimeout(LINGER, () => socket.destroy());
+    },
+    {
+      remote: endpoint(socket.remoteAddress, socket.remotePort),
+      local: endpoint(socket.localAddress, socket.localPort),
     },
   );
+  socket.on("drain", () => wire.unread(0));
   socket.on("data", (bytes: Buffer) => attached && wire.send(bytes));
   socket.on("close", () => wire.close());
   // A reset is followed by "close".

@@ -6,6 +6,8 @@ type Open = import("./port.js").Open;
 export interface Local {
   configure(name: string, value: string): string | undefined;
   connect(): number;
+  accept(remote: string, local: string, now: number): number;
+  unread(client: number, bytes: number): void;
   disconnect(client: number): void;
   inbox(length: number): number;
   receive(client: number, length: number, now: number): number;

@@ -56,8 +56,11 @@ fn scan(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 
 fn randomkey(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     let mut random = cx.random.fork();
+    let mut tries = 0;
     while let Some(object) = cx.keys().random(&mut random) {
-        if !cx.is_expired(object) {
+        tries += 1;
+        // Nothing is reaped during a pause, so Redis soon settles for an expired key.
+        if !cx.is_expired(object) || (cx.is_paused() && tries >= 100) {
             return Ok(out.bulk(object.key()));
         }
         let expired = object.key().to_vec();

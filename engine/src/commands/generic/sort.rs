@@ -68,7 +68,9 @@ struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
-    fn parse(mut args: Args<'a>, may_store: bool) -> Result<Self> {
+    fn parse(mut args: Args<'a>, may_store: bool, may_read_any: bool) -> Result<Self> {
+        let denied =
+            |option| Error::join(&[b"ERR ", option, b" option of SORT denied due to insufficient ACL permissions."]);
         let mut options = Self::default();
         while let Some(option) = args.keyword() {
             match &*option {
@@ -77,8 +79,10 @@ impl<'a> Options<'a> {
                 b"alpha" => options.alpha = true,
                 b"limit" if args.len() >= 2 => options.limit = Some((args.int()?, args.int()?)),
                 b"store" if may_store => options.store = Some(args.word()?),
+                b"get" if !may_read_any && !args.is_empty() => return Err(denied(b"GET")),
                 b"get" => options.gets.push(Pattern::new(args.word()?)),
                 b"by" => match Pattern::new(args.word()?) {
+                    Pattern::Key { .. } if !may_read_any => return Err(denied(b"BY")),
                     pattern @ Pattern::Key { .. } => options.by = Some(pattern),
                     Pattern::Element | Pattern::Nothing => options.unsorted = true,
                 },
@@ -101,7 +105,8 @@ impl<'a> Options<'a> {
 
 fn sort(cx: &mut Ctx, mut args: Args, out: &mut Reply, may_store: bool) -> Outcome {
     let key = args.word()?;
-    let mut options = Options::parse(args, may_store)?;
+    let may_read_any = cx.may_read_any_key(&args.whole());
+    let mut options = Options::parse(args, may_store, may_read_any)?;
     let source = cx.lookup(key, Access::Read).map(|object| (object.kind(), object.encoding()));
     match source {
         None | Some((Kind::List, _)) => {}

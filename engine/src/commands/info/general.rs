@@ -10,12 +10,6 @@ pub fn server(_: &Ctx, report: &mut Report) {
     report.field("redis_mode", &"standalone");
 }
 
-pub fn clients(cx: &Ctx, report: &mut Report) {
-    report.field("connected_clients", &cx.clients.iter().len());
-    report.field("blocked_clients", &cx.clients.iter().filter(|client| client.blocked.is_some()).count());
-    report.field("pubsub_clients", &cx.clients.iter().filter(|client| client.subscriptions.any()).count());
-}
-
 pub fn memory(cx: &Ctx, report: &mut Report) {
     report.field("used_memory", &cx.keyspace.memory());
 }

@@ -1,5 +1,6 @@
 //! INFO.
 
+mod clients;
 mod general;
 
 use super::prelude::*;
@@ -26,10 +27,11 @@ type Section = fn(&Ctx, &mut Report);
 /// fields from its own file.
 const SECTIONS: &[(&str, Section)] = &[
     ("Server", general::server),
-    ("Clients", general::clients),
+    ("Clients", clients::clients),
     ("Memory", general::memory),
     ("Persistence", general::persistence),
     ("Stats", general::stats),
+    ("Stats", clients::stats),
     ("Replication", general::replication),
     ("Keyspace", general::keyspace),
 ];

@@ -12,6 +12,7 @@ strings! {
     stop: "Stop", "停止";
     blocked: "Blocked: waiting for data", "已阻塞：正在等待数据";
     subscribed: "Subscribed: listening", "已订阅：正在等待消息";
+    monitoring: "Monitoring: showing every command", "监视中：显示每条命令";
     idle: "Tab completes · ↑ recalls · HELP explains", "Tab 补全 · ↑ 历史 · HELP 帮助";
     lines(count: usize): "Enter runs all {count} lines · Shift-Enter adds one", "Enter 运行全部 {count} 行 · Shift-Enter 换行";
     deprecated(newer: &str): " Deprecated: use {newer}.", " 已弃用，请改用 {newer}。";
@@ -24,15 +25,21 @@ const MOST_SHOWN: usize = 12;
 pub enum Wait {
     Blocked,
     Subscribed,
+    Monitoring,
 }
 
 impl Wait {
     pub fn of(status: &Status) -> Option<Self> {
-        status.blocked.then_some(Self::Blocked).or(status.subscribed.then_some(Self::Subscribed))
+        let listening = status.subscribed.then_some(Self::Subscribed).or(status.monitoring.then_some(Self::Monitoring));
+        status.blocked.then_some(Self::Blocked).or(listening)
     }
 
     pub fn html(self, language: Language) -> Html {
-        let label = if self == Self::Blocked { Text(language).blocked() } else { Text(language).subscribed() };
+        let label = match self {
+            Self::Blocked => Text(language).blocked(),
+            Self::Subscribed => Text(language).subscribed(),
+            Self::Monitoring => Text(language).monitoring(),
+        };
         html! { <span class="gk-waiting" role="status">{label}</span> }
     }
 }

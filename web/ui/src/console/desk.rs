@@ -128,7 +128,7 @@ impl Desk {
     /// Ctrl-C: stops waiting or listening, by hanging up as redis-cli does.
     pub fn interrupt(&self, number: usize) {
         self.change(&mut |state| {
-            if state.session(number).is_some_and(|session| session.is_waiting() || session.status.subscribed) {
+            if state.session(number).is_some_and(|session| session.is_waiting() || session.status.is_listening()) {
                 state.disconnect(number, Note::Interrupted);
             }
         });

@@ -78,7 +78,7 @@ impl Session {
 
     /// Whether a command sent now would simply run and be answered.
     pub fn is_free(&self) -> bool {
-        !(self.status.transaction || self.status.subscribed || self.status.blocked) && self.silence == Silence::None
+        !(self.status.transaction || self.status.is_listening() || self.status.blocked) && self.silence == Silence::None
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -193,6 +193,8 @@ impl Session {
         let kind = value.items().first().and_then(Value::bytes).unwrap_or_default();
         match value {
             Value::Push(_) => !kind.ends_with(b"subscribe"),
+            // Only a monitor's line begins with the time.
+            Value::Status(line) => self.status.monitoring && line.first().is_some_and(u8::is_ascii_digit),
             _ => self.status.subscribed && !self.status.resp3 && kind.ends_with(b"message"),
         }
     }
@@ -296,6 +298,17 @@ mod tests {
             session.receive(b"+PONG\r\n", None);
             assert!(!session.is_waiting());
         }
+    }
+
+    #[test]
+    fn a_monitors_line_is_not_taken_for_a_reply() {
+        let mut session = with_lines(&["PING"]);
+        session.status = Status { monitoring: true, ..Status::default() };
+        session.advance();
+        session.receive(b"+1.000000 [0 local:2] \"GET\" \"k\"\r\n", None);
+        assert!(session.is_waiting());
+        session.receive(b"+PONG\r\n", None);
+        assert!(!session.is_waiting() && !session.is_free());
     }
 
     #[test]

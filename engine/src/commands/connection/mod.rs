@@ -1,12 +1,17 @@
 //! Commands about the connection itself.
 
+pub mod client;
+mod manage;
+mod tracking;
+
 use super::prelude::*;
+use crate::acl::DEFAULT_USER;
+use crate::clients::Silence;
 use crate::number::parse_int;
 use crate::{DATABASES, REDIS_VERSION};
+use client::printable;
 
 const ANY_TIME: u32 = NOSCRIPT | LOADING | STALE | FAST | NO_AUTH | ALLOW_BUSY;
-const CLIENT: u32 = NOSCRIPT | LOADING | STALE;
-const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
 
 pub const ROWS: &[Command] = &[
     Command::new("ping", -1, ping)
@@ -37,31 +42,6 @@ pub const ROWS: &[Command] = &[
         .flags(ANY_TIME | NOT_QUEUED | WHILE_SUBSCRIBED)
         .replaced("7.2.0", "closing the connection")
         .doc("1.0.0", "O(1)", "Close the connection."),
-    Command::container("client").doc("2.4.0", "That of the subcommand", "Look at and manage connections.").subcommands(
-        &[
-            Command::new("client|id", 2, |cx, _, out| Ok(out.int(cx.client().id.into()))).flags(CLIENT).doc(
-                "5.0.0",
-                "O(1)",
-                "Get this connection's number.",
-            ),
-            Command::new("client|getname", 2, get_name).flags(CLIENT).doc(
-                "2.6.9",
-                "O(1)",
-                "Get this connection's name.",
-            ),
-            Command::new("client|setname", 3, set_name).flags(CLIENT).tips(ALL_NODES).syntax("connection-name").doc(
-                "2.6.9",
-                "O(1)",
-                "Name this connection.",
-            ),
-            Command::new("client|setinfo", 4, set_info)
-                .flags(CLIENT)
-                .tips(ALL_NODES)
-                .syntax("<LIB-NAME libname|LIB-VER libver>")
-                .doc("7.2.0", "O(1)", "Say which library this connection comes from."),
-            Command::help("client|help", "5.0.0"),
-        ],
-    ),
 ];
 
 fn ping(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
@@ -103,15 +83,24 @@ fn hello(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         Some(Some(_)) => return Err(Error::new("NOPROTO unsupported protocol version")),
         Some(None) => return Err(Error::new("ERR Protocol version is not an integer or out of range")),
     };
-    let (mut user, mut name) = (None, None);
+    let (mut login, mut name) = (None, None);
     while let Some(option) = args.keyword() {
         match &*option {
-            b"auth" if let Some(mut login) = args.split(2) => user = login.next(),
+            b"auth" if let Some(words) = args.split(2) => login = words.pairs().next(),
             b"setname" if let Some(word) = args.next() => name = Some(printable(word, b"Client names")?),
             _ => return Err(Error::join(&[b"ERR Syntax error in HELLO option '", option.raw, b"'"])),
         }
     }
-    user.map_or(Ok(()), log_in)?;
+    if let Some((user, password)) = login {
+        cx.log_in(user, password, args.named(0))?;
+    }
+    if !cx.client().login.authenticated {
+        return Err(Error::new(
+            "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH \
+             <user> <pass> option can be used to authenticate the client and select the RESP protocol version at the \
+             same time",
+        ));
+    }
     if let Some(name) = name {
         cx.client().name = name;
     }
@@ -125,22 +114,15 @@ fn hello(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     Ok(out.array(0))
 }
 
-/// The only user is `default`, which has no password and so accepts any.
-fn log_in(user: &[u8]) -> Result<()> {
-    if user == b"default" {
-        Ok(())
-    } else {
-        Err(Error::new("WRONGPASS invalid username-password pair or user is disabled."))
-    }
-}
-
-fn auth(_: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+fn auth(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    let command = args.named(0);
     match args.len() {
-        1 => Err(Error::new(
+        1 if cx.acl.user(DEFAULT_USER).is_some_and(|user| user.any_password) => Err(Error::new(
             "ERR AUTH <password> called without any password configured for the default user. Are you sure your \
              configuration is correct?",
         )),
-        2 => log_in(args.word()?).map(|()| out.ok()),
+        1 => cx.log_in(DEFAULT_USER, args.word()?, command).map(|()| out.ok()),
+        2 => cx.log_in(args.word()?, args.word()?, command).map(|()| out.ok()),
         _ => Err(Error::SYNTAX),
     }
 }
@@ -148,42 +130,15 @@ fn auth(_: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 fn reset(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     cx.release(cx.clients.current().id);
     set_protocol(cx, out, false);
-    let client = cx.client();
-    (client.db, client.transaction) = (0, None);
+    let client = cx.clients.current_mut();
+    cx.acl.log_out(client);
+    (client.db, client.transaction, client.silence) = (0, None, Silence::None);
+    (client.no_evict, client.no_touch) = (false, false);
     client.name.clear();
     Ok(out.status("RESET"))
 }
 
 fn quit(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     cx.hang_up(cx.clients.current().id);
-    Ok(out.ok())
-}
-
-/// CLIENT LIST separates its fields with spaces, so a name may have none. Redis stops looking at a NUL.
-fn printable(word: &[u8], what: &[u8]) -> Result<Vec<u8>> {
-    if !crate::error::until_nul(word).iter().all(u8::is_ascii_graphic) {
-        return Err(Error::join(&[b"ERR ", what, b" cannot contain spaces, newlines or special characters."]));
-    }
-    Ok(word.to_vec())
-}
-
-fn get_name(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
-    let name = &cx.client().name;
-    Ok(if name.is_empty() { out.null() } else { out.bulk(name) })
-}
-
-fn set_name(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
-    cx.client().name = printable(args.word()?, b"Client names")?;
-    Ok(out.ok())
-}
-
-fn set_info(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
-    let attribute = Keyword::new(args.word()?);
-    let field = match &*attribute {
-        b"lib-name" => &mut cx.client().lib_name,
-        b"lib-ver" => &mut cx.client().lib_version,
-        _ => return Err(Error::join(&[b"ERR Unrecognized option '", attribute.raw, b"'"])),
-    };
-    *field = printable(args.word()?, attribute.raw)?;
     Ok(out.ok())
 }

@@ -1,0 +1,45 @@
+//! MONITOR: a line for each command that any client runs.
+
+use super::{ClientId, secrets};
+use crate::Ctx;
+use crate::resp::Args;
+use crate::table::Row;
+use glasskey_protocol::words::{self, Escapes};
+
+impl Ctx {
+    /// Makes the current client a monitor. False if it already was.
+    pub fn start_monitoring(&mut self) -> bool {
+        let client = self.clients.current_mut();
+        let (id, is_new) = (client.id, !std::mem::replace(&mut client.monitoring, true));
+        self.clients.monitors.extend(is_new.then_some(id));
+        self.clients.observed = true;
+        is_new
+    }
+
+    pub(crate) fn stop_monitoring(&mut self, id: ClientId) {
+        if self.clients.get_mut(id).is_some_and(|client| std::mem::take(&mut client.monitoring)) {
+            self.clients.monitors.retain(|&other| other != id);
+        }
+    }
+
+    /// Shows a command to the monitors. Dispatch does so after the command, unless it is an administrator's or has
+    /// `SKIP_MONITOR`: a script shows itself, before the commands that it calls.
+    pub fn show_monitors(&mut self, row: &Row, words: Args<'_>) {
+        if self.clients.monitors.is_empty() || self.replaying {
+            return;
+        }
+        let source = if self.in_script() { "lua".into() } else { self.clients.current().address() };
+        let mut line = format!("{}.{:03}000 [{} {source}]", self.now / 1000, self.now % 1000, self.db);
+        for word in secrets::redacted(row, words) {
+            line.push(' ');
+            line.push_str(&words::double_quoted(word, Escapes::Ascii));
+        }
+        for index in 0..self.clients.monitors.len() {
+            self.clients.output(self.clients.monitors[index]).map(|out| out.status(&line));
+        }
+    }
+
+    fn in_script(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,74 @@
+//! CLIENT PAUSE. A held command stays in its client's input, and is read again when the pause ends.
+
+use super::{Client, ClientId};
+use crate::Ctx;
+use crate::resp::Args;
+use crate::table::Row;
+use crate::table::flags::WRITE;
+
+pub struct Pause {
+    /// Unix milliseconds.
+    pub until: i64,
+    /// It holds every command, not only those that may write.
+    pub all: bool,
+    /// In the order they were held.
+    held: Vec<ClientId>,
+}
+
+/// Whether a command may send something to replicas.
+pub fn may_write(row: &Row) -> bool {
+    row.is(WRITE) || matches!(row.name, "publish" | "spublish" | "pfcount" | "eval" | "evalsha" | "fcall")
+}
+
+impl Client {
+    /// Whether it is blocked on keys or by a pause.
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.blocked.is_some() || self.postponed
+    }
+}
+
+impl Ctx {
+    /// While this is so the data must stay as it is: nothing expires and nothing is evicted.
+    #[inline]
+    pub fn is_paused(&self) -> bool {
+        self.clients.pause.is_some()
+    }
+
+    /// A second pause can only make the first longer or stricter.
+    pub fn pause(&mut self, until: i64, all: bool) {
+        let pause = self.clients.pause.get_or_insert(Pause { until, all, held: Vec::new() });
+        (pause.until, pause.all) = (pause.until.max(until), pause.all || all);
+    }
+
+    pub fn unpause(&mut self) {
+        for id in self.clients.pause.take().into_iter().flat_map(|pause| pause.held) {
+            if let Some(client) = self.clients.get_mut(id) {
+                client.postponed = false;
+                self.clients.runnable.push_back(id);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn time_out_pause(&mut self) {
+        if self.clients.pause.as_ref().is_some_and(|pause| pause.until <= self.now) {
+            self.unpause();
+        }
+    }
+
+    /// Holds the current client back, if the pause applies to this command.
+    #[cold]
+    pub(crate) fn postpone(&mut self, row: &Row, _: &Args<'_>) -> bool {
+        let client = self.clients.current();
+        let mut queued = client.transaction.iter().flat_map(|transaction| &transaction.queue);
+        let writes = may_write(row) || (row.name == "exec" && queued.any(|(row, _)| may_write(row)));
+        let (id, exempt) = (client.id, client.class() == super::Class::Replica);
+        let Some(pause) = self.clients.pause.as_mut().filter(|pause| !exempt && (pause.all || writes)) else {
+            return false;
+        };
+        pause.held.push(id);
+        self.client().postponed = true;
+        true
+    }
+}
