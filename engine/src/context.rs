@@ -62,6 +62,7 @@ pub struct Stats {
     pub commands: u64,
     pub connections: u64,
     pub rejected_connections: u64,
+    pub evicted_clients: u64,
     pub query_limit_disconnections: u64,
     pub output_limit_disconnections: u64,
     /// By [`Reason`](crate::acl::Reason).

@@ -51,6 +51,7 @@ impl Ctx {
                 self.clients.runnable.push_back(id);
                 break;
             }
+            parser.stranger = self.must_log_in();
             match parser.parse(&input[used..], self.settings.proto_max_bulk_len) {
                 Ok(Parsed::Command(words, len)) => {
                     if !words.is_empty() {

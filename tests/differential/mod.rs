@@ -1,5 +1,6 @@
 //! A differential fuzzer: the same generated commands go to a real redis-server and to Glasskey.
 
+pub mod access;
 mod duel;
 mod durability;
 mod generate;

@@ -156,3 +156,15 @@ fn a_pause_holds_back_expiry() {
     session.wait(1_200);
     assert_eq!(session.call("", &["DBSIZE"]), Value::Integer(0));
 }
+
+#[test]
+fn the_largest_client_is_evicted_unless_it_asked_not_to_be() {
+    let mut session = Target::Native.start();
+    session.show("", "CONFIG SET maxmemory-clients 1mb");
+    session.show("spared", "CLIENT NO-EVICT ON");
+    for (client, size) in [("spared", 600_000), ("large", 500_000)] {
+        session.show(client, "MULTI");
+        session.send(client, &["SET", "k", &"x".repeat(size)]);
+    }
+    assert_eq!(["", "spared", "large"].map(|client| session.receive(client).closed), [false, false, true]);
+}

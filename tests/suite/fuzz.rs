@@ -10,6 +10,12 @@ fn native() {
 }
 
 #[test]
+fn access_rules_and_key_positions() {
+    let differences = differential::access::differences(0..12);
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
 fn wasm() {
     agrees(Plan { seed: 1000, commands: 2000, target: Target::Wasm, ..Plan::default() });
 }

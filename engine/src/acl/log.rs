@@ -48,7 +48,7 @@ impl Ctx {
 
     pub(super) fn log_denial(&mut self, reason: Reason, context: Context, object: &[u8], user: &[u8]) {
         self.stats.denials[reason as usize] += 1;
-        let (now, client) = (self.now, self.clients.current().describe(self.now));
+        let (now, client) = (self.now, self.clients.current().describe(self.now, Default::default()));
         let Log { entries, next_id } = &mut self.acl.log;
         let alike = entries.iter().take(GROUPING_DEPTH).position(|entry| {
             (entry.reason, entry.context, &*entry.object, &*entry.user) == (reason, context, object, user)

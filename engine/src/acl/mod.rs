@@ -93,7 +93,8 @@ impl Ctx {
         Ok(())
     }
 
-    fn must_log_in(&self) -> bool {
+    #[inline]
+    pub(crate) fn must_log_in(&self) -> bool {
         let login = &self.clients.current().login;
         login.guarded && !((login.authenticated || self.acl.is_open()) && self.acl.user(&login.user).is_some())
     }

@@ -88,11 +88,6 @@ impl Blocking {
         }
     }
 
-    /// How many clients have a timeout, and how many keys are waited for.
-    pub(crate) fn totals(&self) -> (usize, usize) {
-        (self.deadlines.len(), self.waiters.iter().map(Roster::len).sum())
-    }
-
     #[inline]
     pub(crate) fn signal(&mut self, db: usize, key: &[u8]) {
         if !self.waiters[db].is_empty() && self.waiters[db].get(key).is_some() {
@@ -136,6 +131,13 @@ impl Ctx {
     pub(crate) fn signal_all_lost(&mut self, db: usize) {
         let keys = self.blocking.waiters[db].iter().filter(|(key, _)| self.is_needed(db, key));
         self.blocking.ready.extend(keys.map(|(key, _)| (db, key.into())).collect::<Vec<_>>());
+    }
+
+    /// How many clients have a deadline, how many keys are waited for, and how many of those by a client that needs them.
+    pub(crate) fn blocking_totals(&self) -> [usize; 3] {
+        let waiters = self.blocking.waiters.iter().enumerate();
+        let keys = || waiters.clone().flat_map(|(db, waiters)| waiters.iter().map(move |(key, _)| (db, key)));
+        [self.blocking.deadlines.len(), keys().count(), keys().filter(|&(db, key)| self.is_needed(db, key)).count()]
     }
 
     fn is_needed(&self, db: usize, key: &[u8]) -> bool {

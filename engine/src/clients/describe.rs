@@ -3,6 +3,7 @@
 use super::Client;
 use super::pubsub::Topic;
 use super::tracking::Mode;
+use crate::resp::Args;
 use std::io::Write;
 
 /// The kinds of client that CLIENT LIST, CLIENT KILL and the output limits tell apart.
@@ -13,6 +14,10 @@ pub enum Class {
     PubSub,
     Primary,
 }
+
+/// Round figures, so that a client's size is the same on every platform.
+const CLIENT_OVERHEAD: usize = 1024;
+const NAME_OVERHEAD: usize = 64;
 
 /// A connection's history. Times are Unix milliseconds.
 #[derive(Default)]
@@ -66,6 +71,19 @@ impl Client {
         self.out.bytes().len() + self.traffic.unread
     }
 
+    fn queued_bytes(&self) -> usize {
+        self.transaction.iter().flat_map(|transaction| &transaction.queue).map(|(_, words)| words.args().size()).sum()
+    }
+
+    /// The bytes that it is holding: what it has sent and been sent, and the names that it has asked about.
+    pub fn memory(&self) -> usize {
+        let topics = Topic::ALL.into_iter().flat_map(|topic| self.subscriptions.names(topic));
+        let prefixes = self.tracking.iter().flat_map(|tracking| &tracking.prefixes).map(Vec::as_slice);
+        let names: usize =
+            topics.chain(prefixes).chain(self.watches.keys()).map(|name| name.len() + NAME_OVERHEAD).sum();
+        CLIENT_OVERHEAD + self.name.len() + self.input.len() + self.queued_bytes() + self.backlog() + names
+    }
+
     fn flags(&self) -> String {
         let tracking = self.tracking.as_ref();
         let flags = [
@@ -85,7 +103,8 @@ impl Client {
         if flags.is_empty() { "N".into() } else { flags }
     }
 
-    pub fn describe(&self, now: i64) -> Vec<u8> {
+    /// `running` is the command that it is in the middle of, if any.
+    pub fn describe(&self, now: i64, running: Args<'_>) -> Vec<u8> {
         let (id, traffic, mut line) = (self.id, &self.traffic, Vec::new());
         let numbers = |line: &mut Vec<u8>, names: &str, values: &[i64]| {
             names.split(' ').zip(values).for_each(|(name, value)| _ = write!(line, " {name}={value}"));
@@ -101,13 +120,20 @@ impl Client {
         let [channels, patterns, shards] = Topic::ALL.map(|topic| self.subscriptions.names(topic).count());
         numbers(&mut line, "db sub psub ssub", &[self.db, channels, patterns, shards].map(|n| n as i64));
         let queue = self.transaction.as_ref().map(|transaction| &transaction.queue);
-        numbers(&mut line, "multi watch", &[queue.map_or(-1, |queue| queue.len() as i64), self.watches.count() as i64]);
-        let queued: usize = queue.into_iter().flatten().map(|(_, request)| request.args().size()).sum();
-        let (input, room, output) = (self.input.len(), self.input.capacity(), self.out.bytes().len());
-        numbers(&mut line, "qbuf qbuf-free argv-mem multi-mem", &[input, room - input, 0, queued].map(|n| n as i64));
-        let (buffer, unread) = (self.out.capacity(), traffic.unread);
-        let total = size_of::<Self>() + room + queued + buffer + unread;
-        let sizes = [buffer, buffer, output, (unread > 0).into(), unread, 0, unread, total];
+        numbers(
+            &mut line,
+            "multi watch",
+            &[queue.map_or(-1, |queue| queue.len() as i64), self.watches.keys().count() as i64],
+        );
+        let mut request = Vec::new();
+        if !running.is_empty() {
+            glasskey_protocol::resp::encode_command(&running.clone().collect::<Vec<_>>(), &mut request);
+        }
+        let (room, arguments) = (self.input.capacity() - self.input.len(), running.map(<[u8]>::len).sum());
+        let sizes = [self.input.len() + request.len(), room, arguments, self.queued_bytes()];
+        numbers(&mut line, "qbuf qbuf-free argv-mem multi-mem", &sizes.map(|n| n as i64));
+        let (buffer, output, unread) = (self.out.capacity(), self.out.bytes().len(), traffic.unread);
+        let sizes = [buffer, buffer, output, (unread > 0).into(), unread, 0, unread, self.memory()];
         numbers(&mut line, "rbs rbp obl oll omem omem-shared omem-unshared tot-mem", &sizes.map(|n| n as i64));
         text(&mut line, "events", if unread > 0 { b"rw" } else { b"r" });
         text(&mut line, "cmd", self.last_command.map_or("NULL", |row| row.name).as_bytes());

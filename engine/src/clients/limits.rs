@@ -3,7 +3,11 @@
 use super::{Client, ClientId};
 use crate::Ctx;
 use crate::error::Error;
+use crate::resp::Reply;
 use crate::settings::Settings;
+
+/// A smaller `maxmemory-clients` would leave nobody connected to raise it.
+const LEAST_CLIENT_MEMORY: u64 = 128 << 10;
 
 #[derive(Clone, Default)]
 pub struct ClientSettings {
@@ -11,6 +15,8 @@ pub struct ClientSettings {
     pub timeout: i64,
     /// By [`Class`](super::Class): the hard and soft limits in bytes, and the seconds for the soft one. Zero is none.
     pub output_limits: [[u64; 3]; 4],
+    /// What all clients may take together: bytes, or if negative a percentage of `maxmemory`. Zero is no limit.
+    pub memory: i64,
     pub tracked_keys: usize,
     pub acl_log_length: usize,
     /// Whether a new user may use every channel.
@@ -74,6 +80,22 @@ impl Ctx {
                 client.out.clear();
                 self.hang_up(id);
             }
+        }
+    }
+
+    /// Drops the largest clients until the rest fit `maxmemory-clients`. A console is spared, like one with NO-EVICT.
+    #[cold]
+    pub(crate) fn evict_clients(&mut self) {
+        let setting = self.settings.clients.memory;
+        let limit = u64::try_from(setting).unwrap_or(self.settings.maxmemory / 100 * setting.unsigned_abs());
+        let mut total: u64 = self.clients.open().map(|client| client.memory() as u64).sum();
+        while limit > 0 && total > limit.max(LEAST_CLIENT_MEMORY) {
+            let evictable = self.clients.open().filter(|client| !client.no_evict && client.label.is_none());
+            let Some((memory, id)) = evictable.map(|client| (client.memory(), client.id)).max() else { return };
+            total -= memory as u64;
+            self.stats.evicted_clients += 1;
+            self.clients.output(id).map(Reply::clear);
+            self.hang_up(id);
         }
     }
 

@@ -41,5 +41,8 @@ impl Ctx {
             self.clients.observed = tracking || !self.clients.monitors.is_empty();
         }
         self.enforce_output_limits();
+        if self.settings.clients.memory != 0 {
+            self.evict_clients();
+        }
     }
 }

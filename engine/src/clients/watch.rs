@@ -19,8 +19,8 @@ impl Watches {
         !self.keys.is_empty()
     }
 
-    pub fn count(&self) -> usize {
-        self.keys.iter().map(|(_, keys)| keys.len()).sum()
+    pub fn keys(&self) -> impl Iterator<Item = &[u8]> {
+        self.keys.iter().flat_map(|(_, keys)| keys.keys()).map(|key| &**key)
     }
 
     pub fn is_broken(&self) -> bool {

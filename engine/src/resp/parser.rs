@@ -7,10 +7,14 @@ use glasskey_protocol::words;
 
 /// The longest inline command or length line.
 const MAX_LINE: usize = 64 * 1024;
+const STRANGER_WORDS: usize = 10;
+const STRANGER_BYTES: u64 = 16 << 10;
 
 /// Remembers how far it has read into an unfinished command, so that one arriving in many pieces is read once.
 #[derive(Default)]
 pub struct Parser {
+    /// The client has yet to log in, and so may send only small commands.
+    pub(crate) stranger: bool,
     spans: Vec<Span>,
     /// Arguments still to come; zero between commands.
     missing: usize,
@@ -40,6 +44,9 @@ impl Parser {
             };
             let count = count.filter(|&count| count <= i32::MAX.into());
             self.missing = count.ok_or(Error::new("ERR Protocol error: invalid multibulk length"))?.max(0) as usize;
+            if self.stranger && self.missing > STRANGER_WORDS {
+                return Err(Error::new("ERR Protocol error: unauthenticated multibulk length"));
+            }
             self.at = next;
             self.spans.clear();
         }
@@ -57,6 +64,9 @@ impl Parser {
             }
             let len = len.and_then(|len| u64::try_from(len).ok()).filter(|&len| len <= max_bulk);
             let len = len.ok_or(Error::new("ERR Protocol error: invalid bulk length"))?;
+            if len > STRANGER_BYTES && self.stranger {
+                return Err(Error::new("ERR Protocol error: unauthenticated bulk length"));
+            }
             if ((input.len() - start) as u64) < len + 2 {
                 return Ok(Parsed::Partial);
             }

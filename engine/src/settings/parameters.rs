@@ -173,7 +173,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("max-new-tls-connections-per-cycle", "1", Int(1, 1000)),
     row("maxclients", "10000", Int(1, 4294967295)).consulted(),
     row("maxmemory", "0", Bytes).apply(|s, n| s.maxmemory = n as u64),
-    row("maxmemory-clients", "0", Custom(special::memory_or_percent)),
+    row("maxmemory-clients", "0", Custom(special::memory_or_percent)).apply(|s, n| s.clients.memory = n),
     row("maxmemory-eviction-tenacity", "10", Int(0, 100)),
     row("maxmemory-policy", "noeviction", Choice(POLICIES)).apply(apply_policy).react(Ctx::forget_candidates),
     row("maxmemory-samples", "5", Int(1, 64)).apply(|s, n| s.eviction_samples = size(n)),

@@ -15,6 +15,10 @@ impl Row {
             return migrated(words).map(|key| (key, self.keys[0].flags)).collect();
         }
         let mut found = Vec::new();
+        // With a wrong count the command will fail, and touch no key at all.
+        if self.runs().any(|run| run.counted) && !self.keys_fit(&words) {
+            return found;
+        }
         for run in self.runs() {
             let flags = if run.flags & VARIABLE_FLAGS != 0 { self.actual_flags(words.clone()) } else { None };
             let keys = run.find(&words).into_iter().flatten().filter_map(|at| words.get(at));

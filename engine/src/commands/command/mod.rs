@@ -53,15 +53,17 @@ fn commands() -> impl Iterator<Item = &'static Row> {
     table::rows().iter().filter(|row| row.depth == 1)
 }
 
-/// The rows of these names; with no names, every command.
-fn asked(names: Args) -> Vec<Option<&'static Row>> {
+/// The rows of these names; with no names, every command. A name may be repeated, so only the limit bounds the reply.
+fn asked(names: Args, out: &mut Reply) -> Vec<Option<&'static Row>> {
+    out.enforce_limit(true);
     if names.is_empty() { commands().map(Some).collect() } else { names.map(table::find_full).collect() }
 }
 
 fn describe(_: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    let rows = asked(args);
+    let rows = asked(args, out);
     out.array(rows.len());
     for row in rows {
+        out.room_for(0)?;
         match row {
             Some(row) => info::write(row, out),
             None => _ = out.null(),
@@ -71,9 +73,12 @@ fn describe(_: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn document(_: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    let rows = asked(args);
+    let rows = asked(args, out);
     out.map(rows.iter().flatten().count());
-    rows.into_iter().flatten().for_each(|row| docs::write(row, out));
+    for row in rows.into_iter().flatten() {
+        out.room_for(0)?;
+        docs::write(row, out);
+    }
     Ok(Replied)
 }
 

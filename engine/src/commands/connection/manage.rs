@@ -20,19 +20,27 @@ pub(super) fn find(cx: &Ctx, id: i64) -> Option<&Client> {
     cx.clients.get(ClientId::try_from(id).ok()?).filter(|client| !client.closing)
 }
 
-fn describe(clients: &[&Client], now: i64, out: &mut Reply) -> Outcome {
-    let lines: Vec<u8> = clients.iter().flat_map(|client| client.describe(now).into_iter().chain([b'\n'])).collect();
+fn describe(cx: &Ctx, clients: &[&Client], args: &Args, out: &mut Reply) -> Outcome {
+    let mut lines = Vec::new();
+    // An id may be asked for any number of times.
+    out.enforce_limit(true);
+    for client in clients {
+        let running = if client.id == cx.clients.current().id { args.whole() } else { Args::default() };
+        lines.append(&mut client.describe(cx.now, running));
+        lines.push(b'\n');
+        out.room_for(lines.len() as u64)?;
+    }
     Ok(out.verbatim(&lines))
 }
 
-pub fn info(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
-    describe(&[cx.clients.current()], cx.now, out)
+pub fn info(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    describe(cx, &[cx.clients.current()], &args, out)
 }
 
 pub fn list(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let mut clients = Vec::new();
     if args.len() >= 2 && args.flag("id") {
-        for word in args {
+        for word in args.clone() {
             clients.extend(find(cx, parse_int(word).ok_or(Error::new("ERR Invalid client ID"))?));
         }
     } else {
@@ -40,7 +48,7 @@ pub fn list(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         args.end()?;
         clients.extend(cx.clients.open().filter(|client| class.is_none_or(|class| class == client.class())));
     }
-    describe(&clients, cx.now, out)
+    describe(cx, &clients, &args, out)
 }
 
 #[derive(Default)]

@@ -5,10 +5,13 @@ use crate::Ctx;
 use crate::acl::Reason;
 use crate::clients::{Class, Client};
 
+/// A client is active if it sent something this recently.
+const ACTIVE_MILLIS: i64 = 512;
+
 pub fn clients(cx: &Ctx, report: &mut Report) {
     let count = |wanted: fn(&Client) -> bool| cx.clients.open().filter(|client| wanted(client)).count();
     let most = |size: fn(&Client) -> usize| cx.clients.open().map(size).max().unwrap_or(0);
-    let (timed, blocking_keys) = cx.blocking.totals();
+    let [timed, blocking_keys, needed_keys] = cx.blocking_totals();
     report.field("connected_clients", &count(|client| client.class() != Class::Replica));
     report.field("cluster_connections", &0);
     report.field("maxclients", &cx.settings.number("maxclients"));
@@ -19,13 +22,17 @@ pub fn clients(cx: &Ctx, report: &mut Report) {
     report.field("pubsub_clients", &count(|client| client.subscriptions.any()));
     report.field("watching_clients", &count(|client| client.watches.any()));
     report.field("clients_in_timeout_table", &timed);
+    let is_active = |client: &&Client| client.traffic.times.is_some_and(|(_, active)| cx.now - active < ACTIVE_MILLIS);
+    report.field("active_clients", &cx.clients.open().filter(is_active).count());
     report.field("total_watched_keys", &cx.watchers.iter().map(|keys| keys.len()).sum::<usize>());
     report.field("total_blocking_keys", &blocking_keys);
+    report.field("total_blocking_keys_on_nokey", &needed_keys);
 }
 
 pub fn stats(cx: &Ctx, report: &mut Report) {
     let readers = &cx.tracker.readers;
     report.field("rejected_connections", &cx.stats.rejected_connections);
+    report.field("evicted_clients", &cx.stats.evicted_clients);
     report.field("tracking_total_keys", &readers.len());
     report.field("tracking_total_items", &readers.iter().map(|(_, clients)| clients.len()).sum::<usize>());
     report.field("tracking_total_prefixes", &cx.tracker.prefixes.len());
