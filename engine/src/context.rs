@@ -10,7 +10,9 @@ use crate::error::Error;
 use crate::journal::Journal;
 use crate::keyspace::Keyspace;
 use crate::meters::Meters;
+use crate::persistence::{Counters, Disk};
 use crate::random::Random;
+use crate::replication::Replication;
 use crate::settings::Settings;
 
 /// Everything that a command can reach. Its methods live with their subjects: the door to the keys in
@@ -35,6 +37,9 @@ pub struct Ctx {
     /// For everything else, so that background work does not change what a seed replies.
     pub(crate) background_random: Random,
     pub(crate) journal: Journal,
+    pub(crate) disk: Disk,
+    pub(crate) replication: Replication,
+    pub(crate) shut_down: bool,
     pub(crate) watchers: Watchers,
     pub(crate) blocking: Blocking,
     pub(crate) call: Call,
@@ -76,6 +81,7 @@ pub struct Stats {
     pub bytes_sent: u64,
     /// Elements changed: Redis's "dirty" count.
     pub changes: u64,
+    pub durability: Counters,
 }
 
 impl Ctx {
@@ -90,6 +96,9 @@ impl Ctx {
             pubsub: PubSub::default(),
             tracker: Tracker::default(),
             acl: Acl::default(),
+            disk: Disk::default(),
+            replication: Replication::new(settings.limits.seed),
+            shut_down: false,
             settings,
             stats: Stats::default(),
             meters: Meters::default(),
@@ -124,6 +133,7 @@ impl Ctx {
         self.unblock(id);
         self.stop_tracking(id);
         self.stop_monitoring(id);
+        self.release_replica(id);
     }
 
     /// Closes a connection once its output has been taken.

@@ -94,6 +94,9 @@ impl Ctx {
     fn dispatch(&mut self, words: Args<'_>, out: &mut Reply) {
         let row = table::resolve(&words);
         self.client().last_command = row.as_ref().ok().copied();
+        if self.client().link.is_replica {
+            return self.hear_replica(row.ok(), words);
+        }
         let row = match row {
             Ok(row) => row,
             Err(error) => return self.reject(None, &words, &error, out),
@@ -141,6 +144,7 @@ impl Ctx {
         }
         self.authorize(row, words)?;
         self.make_room(row)?;
+        self.admit_by_replicas(row)?;
         let client = self.clients.current();
         if client.monitoring && (row.is(READONLY) || may_write(row)) {
             return Err(Error::new("ERR Replica can't interact with the keyspace"));
@@ -187,7 +191,9 @@ impl Ctx {
         self.may_block = true;
         out.begin(self.settings.reply_limit());
         self.call(row, words, out);
-        self.journal.end_unit(!row.is(ANY_KEYS));
+        if self.journal.end_unit(!row.is(ANY_KEYS)) {
+            self.client().link.written = self.journal.offset;
+        }
         self.catch_up();
     }
 

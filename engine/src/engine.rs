@@ -3,7 +3,7 @@
 use crate::clients::ClientId;
 use crate::error::{Error, Result};
 use crate::inspect::Inspector;
-use crate::journal::Batch;
+use crate::journal::{Batch, Sink};
 use crate::settings::{Phase, Settings};
 use crate::snapshot::Slice;
 use crate::{Ctx, DATABASES};
@@ -60,7 +60,9 @@ pub struct Engine {
 impl Engine {
     pub fn new(options: Options) -> Self {
         let mut cx = Ctx::new(Settings::new(options.seed, options.data_limit), options.stopwatch);
-        cx.journal.recording = options.journal;
+        if options.journal {
+            cx.journal.open(Sink::Store);
+        }
         cx.start_meters();
         cx.acl.entropy = options.entropy;
         Self { cx, inspector: Inspector::default() }
@@ -147,6 +149,8 @@ impl Engine {
                 self.cx.feed(client, &[]);
             }
         }
+        self.cx.tend_disk();
+        self.cx.tend_replicas();
         self.cx.settle_clients();
     }
 
@@ -158,12 +162,19 @@ impl Engine {
             None if self.cx.keyspace.eviction.due => Some(self.cx.now),
             None => self.cx.sweep_deadline(),
         };
-        [runnable, self.cx.blocking.deadline(), background, self.cx.idle_deadline()].into_iter().flatten().min()
+        let durability = self.cx.disk_deadline().into_iter().chain(self.cx.replication_deadline()).min();
+        [runnable, self.cx.blocking.deadline(), background, self.cx.idle_deadline(), durability]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Whether a client is waiting for a [`tick`](Self::tick), rather than only background work.
     pub fn is_awaited(&self) -> bool {
-        !self.cx.clients.runnable.is_empty() || self.cx.blocking.deadline().is_some() || self.cx.is_paused()
+        !self.cx.clients.runnable.is_empty()
+            || self.cx.blocking.deadline().is_some()
+            || self.cx.replication.is_awaited()
+            || self.cx.is_paused()
     }
 
     /// Hands over each client's output.
@@ -184,6 +195,11 @@ impl Engine {
         closed.into_iter().for_each(|client| self.disconnect(client));
     }
 
+    /// Whether SHUTDOWN has closed every connection since the last call. The engine goes on unless the host ends it.
+    pub fn take_shutdown(&mut self) -> bool {
+        std::mem::take(&mut self.cx.shut_down)
+    }
+
     /// Whether a client is in a state that a new connection would not be in.
     pub fn has_state(&self, client: ClientId) -> bool {
         self.cx.clients.get(client).is_some_and(|client| client.has_state())
@@ -196,7 +212,7 @@ impl Engine {
 
     /// Stops keeping the journal.
     pub fn stop_journal(&mut self) {
-        self.cx.journal.recording = false;
+        self.cx.journal.close(Sink::Store);
     }
 
     /// Answers every command with this error, while the data cannot be had.
@@ -237,6 +253,8 @@ impl Engine {
         self.cx.reset_settings();
         self.cx.forget_users();
         self.cx.invalidate_everything();
+        self.cx.clear_disk();
+        self.cx.clear_replication();
         self.cx.journal.take_batch();
         (self.cx.journal.position, self.cx.stats.changes) = (0, 0);
         self.cx.break_every_watch();

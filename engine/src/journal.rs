@@ -1,10 +1,12 @@
 //! The journal: every change, as the RESP commands that make it again.
 //!
 //! It is the stream that Redis sends to a replica: expiry times are absolute, a random pick is written as what was
-//! picked, and a command with several effects is wrapped in MULTI and EXEC. Among those are private records, for what
-//! a replica does not get but a saved workspace must keep: `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`,
-//! `@pad <key> <length>`, `@user <name> <rule>...` and `@deluser <name>`. Where a replica's records are less than the
-//! whole truth, they lie between `@exactly <command>`, which replay runs in their place, and `@resume`.
+//! picked, and a command with several effects is wrapped in MULTI and EXEC. It has a feed for each [`Sink`].
+//!
+//! The store's feed also has private records, for what a replica does not get but a saved workspace must keep:
+//! `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`, `@pad <key> <length>`, `@keys <snapshot slice>`,
+//! `@user <name> <rule>...` and `@deluser <name>`. Where a replica's records are less than the whole truth, they lie
+//! between `@exactly <command>`, which replay runs in their place, and `@resume`.
 
 use crate::Ctx;
 use crate::resp::{write_bulk, write_header};
@@ -33,13 +35,42 @@ impl Record<'_> {
     }
 }
 
+/// Where the journal goes. A feed is free while it is closed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sink {
+    /// The host, for a saved workspace.
+    Store,
+    Aof,
+    Replicas,
+}
+
+/// A set of sinks.
+pub type Sinks = u8;
+
+impl Sink {
+    const EACH: [Self; 3] = [Self::Store, Self::Aof, Self::Replicas];
+    pub const ALL: Sinks = 0b111;
+
+    pub const fn bit(self) -> Sinks {
+        1 << self as u8
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Feed {
+    pub bytes: Vec<u8>,
+    /// What its last SELECT chose.
+    db: Option<usize>,
+}
+
 struct Pending {
     /// None if it means the same in any database.
     db: Option<usize>,
+    sinks: Sinks,
     private: bool,
     words: usize,
-    /// Where its words end in `Journal::words`.
-    end: usize,
+    /// Where its words are in `Journal::words`.
+    span: std::ops::Range<usize>,
 }
 
 /// Whole units of the journal, in order. A batch replays on its own: it begins by setting the clock and the database.
@@ -52,18 +83,20 @@ pub struct Batch {
 
 #[derive(Default)]
 pub struct Journal {
-    /// Off, and free, unless the host keeps it.
-    pub(crate) recording: bool,
+    feeds: [Feed; 3],
+    open: Sinks,
+    /// These get no records for now, even if they are open.
+    pub(crate) muted: Sinks,
     /// The records of the unit under way: one command, transaction or expiry.
     pending: Vec<Pending>,
     words: Vec<u8>,
-    /// The number of units ever ended.
+    /// The number of units that the store has ever had.
     pub(crate) position: u64,
+    /// How far the replication stream has got, in bytes. With only an AOF it counts records, for WAITAOF.
+    pub(crate) offset: u64,
     pub(crate) now: i64,
-    batch: Vec<u8>,
     batch_units: u64,
     batch_clock: Option<i64>,
-    batch_db: Option<usize>,
 }
 
 fn write_command(bytes: &mut Vec<u8>, name: &[u8], number: Option<i64>) {
@@ -74,12 +107,54 @@ fn write_command(bytes: &mut Vec<u8>, name: &[u8], number: Option<i64>) {
 }
 
 impl Journal {
+    /// Opens a feed, or begins a new stretch of it: the next record will say which database it is for.
+    pub(crate) fn open(&mut self, sink: Sink) {
+        self.open |= sink.bit();
+        self.feed(sink).db = None;
+    }
+
+    pub(crate) fn close(&mut self, sink: Sink) {
+        self.open &= !sink.bit();
+    }
+
+    #[inline]
+    pub(crate) fn is_open(&self, sink: Sink) -> bool {
+        self.open & sink.bit() != 0
+    }
+
+    /// Whether a record would go anywhere.
+    #[inline]
+    pub(crate) fn is_recording(&self) -> bool {
+        self.open & !self.muted != 0
+    }
+
+    pub(crate) fn feed(&mut self, sink: Sink) -> &mut Feed {
+        &mut self.feeds[sink as usize]
+    }
+
+    pub(crate) fn fed(&self, sink: Sink) -> &[u8] {
+        &self.feeds[sink as usize].bytes
+    }
+
     #[inline]
     pub(crate) fn write(&mut self, db: Option<usize>, private: bool, write: impl FnOnce(&mut Record<'_>)) {
-        if self.recording {
+        self.write_to(if private { Sink::Store.bit() } else { Sink::ALL }, db, private, write);
+    }
+
+    /// Records what changes no data, such as a published message.
+    #[inline]
+    pub(crate) fn write_for_replicas(&mut self, db: Option<usize>, write: impl FnOnce(&mut Record<'_>)) {
+        self.write_to(Sink::Replicas.bit(), db, false, write);
+    }
+
+    #[inline]
+    fn write_to(&mut self, sinks: Sinks, db: Option<usize>, private: bool, write: impl FnOnce(&mut Record<'_>)) {
+        let sinks = sinks & self.open & !self.muted;
+        if sinks != 0 {
+            let start = self.words.len();
             let mut record = Record { bytes: &mut self.words, words: 0 };
             write(&mut record);
-            self.pending.push(Pending { db, private, words: record.words, end: self.words.len() });
+            self.pending.push(Pending { db, sinks, private, words: record.words, span: start..self.words.len() });
         }
     }
 
@@ -88,38 +163,46 @@ impl Journal {
         self.write(Some(db), false, |record| _ = record.words(words.iter().copied()));
     }
 
-    /// Ends a unit. If it is `atomic`, several records are made one transaction.
+    /// Ends a unit. If it is `atomic`, several records are made one transaction. True if that moved the offset.
     #[inline]
-    pub(crate) fn end_unit(&mut self, atomic: bool) {
-        if !self.pending.is_empty() {
-            self.append_unit(atomic);
-        }
+    pub(crate) fn end_unit(&mut self, atomic: bool) -> bool {
+        !self.pending.is_empty() && self.append_unit(atomic)
     }
 
-    fn append_unit(&mut self, atomic: bool) {
-        if self.batch_clock.replace(self.now) != Some(self.now) {
-            write_command(&mut self.batch, b"@clock", Some(self.now));
-        }
-        let wrapped = atomic && self.pending.iter().filter(|record| !record.private).count() > 1;
-        if wrapped {
-            write_command(&mut self.batch, b"MULTI", None);
-        }
-        let mut start = 0;
-        for Pending { db, words, end, .. } in self.pending.drain(..) {
-            if db.is_some() && std::mem::replace(&mut self.batch_db, db) != db {
-                write_command(&mut self.batch, b"SELECT", db.map(|db| db as i64));
+    fn append_unit(&mut self, atomic: bool) -> bool {
+        let (sinks, offset) = (self.pending.iter().fold(0, |all, record| all | record.sinks), self.offset);
+        for sink in Sink::EACH.into_iter().filter(|sink| sinks & sink.bit() != 0) {
+            let feed = &mut self.feeds[sink as usize];
+            if sink == Sink::Store && self.batch_clock.replace(self.now) != Some(self.now) {
+                write_command(&mut feed.bytes, b"@clock", Some(self.now));
             }
-            write_header(&mut self.batch, b'*', words);
-            self.batch.extend_from_slice(&self.words[start..end]);
-            start = end;
+            let records = self.pending.iter().filter(|record| record.sinks & sink.bit() != 0);
+            let public = records.clone().filter(|record| !record.private).count();
+            let (wrapped, start) = (atomic && public > 1, feed.bytes.len());
+            if wrapped {
+                write_command(&mut feed.bytes, b"MULTI", None);
+            }
+            for record in records {
+                if record.db.is_some() && std::mem::replace(&mut feed.db, record.db) != record.db {
+                    write_command(&mut feed.bytes, b"SELECT", record.db.map(|db| db as i64));
+                }
+                write_header(&mut feed.bytes, b'*', record.words);
+                feed.bytes.extend_from_slice(&self.words[record.span.clone()]);
+            }
+            if wrapped {
+                write_command(&mut feed.bytes, b"EXEC", None);
+            }
+            match sink {
+                Sink::Store => (self.position, self.batch_units) = (self.position + 1, self.batch_units + 1),
+                Sink::Replicas => self.offset += (feed.bytes.len() - start) as u64,
+                Sink::Aof if self.open & Sink::Replicas.bit() == 0 => self.offset += public as u64,
+                Sink::Aof => {}
+            }
         }
-        if wrapped {
-            write_command(&mut self.batch, b"EXEC", None);
-        }
+        self.pending.clear();
         self.words.clear();
         self.words.shrink_to(1 << 16);
-        self.position += 1;
-        self.batch_units += 1;
+        self.offset != offset
     }
 
     pub(crate) fn has_batch(&self) -> bool {
@@ -128,8 +211,9 @@ impl Journal {
 
     pub(crate) fn take_batch(&mut self) -> Option<Batch> {
         let units = Some(std::mem::take(&mut self.batch_units)).filter(|&units| units > 0)?;
-        (self.batch_clock, self.batch_db) = (None, None);
-        Some(Batch { start: self.position - units, end: self.position, bytes: std::mem::take(&mut self.batch) })
+        self.batch_clock = None;
+        let bytes = std::mem::take(self.feed(Sink::Store)).bytes;
+        Some(Batch { start: self.position - units, end: self.position, bytes })
     }
 }
 

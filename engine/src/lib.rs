@@ -19,6 +19,7 @@ pub mod persistence;
 pub mod random;
 pub mod rdb;
 mod replay;
+pub mod replication;
 pub mod resp;
 pub mod script;
 pub mod settings;

@@ -2,6 +2,7 @@
 
 use crate::Ctx;
 use crate::error::{Error, Result};
+use crate::journal::Sink;
 use crate::keyspace::Edit;
 use crate::resp::{Args, Parsed, Parser, Reply, Request, int_arg_in};
 use crate::table;
@@ -10,13 +11,13 @@ use crate::types::{Encoding, Sds};
 impl Ctx {
     /// Applies a batch of the journal. After an error, the records before the bad one have been applied.
     pub(crate) fn replay(&mut self, batch: &[u8]) -> Result<()> {
-        let (now, recording) = (self.now, std::mem::take(&mut self.journal.recording));
+        let (now, muted) = (self.now, std::mem::replace(&mut self.journal.muted, Sink::ALL));
         let stats = std::mem::take(&mut self.stats);
         (self.replaying, self.may_block, self.db) = (true, false, 0);
         self.clients.enter_unnumbered();
         let result = self.replay_records(batch);
         self.clients.remove(0);
-        (self.replaying, self.now, self.journal.recording, self.stats) = (false, now, recording, stats);
+        (self.replaying, self.now, self.journal.muted, self.stats) = (false, now, muted, stats);
         result
     }
 
@@ -49,6 +50,7 @@ impl Ctx {
             b"@clock" => self.now = args.int()?,
             b"@user" => self.restore_user(args)?,
             b"@deluser" => _ = self.remove_user(args.word()?),
+            b"@keys" => self.load_slice(args.word()?)?,
             b"@pad" => {
                 let (key, len) = (args.word()?, int_arg_in(args.word()?, 0..=i32::MAX.into())?);
                 self.upsert(key, |text: &mut Sds, _| Ok(Edit::unannounced(text.grow(len as usize))))?;

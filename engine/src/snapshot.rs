@@ -50,7 +50,7 @@ pub(crate) struct SliceWriter {
 }
 
 impl SliceWriter {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { bytes: vec![VERSION], db: None }
     }
 
@@ -154,7 +154,7 @@ impl Ctx {
                     let encoding = Encoding::from_code(reader.byte()?).ok_or_else(|| damaged(&"unknown encoding"))?;
                     let (type_code, key) = (reader.byte()?, reader.string()?);
                     let value = reader.value(type_code, &self.settings.limits, Some(encoding))?;
-                    if !self.load_key(db, Object::new(&key, value, expiry)) {
+                    if !self.load_key(db, Object::new(&key, value, expiry), None) {
                         return Err(damaged(&"a key appears twice"));
                     }
                 }

@@ -2,11 +2,13 @@
 
 mod native;
 pub mod process;
+mod replica;
 pub mod script;
 mod session;
 mod tcp;
 
 pub use native::Native;
+pub use replica::Replica;
 pub use session::{Arrivals, Session};
 pub use tcp::Tcp;
 

@@ -46,6 +46,11 @@ impl Session {
         Session { server, connections: BTreeMap::new() }
     }
 
+    /// For a connection that does not get replies, such as a replica's.
+    pub fn server(&mut self) -> &mut dyn Server {
+        &mut *self.server
+    }
+
     pub fn clients(&self) -> Vec<String> {
         self.connections.keys().cloned().collect()
     }

@@ -61,6 +61,17 @@ test("HTTP sent to the port runs nothing", async (t) => {
   assert.equal(cli(port, ["DBSIZE"]), "0\n");
 });
 
+test("SHUTDOWN ends the process, even with another client connected", async (t) => {
+  const { port, child, stop } = await startGlasskey();
+  t.after(stop);
+  const idle = connect({ port, host: "127.0.0.1", allowHalfOpen: true }).resume();
+  t.after(() => idle.destroy());
+  await once(idle, "connect");
+  const exit = once(child, "exit");
+  assert.equal(cli(port, ["SHUTDOWN", "NOSAVE"]), "");
+  assert.deepEqual(await exit, [0, null]);
+});
+
 test("a mistake on the command line is named", async (t) => {
   const port = await served(t);
   for (const [words, cause] of [

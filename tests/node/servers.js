@@ -23,7 +23,7 @@ async function start(program, words) {
     child.stdout.on("data", (text) => text.includes("Ready to accept") && resolve());
     child.on("error", reject).on("exit", () => reject(new Error(`${program} stopped`)));
   });
-  return { port, pid: child.pid, stop: () => child.kill("SIGKILL") };
+  return { port, child, pid: child.pid, stop: () => child.kill("SIGKILL") };
 }
 
 export const startGlasskey = (...settings) => start(process.execPath, [BIN, "serve", ...settings]);

@@ -164,6 +164,7 @@ impl Ctx {
         let Some(blocked) = self.clients.get_mut(id).and_then(|client| client.blocked.take()) else { return };
         blocked.wait.keys.args().for_each(|key| self.blocking.waiters[blocked.db].remove(key, id));
         self.blocking.unschedule(&blocked.wait, id);
+        self.forget_waiter(id);
         self.clients.runnable.push_back(id);
     }
 
@@ -189,13 +190,15 @@ impl Ctx {
 
     /// Ends a client's wait with an error, or else as its timeout would.
     pub fn give_up(&mut self, id: ClientId, error: Option<Error>) {
+        let copies = self.awaited_copies(id);
         self.clients.output(id);
         if let Some(client) = self.clients.get_mut(id) {
             let mut out = client.out.detach();
             let mark = out.mark();
-            match &error {
-                Some(error) => out.error(error),
-                None => out.null_array(),
+            match (&error, copies) {
+                (Some(error), _) => out.error(error),
+                (None, Some(copies)) => copies.reply(&mut out),
+                (None, None) => out.null_array(),
             };
             client.hush(&mut out, mark);
             client.traffic.note(0, self.now);

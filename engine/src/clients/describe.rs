@@ -63,7 +63,13 @@ impl Client {
     }
 
     pub fn class(&self) -> Class {
-        if self.subscriptions.any() { Class::PubSub } else { Class::Normal }
+        if self.link.is_replica {
+            Class::Replica
+        } else if self.subscriptions.any() {
+            Class::PubSub
+        } else {
+            Class::Normal
+        }
     }
 
     /// The bytes that it has been sent and has not read.
@@ -88,6 +94,7 @@ impl Client {
         let tracking = self.tracking.as_ref();
         let flags = [
             ('O', self.monitoring),
+            ('S', self.link.is_replica),
             ('P', self.subscriptions.any()),
             ('x', self.transaction.is_some()),
             ('b', self.is_held()),

@@ -27,6 +27,7 @@
 
 mod array;
 mod bitmap;
+mod cluster;
 mod command;
 mod config;
 mod connection;
@@ -38,7 +39,9 @@ mod hash;
 pub mod info;
 mod list;
 mod monitor;
+mod persistence;
 mod pubsub;
+mod replication;
 pub mod sample;
 pub mod scan;
 mod server;
@@ -78,5 +81,7 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },
     Group { name: "connection", acl: acl::CONNECTION, rows: &[connection::ROWS, connection::client::ROWS] },
     Group { name: "server", acl: 0, rows: &[users::ROWS, command::ROWS, monitor::ROWS] },
+    Group { name: "cluster", acl: 0, rows: &[cluster::ROWS] },
+    Group { name: "server", acl: 0, rows: &[persistence::ROWS, replication::ROWS, cluster::SERVER_ROWS] },
     Group { name: "server", acl: 0, rows: &[server::ROWS, config::ROWS, debug::ROWS, info::ROWS] },
 ];

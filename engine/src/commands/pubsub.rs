@@ -104,7 +104,9 @@ fn unsubscribe(cx: &mut Ctx, args: Args, out: &mut Reply, topic: Topic) -> Outco
 
 fn publish(cx: &mut Ctx, mut args: Args, out: &mut Reply, topic: Topic) -> Outcome {
     let publisher = Some(cx.client().id);
-    Ok(out.count(cx.publish(publisher, topic, args.word()?, args.word()?)))
+    let (channel, message) = (args.word()?, args.word()?);
+    cx.journal.write_for_replicas(Some(cx.db), |record| _ = record.words([args.named(0), channel, message]));
+    Ok(out.count(cx.publish(publisher, topic, channel, message)))
 }
 
 fn channels(cx: &mut Ctx, mut args: Args, out: &mut Reply, topic: Topic) -> Outcome {

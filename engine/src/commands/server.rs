@@ -42,7 +42,10 @@ fn flush(cx: &mut Ctx, mut args: Args, out: &mut Reply, dbs: std::ops::Range<usi
     let waits = !args.flag("async");
     _ = waits && args.flag("sync");
     args.end()?;
-    dbs.for_each(|db| cx.flush(db));
+    dbs.clone().for_each(|db| cx.flush(db));
+    if dbs.len() == DATABASES {
+        cx.flush_disk();
+    }
     cx.invalidate_everything();
     // Redis answers once the memory is free, by when the client's own invalidation has gone out.
     if waits && cx.may_block {

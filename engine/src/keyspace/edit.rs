@@ -260,7 +260,9 @@ impl Ctx {
     /// asks before it allocates more than it was sent.
     #[inline]
     pub fn reserve(&self, bytes: u64) -> Result<()> {
-        if bytes.saturating_add(self.keyspace.memory as u64) > self.settings.data_limit as u64 && !self.replaying {
+        if bytes.saturating_add((self.keyspace.memory + self.disk.used) as u64) > self.settings.data_limit as u64
+            && !self.replaying
+        {
             return Err(self.full());
         }
         Ok(())
@@ -268,12 +270,20 @@ impl Ctx {
 
     /// How many more bytes the data may take.
     pub fn room(&self) -> usize {
-        if self.replaying { usize::MAX } else { self.settings.data_limit.saturating_sub(self.keyspace.memory) }
+        if self.replaying {
+            usize::MAX
+        } else {
+            self.settings.data_limit.saturating_sub(self.keyspace.memory + self.disk.used)
+        }
     }
 
     #[cold]
     pub fn full(&self) -> Error {
         let limit = self.settings.data_limit;
-        format!("OOM command not allowed: it would pass this workspace's data limit of {limit} bytes").into()
+        let disk = match self.disk.used {
+            0 => String::new(),
+            used => format!(", of which RDB and AOF files take {used}"),
+        };
+        format!("OOM command not allowed: it would pass this workspace's data limit of {limit} bytes{disk}").into()
     }
 }

@@ -101,10 +101,10 @@ impl Ctx {
         self.keyspace.dbs[db].keys.reserve(keys.min((self.settings.data_limit / SMALLEST_KEY) as u64) as usize);
     }
 
-    /// Adds a key from a snapshot. False if it is there already.
-    pub(crate) fn load_key(&mut self, db: usize, mut object: Object) -> bool {
+    /// Adds a key from a snapshot or a file, with its access history if that was kept. False if it is there already.
+    pub(crate) fn load_key(&mut self, db: usize, mut object: Object, access: Option<u32>) -> bool {
         let Err(vacancy) = self.keyspace.keys(db).find(object.key()) else { return false };
-        object.set_access(self.first_access());
+        object.set_access(access.unwrap_or_else(|| self.first_access()));
         self.blocking.signal(db, object.key());
         self.keyspace.insert(db, vacancy, object);
         self.keyspace.changes.lose_track();

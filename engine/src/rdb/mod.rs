@@ -7,6 +7,7 @@
 //! ```
 
 mod array;
+pub mod file;
 mod legacy;
 mod lzf;
 pub mod payload;

@@ -8,7 +8,7 @@ use super::{VERSION, Writer, type_code};
 use crate::types::ValueRef;
 use crc::{CRC_64_REDIS, Crc};
 
-static CHECKSUM: Crc<u64> = Crc::<u64>::new(&CRC_64_REDIS);
+pub(super) static CHECKSUM: Crc<u64> = Crc::<u64>::new(&CRC_64_REDIS);
 
 pub fn dump(value: ValueRef, compress: bool) -> Vec<u8> {
     let mut bytes = vec![type_code(value)];

@@ -321,6 +321,11 @@ impl Reply {
         self.bytes.capacity()
     }
 
+    /// Bytes that are no reply: a replica's file, or its stream.
+    pub(crate) fn unframed(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+    }
+
     /// Takes the buffer, leaving an empty one for the same protocol.
     pub(crate) fn detach(&mut self) -> Self {
         std::mem::replace(self, Self { resp3: self.resp3, ..Self::default() })

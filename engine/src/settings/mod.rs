@@ -72,6 +72,7 @@ pub struct Settings {
     pub active_rehashing: bool,
     pub rdb_compression: bool,
     pub debug_enabled: bool,
+    pub durability: crate::persistence::Durability,
     /// Set by DEBUG, not by CONFIG.
     pub active_expiry: bool,
     /// Set by the host, in bytes.

@@ -4,6 +4,7 @@
 use super::format::Format::{self, Bytes, Choice, Custom, Events, Int, Memory, Switch, Text};
 use super::parameter::{Parameter, row};
 use super::{Lazy, Ranking, Settings, Victim, special};
+use crate::persistence::Fsync;
 use crate::{Ctx, DATABASES};
 
 const COUNT: Format = Int(0, i64::MAX);
@@ -70,8 +71,9 @@ pub static PARAMETERS: &[Parameter] = &[
     row("aof-use-rdb-preamble", "yes", Switch),
     row("appenddirname", "appendonlydir", Text).fixed(),
     row("appendfilename", "appendonly.aof", Text).fixed(),
-    row("appendfsync", "everysec", Choice(&["everysec", "always", "no"])),
-    row("appendonly", "no", Switch),
+    row("appendfsync", "everysec", Choice(&["everysec", "always", "no"]))
+        .apply(|s, n| s.durability.fsync = Fsync::ALL[size(n)]),
+    row("appendonly", "no", Switch).apply(|s, n| s.durability.append_only = n == 1).react(crate::Ctx::switch_aof),
     row("array-slice-size", "4096", Int(256, 65536)).apply(|s, n| s.limits.array_slice_size = size(n)).guard(|s| {
         s.limits.array_slice_size.is_power_of_two().then_some(()).ok_or("array-slice-size must be a power of two")
     }),
@@ -81,8 +83,8 @@ pub static PARAMETERS: &[Parameter] = &[
     row("array-sparse-kmin", "5", Int(0, 256))
         .apply(|s, n| s.limits.array_sparse_kmin = size(n))
         .guard(|s| s.limits.sparse_bounds().ok_or("array-sparse-kmin must be less than array-sparse-kmax")),
-    row("auto-aof-rewrite-min-size", "67108864", SIZE),
-    row("auto-aof-rewrite-percentage", "100", SMALL_COUNT),
+    row("auto-aof-rewrite-min-size", "67108864", SIZE).apply(|s, n| s.durability.rewrite_size = n as u64),
+    row("auto-aof-rewrite-percentage", "100", SMALL_COUNT).apply(|s, n| s.durability.rewrite_growth = n as u64),
     row("bgsave-cpulist", "", Text).alias("bgsave_cpulist").fixed(),
     row("bind", "* -::*", Text),
     row("bind-source-addr", "", Text),
@@ -177,8 +179,12 @@ pub static PARAMETERS: &[Parameter] = &[
     row("maxmemory-eviction-tenacity", "10", Int(0, 100)),
     row("maxmemory-policy", "noeviction", Choice(POLICIES)).apply(apply_policy).react(Ctx::forget_candidates),
     row("maxmemory-samples", "5", Int(1, 64)).apply(|s, n| s.eviction_samples = size(n)),
-    row("min-replicas-max-lag", "10", SMALL_COUNT).alias("min-slaves-max-lag"),
-    row("min-replicas-to-write", "0", SMALL_COUNT).alias("min-slaves-to-write"),
+    row("min-replicas-max-lag", "10", SMALL_COUNT)
+        .alias("min-slaves-max-lag")
+        .apply(|s, n| s.durability.max_lag_seconds = n),
+    row("min-replicas-to-write", "0", SMALL_COUNT)
+        .alias("min-slaves-to-write")
+        .apply(|s, n| s.durability.min_replicas = size(n)),
     row("no-appendfsync-on-rewrite", "no", Switch),
     row("notify-keyspace-events", "", Events).apply(|s, n| s.notify_classes = n as u32),
     row("oom-score-adj", "no", Choice(&["no", "yes", "relative", "absolute"])),
@@ -191,20 +197,23 @@ pub static PARAMETERS: &[Parameter] = &[
     row("protected-mode", "yes", Switch),
     row("proto-max-bulk-len", "536870912", BUFFER).apply(|s, n| s.proto_max_bulk_len = n as u64),
     row("rdb-del-sync-files", "no", Switch),
-    row("rdb-key-save-delay", "0", SIGNED).hidden(),
+    row("rdb-key-save-delay", "0", SIGNED).hidden().apply(|s, n| s.durability.key_delay_micros = n),
     row("rdb-save-incremental-fsync", "yes", Switch),
-    row("rdbchecksum", "yes", Switch).fixed(),
+    row("rdbchecksum", "yes", Switch).fixed().consulted(),
     row("rdbcompression", "yes", Switch).apply(|s, n| s.rdb_compression = n == 1),
-    row("repl-backlog-size", "1048576", Memory(1, i64::MAX)),
-    row("repl-backlog-ttl", "3600", COUNT),
+    row("repl-backlog-size", "1048576", Memory(1, i64::MAX))
+        .apply(|s, n| s.durability.backlog_size = size(n).max(16 << 10)),
+    row("repl-backlog-ttl", "3600", COUNT).apply(|s, n| s.durability.backlog_seconds = n),
     row("repl-disable-tcp-nodelay", "no", Switch),
     row("repl-diskless-load", "disabled", Choice(&["disabled", "on-empty-db", "swapdb", "flushdb"])),
-    row("repl-diskless-sync", "yes", Switch),
+    row("repl-diskless-sync", "yes", Switch).consulted(),
     row("repl-diskless-sync-delay", "5", SMALL_COUNT),
     row("repl-diskless-sync-max-replicas", "0", SMALL_COUNT),
-    row("repl-ping-replica-period", "10", POSITIVE).alias("repl-ping-slave-period"),
+    row("repl-ping-replica-period", "10", POSITIVE)
+        .alias("repl-ping-slave-period")
+        .apply(|s, n| s.durability.ping_seconds = n),
     row("repl-rdb-channel", "yes", Switch).hidden(),
-    row("repl-timeout", "60", POSITIVE),
+    row("repl-timeout", "60", POSITIVE).apply(|s, n| s.durability.timeout_seconds = n),
     row("replica-announce-ip", "", Text).alias("slave-announce-ip"),
     row("replica-announce-port", "0", PORT).alias("slave-announce-port"),
     row("replica-announced", "yes", Switch),
@@ -218,7 +227,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("replicaof", "", Text).alias("slaveof").fixed(),
     row("requirepass", "", Text).consulted(),
     row("sanitize-dump-payload", "no", Choice(&["no", "yes", "clients"])),
-    row("save", "", Custom(special::save_points)),
+    row("save", "", Custom(special::save_points)).react(crate::Ctx::adopt_save_rules),
     row("server-cpulist", "", Text).alias("server_cpulist").fixed(),
     row("set-max-intset-entries", "512", COUNT).apply(|s, n| s.limits.set_max_intset_entries = size(n)),
     row("set-max-listpack-entries", "128", COUNT).apply(|s, n| s.limits.set_max_listpack_entries = size(n)),

@@ -65,14 +65,16 @@ impl Local {
     }
 
     /// Little-endian: the next deadline (f64, infinite for none), whether a client awaits it (u32) and the number of
-    /// outputs (u32). Then each output: its client, whether it is closed, and its length (u32 each), and its bytes.
+    /// outputs (u32). Then each output: its client, its state and its length (u32 each), and its bytes. The state is 0
+    /// for open, 1 for closed, and 2 for closed by SHUTDOWN.
     fn fill_outbox(&mut self) -> *const u8 {
         let outbox = &mut self.outbox;
         outbox.resize(OUTBOX_HEADER, 0);
         outbox.shrink_to(KEPT);
-        let mut outputs = 0u32;
+        let (mut outputs, closed) = (0u32, 1 + u32::from(self.engine.take_shutdown()));
         self.engine.drain_output(|output| {
-            let header = [output.client, output.closed.into(), output.bytes.len() as u32].map(u32::to_le_bytes);
+            let state = if output.closed { closed } else { 0 };
+            let header = [output.client, state, output.bytes.len() as u32].map(u32::to_le_bytes);
             outbox.extend_from_slice(header.as_flattened());
             outbox.extend_from_slice(output.bytes);
             outputs += 1;

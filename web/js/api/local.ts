@@ -7,6 +7,9 @@ import { type Addresses, Connections, type Receiver, type Transport } from "./tr
 const INBOX = 1 << 16;
 /** `setTimeout` overflows past 2^31 ms; waking early does no harm. */
 const LONGEST_SLEEP = 3_600_000;
+const SHUT_DOWN = 2;
+
+const shutDown = () => new Error("The server shut down", { cause: "SHUTDOWN" });
 
 export class LocalTransport implements Transport {
   readonly #connections = new Connections();
@@ -94,7 +97,8 @@ export class LocalTransport implements Transport {
       const client = numbers.getUint32(at, true);
       const end = at + 12 + numbers.getUint32(at + 8, true);
       if (end > at + 12) this.#connections.receivers.get(client)?.receive(bytes, at + 12, end);
-      if (numbers.getUint32(at + 4, true)) this.#connections.hangUp(client);
+      const state = numbers.getUint32(at + 4, true);
+      if (state !== 0) this.#connections.hangUp(client, state === SHUT_DOWN ? shutDown() : undefined);
       at = end;
     }
     this.#wakeBy(numbers.getFloat64(outbox, true), numbers.getUint32(outbox + 8, true) !== 0);

@@ -1,6 +1,6 @@
 // `glasskey serve`: the engine on a TCP port.
 
-import { type AddressInfo, createServer, type Socket } from "node:net";
+import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 import { type Database, open } from "glasskey";
 
 const DATA_LIMIT = 2 ** 30;
@@ -33,18 +33,22 @@ function endpoint(host = "", port = 0): string {
   return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
-function attach(db: Database, socket: Socket): void {
+function attach(db: Database, server: Server, socket: Socket): void {
   let attached = true;
   const wire = db.connect(
     (bytes) => {
       if (socket.writableLength > UNREAD_LIMIT) socket.destroy();
       else if (!socket.write(bytes)) wire.unread(socket.writableLength);
     },
-    () => {
+    (reason) => {
       attached = false;
       socket.end();
       // A client that was dropped for not reading would otherwise keep its socket, and all that waits in it.
       socket.setTimeout(LINGER, () => socket.destroy());
+      if (reason.cause !== "SHUTDOWN") return;
+      // With no listener and no socket left, the process exits.
+      server.close();
+      socket.destroySoon();
     },
     {
       remote: endpoint(socket.remoteAddress, socket.remotePort),
@@ -67,7 +71,7 @@ export async function serve(words: string[]): Promise<void> {
     dataLimit: limit === undefined ? DATA_LIMIT : wholeNumber("data-limit", limit, 2 ** 31),
     seed: seed === undefined ? undefined : wholeNumber("seed", seed, 2 ** 32 - 1),
   });
-  const server = createServer({ noDelay: true }, (socket) => attach(db, socket));
+  const server: Server = createServer({ noDelay: true }, (socket) => attach(db, server, socket));
   await new Promise<void>((resolve, reject) => {
     server.on("error", (error: NodeJS.ErrnoException) => {
       reject(error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use: choose another with --port`) : error);

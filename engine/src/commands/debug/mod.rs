@@ -1,6 +1,6 @@
 //! DEBUG: looking inside, and switches for testing.
 
-mod digest;
+mod data;
 mod switches;
 
 use super::prelude::*;
@@ -14,7 +14,7 @@ pub const ROWS: &[Command] = &[Command::new("debug", -2, debug)
 /// Redis does not list these as subcommands, so they are not in the command table. As there, a row's arity counts
 /// every word, and its handler's arguments begin after its name.
 static SUBCOMMANDS: &[&[Command]] = &[
-    digest::ROWS,
+    data::ROWS,
     switches::ROWS,
     &[Command::new("help", 2, |_, args, out| table::list_subcommands(SUBCOMMANDS, &args, out))
         .summary("List the subcommands.")],

@@ -12,13 +12,19 @@ pub const ROWS: &[Command] = &[
         .tips("nondeterministic_output")
         .syntax("key")
         .doc("2.6.0", "O(N) in the size of the value", "Get a key's value in the binary form that RESTORE takes."),
-    Command::new("restore", -4, restore)
-        .flags(WRITE | DENYOOM)
-        .acl(acl::DANGEROUS | acl::KEYSPACE)
-        .keys(&[Keys::at(1, OW | UPDATE)])
-        .syntax("key ttl:int serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:int] [FREQ frequency:int]")
-        .doc("2.6.0", "O(N) in the size of the value", "Make a key from what DUMP returned."),
+    RESTORE.doc("2.6.0", "O(N) in the size of the value", "Make a key from what DUMP returned."),
+    Command { name: "restore-asking", ..RESTORE }.flags(WRITE | DENYOOM | ASKING).doc(
+        "3.0.0",
+        "O(N) in the size of the value",
+        "RESTORE, as one cluster node sends it to another.",
+    ),
 ];
+
+const RESTORE: Command = Command::new("restore", -4, restore)
+    .flags(WRITE | DENYOOM)
+    .acl(acl::DANGEROUS | acl::KEYSPACE)
+    .keys(&[Keys::at(1, OW | UPDATE)])
+    .syntax("key ttl:int serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:int] [FREQ frequency:int]");
 
 fn dump(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let compress = cx.settings.rdb_compression;

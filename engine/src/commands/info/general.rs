@@ -14,11 +14,6 @@ pub fn memory(cx: &Ctx, report: &mut Report) {
     report.field("used_memory", &cx.keyspace.memory());
 }
 
-pub fn persistence(cx: &Ctx, report: &mut Report) {
-    report.field("loading", &0);
-    report.field("rdb_changes_since_last_save", &cx.stats.changes);
-}
-
 pub fn stats(cx: &Ctx, report: &mut Report) {
     report.field("total_connections_received", &cx.stats.connections);
     report.field("total_commands_processed", &cx.stats.commands);
@@ -29,10 +24,6 @@ pub fn stats(cx: &Ctx, report: &mut Report) {
     report.field("pubsub_channels", &cx.pubsub.roster(Topic::Channel).len());
     report.field("pubsub_patterns", &cx.pubsub.roster(Topic::Pattern).len());
     report.field("pubsubshard_channels", &cx.pubsub.roster(Topic::Shard).len());
-}
-
-pub fn replication(_: &Ctx, report: &mut Report) {
-    report.field("role", &"master");
 }
 
 pub fn keyspace(cx: &Ctx, report: &mut Report) {

@@ -1,6 +1,7 @@
 //! INFO.
 
 mod clients;
+mod durability;
 mod general;
 
 use super::prelude::*;
@@ -29,10 +30,11 @@ const SECTIONS: &[(&str, Section)] = &[
     ("Server", general::server),
     ("Clients", clients::clients),
     ("Memory", general::memory),
-    ("Persistence", general::persistence),
+    ("Persistence", durability::persistence),
     ("Stats", general::stats),
     ("Stats", clients::stats),
-    ("Replication", general::replication),
+    ("Stats", durability::stats),
+    ("Replication", durability::replication),
     ("Keyspace", general::keyspace),
 ];
 

@@ -165,7 +165,7 @@ fn xadd(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     }
     cx.wake(key);
     let text = id.text();
-    if cx.journal.recording {
+    if cx.journal.is_recording() {
         let chosen = (!matches!(wanted, Wanted::Exactly(_))).then_some((args.len(), &*text));
         super::trim::journal(cx, args.whole(), chosen, trimming);
     }

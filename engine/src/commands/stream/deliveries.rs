@@ -23,7 +23,7 @@ pub struct Notes<'a> {
 
 impl<'a> Notes<'a> {
     pub fn new(cx: &Ctx, group: &'a [u8]) -> Self {
-        Self { group, notes: cx.journal.recording.then(Vec::new) }
+        Self { group, notes: cx.journal.is_recording().then(Vec::new) }
     }
 
     pub fn journal(self, cx: &mut Ctx, mut words: Args) {

@@ -1,0 +1,82 @@
+//! The sections of INFO about the disk and replicas.
+
+use super::Report;
+use crate::Ctx;
+use crate::persistence::{History, Task};
+
+fn status(history: &History) -> &'static str {
+    if history.failures == 0 { "ok" } else { "err" }
+}
+
+fn seconds(millis: Option<i64>) -> i64 {
+    millis.map_or(-1, |millis| millis / 1000)
+}
+
+fn zeros(report: &mut Report, names: &str) {
+    names.split(' ').for_each(|name| report.field(name, &0));
+}
+
+pub fn persistence(cx: &Ctx, report: &mut Report) {
+    let (disk, counters) = (&cx.disk, &cx.stats.durability);
+    let elapsed = |task| disk.job.as_ref().filter(|job| job.task == task).map(|job| cx.now - job.began);
+    zeros(report, "loading async_loading current_cow_peak current_cow_size current_cow_size_age");
+    report.field("current_fork_perc", &"0.00");
+    zeros(report, "current_save_keys_processed");
+    report.field("current_save_keys_total", &disk.job.as_ref().map_or(0, |job| job.keys));
+    report.field("rdb_changes_since_last_save", &cx.unsaved_changes());
+    report.field("rdb_bgsave_in_progress", &u8::from(elapsed(Task::Save).is_some()));
+    report.field("rdb_last_save_time", &cx.last_save());
+    report.field("rdb_last_bgsave_status", &status(&disk.saves));
+    report.field("rdb_last_bgsave_time_sec", &seconds(disk.saves.last_millis));
+    report.field("rdb_current_bgsave_time_sec", &seconds(elapsed(Task::Save)));
+    report.field("rdb_saves", &counters.saves);
+    report.field("rdb_saves_consecutive_failures", &disk.saves.failures);
+    zeros(report, "rdb_last_cow_size");
+    report.field("rdb_last_load_keys_expired", &disk.last_load.expired);
+    report.field("rdb_last_load_keys_loaded", &disk.last_load.kept);
+    report.field("aof_enabled", &u8::from(cx.settings.durability.append_only));
+    report.field("aof_rewrite_in_progress", &u8::from(elapsed(Task::Rewrite).is_some()));
+    report.field("aof_rewrite_scheduled", &u8::from(disk.rewrites.scheduled));
+    report.field("aof_last_rewrite_time_sec", &seconds(disk.rewrites.last_millis));
+    report.field("aof_current_rewrite_time_sec", &seconds(elapsed(Task::Rewrite)));
+    report.field("aof_last_bgrewrite_status", &status(&disk.rewrites));
+    report.field("aof_rewrites", &counters.rewrites);
+    report.field("aof_rewrites_consecutive_failures", &disk.rewrites.failures);
+    report.field("aof_last_write_status", &"ok");
+    zeros(report, "aof_last_cow_size module_fork_in_progress module_fork_last_cow_size");
+    if cx.settings.durability.append_only {
+        report.field("aof_current_size", &cx.aof_size());
+        report.field("aof_base_size", &cx.aof_rewritten_size());
+        report.field("aof_pending_rewrite", &u8::from(disk.rewrites.scheduled));
+        zeros(report, "aof_buffer_length aof_pending_bio_fsync aof_delayed_fsync");
+    }
+}
+
+pub fn stats(cx: &Ctx, report: &mut Report) {
+    let counters = &cx.stats.durability;
+    report.field("total_net_repl_output_bytes", &counters.bytes_replicated);
+    report.field("sync_full", &counters.full_syncs);
+    report.field("sync_partial_ok", &counters.partial_syncs);
+    report.field("sync_partial_err", &counters.refused_partial_syncs);
+    report.field("total_forks", &counters.forks);
+}
+
+pub fn replication(cx: &Ctx, report: &mut Report) {
+    report.field("role", &"master");
+    report.field("connected_slaves", &cx.replication.replicas.len());
+    cx.good_replicas().inspect(|good| report.field("min_slaves_good_slaves", good));
+    for (index, (replica, ip, port)) in cx.replicas().enumerate() {
+        let (offset, lag) = (replica.acked, replica.lag(cx.now));
+        let facts = format_args!("ip={ip},port={port},state=online,offset={offset},lag={lag},io-thread=0");
+        report.field(&format!("slave{index}"), &facts);
+    }
+    report.field("master_failover_state", &"no-failover");
+    report.field("master_replid", &cx.replication.id);
+    report.field("master_replid2", &"0".repeat(40));
+    report.field("master_repl_offset", &cx.journal.offset);
+    report.field("second_repl_offset", &-1);
+    report.field("repl_backlog_active", &u8::from(cx.backlog().is_some()));
+    report.field("repl_backlog_size", &cx.settings.number("repl-backlog-size"));
+    report.field("repl_backlog_first_byte_offset", &cx.backlog().map_or(0, |kept| cx.journal.offset + 1 - kept as u64));
+    report.field("repl_backlog_histlen", &cx.backlog().unwrap_or(0));
+}

@@ -1,0 +1,97 @@
+//! Replacing the data with what is on the disk: DEBUG RELOAD and DEBUG LOADAOF.
+//!
+//! The files are loaded into a spare server, so a failure changes nothing. Its keys are then moved over, and journalled
+//! as a snapshot would hold them, so that a saved workspace reopens with the same data in the same encodings.
+
+use crate::error::{Error, Result};
+use crate::journal::Sink;
+use crate::keyspace::Access;
+use crate::snapshot::{Origin, SliceWriter};
+use crate::types::Object;
+use crate::types::dict::Node;
+use crate::{Ctx, DATABASES};
+
+const SLICE: usize = 1 << 20;
+
+/// What becomes of the keys that are there before a load.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Flushed,
+    /// They stay, and the load fails if it has one of them.
+    Kept,
+    /// They stay, unless the load has them.
+    Merged,
+}
+
+impl Ctx {
+    pub fn reload_rdb(&mut self, save_first: bool, existing: Existing) -> Result<()> {
+        if save_first {
+            self.save()?;
+        }
+        let mut spare = self.spare();
+        let file = self.disk.rdb.as_ref().ok_or(Error::new("ERR Error trying to load the RDB dump: there is none"))?;
+        let loaded = spare.load_rdb(file, false)?;
+        self.adopt(&spare, existing)?;
+        self.disk.last_load = loaded;
+        if !save_first {
+            self.outdate_aof();
+        }
+        Ok(())
+    }
+
+    pub fn reload_aof(&mut self) -> Result<()> {
+        // Inside a transaction, its earlier writes must reach the file first.
+        self.journal.end_unit(true);
+        let mut spare = self.spare();
+        let (base, commands) = self.whole_aof()?;
+        spare.load_rdb(base, true)?;
+        spare.replay(commands)?;
+        self.adopt(&spare, Existing::Flushed)?;
+        self.disk.saved_changes = self.stats.changes;
+        Ok(())
+    }
+
+    fn spare(&self) -> Self {
+        let mut spare = Self::new(self.settings.clone(), self.stopwatch);
+        spare.set_time(self.now);
+        spare
+    }
+
+    fn adopt(&mut self, spare: &Self, existing: Existing) -> Result<()> {
+        let clashes = |db| spare.keyspace.keys(db).iter().any(|new| self.keyspace.keys(db).get(new.key()).is_some());
+        if existing == Existing::Kept && (0..DATABASES).any(clashes) {
+            return Err(Error::new("ERR Error trying to load the RDB dump: it has a key that exists. Add MERGE."));
+        }
+        let changes = self.stats.changes;
+        if existing == Existing::Flushed {
+            (0..DATABASES).for_each(|db| self.flush(db));
+            self.invalidate_everything();
+            self.journal.write(None, true, |record| _ = record.word(b"FLUSHALL"));
+        } else {
+            self.reserve(spare.keyspace.memory() as u64)?;
+        }
+        (0..DATABASES).for_each(|db| self.in_db(db, |cx| cx.adopt_keys(spare)));
+        // None of this counts as a write, nor goes to replicas.
+        (self.stats.changes, self.call.wrote) = (changes, false);
+        Ok(())
+    }
+
+    fn adopt_keys(&mut self, spare: &Self) {
+        let (db, keys) = (self.db, spare.keyspace.keys(self.db));
+        self.expect_keys(db, keys.len() as u64);
+        let mut slice = SliceWriter::new();
+        for (index, object) in keys.iter().enumerate() {
+            let key = object.key();
+            if self.slot(key, Access::Quiet).displace().is_some() {
+                self.journal.write(Some(db), true, |record| _ = record.word(b"DEL").word(key));
+            }
+            self.load_key(db, Object::new(key, object.to_value(), object.expiry()), Some(object.access()));
+            if self.journal.is_open(Sink::Store) {
+                slice.key(Origin { number: db, keys: keys.len() }, object);
+                if slice.len() >= SLICE || index + 1 == keys.len() {
+                    self.journal.write(None, true, |record| _ = record.word(b"@keys").word(&slice.take(false).bytes));
+                }
+            }
+        }
+    }
+}
