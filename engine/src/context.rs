@@ -13,6 +13,7 @@ use crate::meters::Meters;
 use crate::persistence::{Counters, Disk};
 use crate::random::Random;
 use crate::replication::Replication;
+use crate::script::Scripts;
 use crate::settings::Settings;
 
 /// Everything that a command can reach. Its methods live with their subjects: the door to the keys in
@@ -29,6 +30,7 @@ pub struct Ctx {
     pub pubsub: PubSub,
     pub tracker: Tracker,
     pub acl: Acl,
+    pub scripts: Scripts,
     pub settings: Settings,
     pub stats: Stats,
     pub meters: Meters,
@@ -79,6 +81,7 @@ pub struct Stats {
     pub evicted_keys: u64,
     pub bytes_received: u64,
     pub bytes_sent: u64,
+    pub evicted_scripts: u64,
     /// Elements changed: Redis's "dirty" count.
     pub changes: u64,
     pub durability: Counters,
@@ -99,6 +102,7 @@ impl Ctx {
             disk: Disk::default(),
             replication: Replication::new(settings.limits.seed),
             shut_down: false,
+            scripts: Scripts::default(),
             settings,
             stats: Stats::default(),
             meters: Meters::default(),

@@ -250,6 +250,7 @@ impl Engine {
         self.cx.set_time(now);
         (0..DATABASES).for_each(|db| self.cx.flush(db));
         self.cx.abandon_snapshot();
+        self.cx.scripts.functions = Default::default();
         self.cx.reset_settings();
         self.cx.forget_users();
         self.cx.invalidate_everything();

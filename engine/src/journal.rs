@@ -163,6 +163,11 @@ impl Journal {
         self.write(Some(db), false, |record| _ = record.words(words.iter().copied()));
     }
 
+    /// The bytes that the unit under way holds.
+    pub(crate) fn unit_size(&self) -> usize {
+        self.words.len() + size_of_val(&self.pending[..])
+    }
+
     /// Ends a unit. If it is `atomic`, several records are made one transaction. True if that moved the offset.
     #[inline]
     pub(crate) fn end_unit(&mut self, atomic: bool) -> bool {

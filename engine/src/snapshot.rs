@@ -9,6 +9,7 @@
 //! 2  database, its number of keys    before a slice's first key, and whenever the database changes
 //! 3  encoding, type, key, value      a key
 //! 4  expiry, then as 3               a key with an expiry, in Unix milliseconds
+//! 7  source                          a library of functions
 //! 16 a count, so many words          an ACL user, unless it is the default user of a new server
 //! ```
 
@@ -28,6 +29,7 @@ const SETTING: u8 = 1;
 const DATABASE: u8 = 2;
 const KEY: u8 = 3;
 const EXPIRING_KEY: u8 = 4;
+const LIBRARY: u8 = 7;
 const USER: u8 = 16;
 
 /// Part of a snapshot.
@@ -81,6 +83,10 @@ impl SliceWriter {
     fn numbers(&mut self, tag: u8, numbers: [u64; 2]) {
         let mut writer = self.record(tag);
         numbers.into_iter().for_each(|number| writer.length(number));
+    }
+
+    pub fn library(&mut self, source: &[u8]) {
+        self.record(LIBRARY).string(source);
     }
 
     pub fn key(&mut self, db: Origin, object: &Object) {
@@ -144,6 +150,7 @@ impl Ctx {
                     }
                     self.restore_user(saved.args())?;
                 }
+                LIBRARY => self.scripts.functions.reload(&reader.string()?)?,
                 DATABASE => {
                     let number = usize::try_from(reader.length()?).ok().filter(|&number| number < DATABASES);
                     db = number.ok_or_else(|| damaged(&"no such database"))?;

@@ -4,7 +4,7 @@ use super::generate::{Command, LISTENER, Step, command};
 use super::leeway::{self, Leeway, has, name};
 use super::subjects::{self, FAMILIES, THRESHOLDS};
 use super::words::{FUTURE_SECONDS, MEMBERS, NO_ANSWER, question};
-use super::{Coverage, Failure};
+use super::{Coverage, Failure, scripted};
 use crate::harness::{Arrivals, Session, script};
 use glasskey_engine::table::flags;
 use glasskey_protocol::format;
@@ -201,7 +201,7 @@ impl<'a> Duel<'a> {
     }
 
     fn say(&mut self, client: &'static str, args: &Command) -> Verdict<[Arrivals; 2]> {
-        *self.log += &format!("{client}> {}\n", join(args));
+        *self.log += &format!("{client}> {}\n", join(&scripted::wrap(client, args)));
         self.exchange(client, std::slice::from_ref(args))
     }
 
@@ -209,7 +209,7 @@ impl<'a> Duel<'a> {
     fn exchange(&mut self, client: &'static str, commands: &[Command]) -> Verdict<[Arrivals; 2]> {
         let Some(last) = commands.last() else { return Ok(Default::default()) };
         let mut bytes = Vec::new();
-        commands.iter().for_each(|args| resp::encode_command(args, &mut bytes));
+        commands.iter().for_each(|args| resp::encode_command(&scripted::wrap(client, args), &mut bytes));
         self.real.send_raw(client, &bytes);
         self.ours.send_raw(client, &bytes);
         let queue = self.queued.get(client).filter(|_| name(last) == "exec").cloned().unwrap_or_default();
@@ -259,6 +259,9 @@ impl<'a> Duel<'a> {
     fn receive(&mut self, client: &str, due: usize) -> [Arrivals; 2] {
         [self.real.expect(client, due), self.ours.expect(client, due)].map(|mut arrivals| {
             leeway::order_patterns(&mut arrivals.values);
+            if client == scripted::RESP3_CLIENT {
+                arrivals.values.iter_mut().for_each(scripted::order_tables);
+            }
             arrivals
         })
     }

@@ -3,8 +3,8 @@
 use super::Failure;
 use super::duel::{LAPSE_MS, describe, read};
 use super::generate::{Command, Step, command};
-use super::leeway;
 use super::subjects::all_keys;
+use super::{leeway, scripted};
 use crate::harness::{Native, Session};
 use glasskey_engine::{Batch, Engine, Options};
 use glasskey_protocol::format::{self, Options as Printing};
@@ -35,6 +35,7 @@ pub fn play(steps: &[Step], log: &mut String) -> Result<(), Box<Failure>> {
                 *log += &format!("@close {client}\n");
                 session.close(client);
             }
+            let args = &scripted::wrap(client, args);
             *log += &format!("{client}> {}\n", join(args));
             session.send(client, args);
             blocked.extend(session.receive(client).is_empty().then_some(client));

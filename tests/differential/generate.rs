@@ -1,5 +1,6 @@
 //! Builds a case: a few dozen commands from the table's syntax, spread over several clients.
 
+use super::scripted;
 use super::subjects::{self, FAMILIES, Subject, THRESHOLDS};
 use super::words::Words;
 use glasskey_engine::random::Random;
@@ -62,6 +63,7 @@ impl Builder {
                 self.say(client, "HELLO 3");
             }
         }
+        self.say(scripted::RESP3_CLIENT, "HELLO 3");
         for family in FAMILIES {
             for key in family.keys {
                 if self.words.chance(70) {
@@ -149,7 +151,9 @@ impl Builder {
     }
 
     fn send(&mut self, subject: &Subject, args: Command) {
+        let in_script = !subject.row.is(flags::NOSCRIPT) && self.words.chance(15);
         let client = match subject.row.name {
+            _ if in_script => self.words.pick(scripted::CLIENTS).0,
             _ if subject.row.is(flags::BLOCKING) => *self.words.pick(&["ann", "ann", "bob", "cy"]),
             name if name.ends_with("subscribe") => *self.words.pick(&["sub", "sub", "sub2"]),
             _ if subject.row.group.name == "transactions" => "sub2",

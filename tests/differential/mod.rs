@@ -5,6 +5,7 @@ mod duel;
 mod durability;
 mod generate;
 mod leeway;
+mod scripted;
 mod shrink;
 mod subjects;
 mod words;

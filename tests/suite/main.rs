@@ -4,6 +4,7 @@ mod clients;
 mod dump;
 mod fuzz;
 mod keys;
+mod lua;
 mod player;
 mod propagation;
 mod redis_cli;

@@ -5,8 +5,16 @@ use glasskey_tests::harness::{Replica, Target, script};
 use std::fs;
 
 /// Transcripts in which nothing is picked at random.
-const SCRIPTS: &[&str] =
-    &["array", "string-set", "string-counters", "string-parts", "string-events", "bitmap", "bitmap-fields"];
+const SCRIPTS: &[&str] = &[
+    "array",
+    "eval-effects",
+    "string-set",
+    "string-counters",
+    "string-parts",
+    "string-events",
+    "bitmap",
+    "bitmap-fields",
+];
 const COUNTERS: &[&str] = &["rdb_changes_since_last_save:", "keyspace_hits:", "keyspace_misses:", "expired_keys:"];
 /// The real server's clock runs while ours stands still.
 const DRIFT_MS: u64 = 60_000;

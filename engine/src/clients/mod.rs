@@ -114,7 +114,7 @@ pub struct Clients {
     current: usize,
     /// Clients with output to hand over.
     news: Vec<ClientId>,
-    monitors: Vec<ClientId>,
+    pub(crate) monitors: Vec<ClientId>,
     /// Someone may be monitoring or tracking. One test of this is all that those cost otherwise.
     observed: bool,
     /// The command under way was blocked, and has been seen before.

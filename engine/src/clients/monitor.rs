@@ -28,7 +28,7 @@ impl Ctx {
         if self.clients.monitors.is_empty() || self.replaying {
             return;
         }
-        let source = if self.in_script() { "lua".into() } else { self.clients.current().address() };
+        let source = if self.scripts.running { "lua".into() } else { self.clients.current().address() };
         let mut line = format!("{}.{:03}000 [{} {source}]", self.now / 1000, self.now % 1000, self.db);
         for word in secrets::redacted(row, words) {
             line.push(' ');
@@ -37,9 +37,5 @@ impl Ctx {
         for index in 0..self.clients.monitors.len() {
             self.clients.output(self.clients.monitors[index]).map(|out| out.status(&line));
         }
-    }
-
-    fn in_script(&self) -> bool {
-        false
     }
 }

@@ -44,6 +44,7 @@ mod pubsub;
 mod replication;
 pub mod sample;
 pub mod scan;
+mod scripting;
 mod server;
 mod set;
 mod sorted_set;
@@ -79,6 +80,7 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "generic", acl: 0, rows: generic::ROWS },
     Group { name: "pubsub", acl: 0, rows: &[pubsub::ROWS] },
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },
+    Group { name: "scripting", acl: acl::SCRIPTING, rows: scripting::ROWS },
     Group { name: "connection", acl: acl::CONNECTION, rows: &[connection::ROWS, connection::client::ROWS] },
     Group { name: "server", acl: 0, rows: &[users::ROWS, command::ROWS, monitor::ROWS] },
     Group { name: "cluster", acl: 0, rows: &[cluster::ROWS] },

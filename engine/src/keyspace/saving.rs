@@ -70,7 +70,8 @@ impl Ctx {
             db.saved_mark = !db.saved_mark;
             db.walk = Some(Walk { origin: Origin { number, keys: db.keys.len() }, cursor: 0 });
         }
-        let slice = SliceWriter::first(&self.settings, &self.acl, self.journal.position);
+        let mut slice = SliceWriter::first(&self.settings, &self.acl, self.journal.position);
+        self.library_sources().for_each(|source| slice.library(source));
         self.keyspace.saving = Some(Saving { slice, flushed: Vec::new() });
     }
 

@@ -10,6 +10,9 @@ use crc::{CRC_64_REDIS, Crc};
 
 pub(super) static CHECKSUM: Crc<u64> = Crc::<u64>::new(&CRC_64_REDIS);
 
+/// The bytes of the version and the checksum.
+pub const SEAL_LEN: usize = 10;
+
 pub fn dump(value: ValueRef, compress: bool) -> Vec<u8> {
     let mut bytes = vec![type_code(value)];
     Writer::new(&mut bytes, compress).value(value);

@@ -50,6 +50,10 @@ fn write_line(bytes: &mut Vec<u8>, tag: u8, text: &[u8]) {
     bytes.extend_from_slice(b"\r\n");
 }
 
+fn on_one_line(text: &[u8]) -> impl Iterator<Item = u8> {
+    text.iter().map(|&byte| if matches!(byte, b'\r' | b'\n') { b' ' } else { byte })
+}
+
 #[inline]
 pub fn write_bulk(bytes: &mut Vec<u8>, text: &[u8]) {
     bytes.reserve(text.len() + 16);
@@ -81,9 +85,13 @@ impl Reply {
 
     /// Handlers return their errors; this is for one that is an element of a reply.
     pub fn error(&mut self, error: &Error) -> Replied {
-        let one_line = error.text().iter().map(|&byte| if matches!(byte, b'\r' | b'\n') { b' ' } else { byte });
-        self.bytes.push(b'-');
-        self.bytes.extend(one_line);
+        self.line(b'-', error.text())
+    }
+
+    /// A status or an error in a user's words, whose line breaks become spaces.
+    pub fn line(&mut self, tag: u8, text: &[u8]) -> Replied {
+        self.bytes.push(tag);
+        self.bytes.extend(on_one_line(text));
         self.raw(b"\r\n")
     }
 
@@ -105,12 +113,7 @@ impl Reply {
         if let Ok(number) = i64::try_from(number) {
             return self.int(number);
         }
-        let digits = number.to_string();
-        if !self.resp3 {
-            return self.str(&digits);
-        }
-        write_line(&mut self.bytes, b'(', digits.as_bytes());
-        Replied
+        self.big_number(number.to_string().as_bytes())
     }
 
     /// The integer 1 or 0, in both protocols.
@@ -185,13 +188,25 @@ impl Reply {
 
     /// Text meant for a person, such as INFO's.
     pub fn verbatim(&mut self, text: &[u8]) -> Replied {
+        self.verbatim_as(*b"txt", text)
+    }
+
+    pub fn verbatim_as(&mut self, [a, b, c]: [u8; 3], text: &[u8]) -> Replied {
         if !self.resp3 {
             return self.bulk(text);
         }
         self.header(b'=', text.len() + 4);
-        self.raw(b"txt:");
+        self.raw(&[a, b, c, b':']);
         self.raw(text);
         self.raw(b"\r\n")
+    }
+
+    pub fn big_number(&mut self, digits: &[u8]) -> Replied {
+        if self.resp3 { self.line(b'(', digits) } else { self.bulk(&on_one_line(digits).collect::<Vec<_>>()) }
+    }
+
+    pub fn boolean(&mut self, truth: bool) -> Replied {
+        if self.resp3 { self.raw(if truth { b"#t\r\n" } else { b"#f\r\n" }) } else { self.flag(truth) }
     }
 
     pub fn null(&mut self) -> Replied {

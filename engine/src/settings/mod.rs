@@ -73,6 +73,8 @@ pub struct Settings {
     pub rdb_compression: bool,
     pub debug_enabled: bool,
     pub durability: crate::persistence::Durability,
+    /// In milliseconds.
+    pub script_time_limit: u64,
     /// Set by DEBUG, not by CONFIG.
     pub active_expiry: bool,
     /// Set by the host, in bytes.
@@ -91,6 +93,10 @@ impl Settings {
     }
 
     pub fn reply_limit(&self) -> usize {
+        self.data_limit / 2
+    }
+
+    pub fn script_memory_limit(&self) -> usize {
         self.data_limit / 2
     }
 

@@ -228,6 +228,8 @@ pub static PARAMETERS: &[Parameter] = &[
     row("requirepass", "", Text).consulted(),
     row("sanitize-dump-payload", "no", Choice(&["no", "yes", "clients"])),
     row("save", "", Custom(special::save_points)).react(crate::Ctx::adopt_save_rules),
+    // Glasskey's own. Redis never ends a script by itself: past `busy-reply-threshold` it only lets others in.
+    row("script-time-limit", "5000", POSITIVE).hidden().apply(|s, n| s.script_time_limit = n as u64),
     row("server-cpulist", "", Text).alias("server_cpulist").fixed(),
     row("set-max-intset-entries", "512", COUNT).apply(|s, n| s.limits.set_max_intset_entries = size(n)),
     row("set-max-listpack-entries", "128", COUNT).apply(|s, n| s.limits.set_max_listpack_entries = size(n)),

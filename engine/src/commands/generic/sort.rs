@@ -112,7 +112,7 @@ fn sort(cx: &mut Ctx, mut args: Args, out: &mut Reply, may_store: bool) -> Outco
         None | Some((Kind::List, _)) => {}
         Some((Kind::SortedSet, _)) => cx.recode(key, Encoding::Skiplist)?,
         // A set's own order would differ on a replica.
-        Some((Kind::Set, _)) if options.unsorted && options.store.is_some() => {
+        Some((Kind::Set, _)) if options.unsorted && (options.store.is_some() || cx.scripts.running) => {
             (options.unsorted, options.alpha, options.by) = (false, true, None);
         }
         Some((Kind::Set, _)) => {}

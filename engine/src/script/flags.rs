@@ -1,0 +1,41 @@
+//! What a script declares about itself, on its first line or when it registers a function.
+
+use crate::error::{Error, Result, until_nul};
+use glasskey_protocol::words;
+
+/// In bit order. The last three matter only to replicas and clusters.
+pub const NAMES: &[&str] = &["no-writes", "allow-oom", "allow-stale", "no-cluster", "allow-cross-slot-keys"];
+pub const NO_WRITES: u32 = 1;
+pub const ALLOW_OOM: u32 = 2;
+/// A script with no `#!` line declares nothing, and is judged by each command that it calls.
+pub const UNDECLARED: u32 = 1 << 31;
+
+pub fn named(name: &[u8]) -> Option<u32> {
+    NAMES.iter().position(|known| known.as_bytes() == name).map(|bit| 1 << bit)
+}
+
+/// The `#!` line, and the code from its line break on, so that line numbers stay right.
+pub fn split_shebang(source: &[u8]) -> Option<(&[u8], &[u8])> {
+    until_nul(source).iter().position(|&byte| byte == b'\n').map(|end| source.split_at(end))
+}
+
+/// An EVAL script's flags and code.
+pub fn of_script(source: &[u8]) -> Result<(u32, &[u8])> {
+    if !source.starts_with(b"#!") {
+        return Ok((UNDECLARED, source));
+    }
+    let (line, code) = split_shebang(source).ok_or(Error::new("ERR Invalid script shebang"))?;
+    let words = words::arguments(line).map_err(|_| Error::new("ERR Invalid engine in script shebang"))?;
+    if words[0] != b"#!lua" {
+        return Err(Error::join(&[b"ERR Unexpected engine in script shebang: ", &words[0]]));
+    }
+    let mut flags = 0;
+    for option in &words[1..] {
+        let names = option.strip_prefix(b"flags=");
+        let names = names.ok_or_else(|| Error::join(&[b"ERR Unknown lua shebang option: ", option]))?;
+        for name in names.split(|&byte| byte == b',').filter(|_| !names.is_empty()) {
+            flags |= named(name).ok_or_else(|| Error::join(&[b"ERR Unexpected flag in script shebang: ", name]))?;
+        }
+    }
+    Ok((flags, code))
+}
