@@ -54,6 +54,9 @@ pub const FAMILIES: &[Family] = &[
         fill: "xadd",
         reads: &["XINFO STREAM $key FULL COUNT 0"],
     },
+    // These two are read as the strings and sorted sets that they are.
+    Family { type_name: "string", groups: &["hyperloglog"], keys: ["p1", "p2"], fill: "pfadd", reads: &[] },
+    Family { type_name: "zset", groups: &["geo"], keys: ["g1", "g2"], fill: "geoadd", reads: &[] },
 ];
 
 /// Each encoding threshold, with its default first and then values that a few commands cross.
@@ -63,6 +66,7 @@ pub const THRESHOLDS: &[(&str, &[&str])] = &[
     ("array-sparse-kmin", &["5", "0", "1", "2"]),
     ("hash-max-listpack-entries", &["512", "0", "2", "5"]),
     ("hash-max-listpack-value", &["64", "0", "3", "19"]),
+    ("hll-sparse-max-bytes", &["3000", "0", "25", "40"]),
     ("list-max-listpack-size", &["-2", "-1", "0", "1", "2", "5"]),
     ("list-compress-depth", &["0", "1", "2"]),
     ("set-max-intset-entries", &["512", "0", "2", "5"]),

@@ -25,6 +25,8 @@ const JUNK: &str = "_ x - + ( [ 1.0 01 +1 -0 1e1 1\t \t1 1\0 nan 922337203685477
 const FLOATS: &str = "0 1 1 2 2 3 -1 1.5 2.5 -2.5 0.1 10 100";
 const EDGE_FLOATS: &str = "inf -inf +inf Infinity -0 1e308 -1e308 1e309 5e-324 1e-400 1e17 1e21 1e-7 .5 5. 0x1p4 \
     9007199254740993 3.141592653589793 1e4932 1e5000";
+const LONGITUDES: &str = "13.361389 13.361389 13.3614 15.087269 12.5 0 -0.001 -122.27652 116.4";
+const LATITUDES: &str = "38.115556 38.115556 38.1156 37.502669 41.9 0 -0.001 -33.87";
 const GLOBS: &str = r"* * ? a* *1 [ab] [^a]* [a-c]* ?? \a s* [ a _ *[1-2]";
 const SORT_PATTERNS: &str = "s* s* h*->a h*->1 # nosort * l* h*-> s1";
 const ARRAY_INDEXES: &str = "40 70 250 255 256 300 4090 4095 4096 4097 8192 65535 524288 8388607 8388608 4294967296 \
@@ -117,6 +119,9 @@ impl Words {
             ("min" | "max" | "start" | "stop", Kind::String | Kind::Float) if group == "sorted-set" => {
                 self.bound(command, tokens)
             }
+            ("longitude", _) => self.mostly(LONGITUDES, "180 -180 179.9999 -179.9999 180.0000001 inf"),
+            ("latitude", _) => self.mostly(LATITUDES, "85.05112878 -85.05112878 84 -70 85.06 -1e30"),
+            ("radius" | "width" | "height", _) => self.mostly("0 1 150 200.5 3000 20000 500000 9000000", EDGE_FLOATS),
             ("score", _) if self.flat_scores => "0".into(),
             ("lowerbound" | "upperbound", _) if !tokens.contains(&"BYFLOAT") => self.integer(),
             ("lowerbound" | "upperbound" | "weight", _) | (_, Kind::Float) => self.float(),

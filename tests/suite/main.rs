@@ -9,5 +9,6 @@ mod player;
 mod propagation;
 mod redis_cli;
 mod scripts;
+mod sketches;
 mod table;
 mod users;

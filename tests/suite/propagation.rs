@@ -7,6 +7,8 @@ use std::fs;
 /// Transcripts in which nothing is picked at random.
 const SCRIPTS: &[&str] = &[
     "array",
+    "hyperloglog",
+    "geo",
     "eval-effects",
     "string-set",
     "string-counters",

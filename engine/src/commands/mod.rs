@@ -35,7 +35,9 @@ mod counts;
 mod debug;
 pub mod expiry;
 mod generic;
+mod geo;
 mod hash;
+mod hyperloglog;
 pub mod info;
 mod list;
 mod monitor;
@@ -77,6 +79,8 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "sorted-set", acl: acl::SORTEDSET, rows: sorted_set::ROWS },
     Group { name: "array", acl: acl::ARRAY, rows: array::ROWS },
     Group { name: "stream", acl: acl::STREAM, rows: stream::ROWS },
+    Group { name: "hyperloglog", acl: acl::HYPERLOGLOG, rows: &[hyperloglog::ROWS] },
+    Group { name: "geo", acl: acl::GEO, rows: geo::ROWS },
     Group { name: "generic", acl: 0, rows: generic::ROWS },
     Group { name: "pubsub", acl: 0, rows: &[pubsub::ROWS] },
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },

@@ -8,6 +8,6 @@ mod literal;
 mod long_double;
 
 pub use double::{DoubleText, format_double, format_shortest, parse_double, parse_loose_double, whole_number};
-pub use exact::format_17_digits;
+pub use exact::{format_17_digits, format_fixed, format_significant};
 pub use integer::parse_int;
 pub use long_double::LongDouble;

@@ -141,7 +141,7 @@ pub static PARAMETERS: &[Parameter] = &[
         .alias("hash-max-ziplist-value")
         .apply(|s, n| s.limits.hash_max_listpack_value = size(n)),
     row("hide-user-data-from-log", "no", Switch),
-    row("hll-sparse-max-bytes", "3000", SIZE),
+    row("hll-sparse-max-bytes", "3000", SIZE).apply(|s, n| s.limits.hll_sparse_max_bytes = size(n)),
     row("hz", "10", SMALL_COUNT),
     row("ignore-warnings", "", Text),
     row("io-threads", "1", Int(1, 128)).fixed(),

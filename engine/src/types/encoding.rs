@@ -64,6 +64,7 @@ pub struct Limits {
     pub stream_node_max_bytes: usize,
     pub stream_idmp_duration: i64,
     pub stream_idmp_maxsize: i64,
+    pub hll_sparse_max_bytes: usize,
     /// With a member, decides the level of its skiplist node.
     pub seed: u32,
 }
@@ -95,6 +96,7 @@ impl Default for Limits {
             stream_node_max_bytes: 4096,
             stream_idmp_duration: 100,
             stream_idmp_maxsize: 100,
+            hll_sparse_max_bytes: 3000,
             seed: 0,
         }
     }

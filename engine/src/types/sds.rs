@@ -9,7 +9,7 @@
 //! A string set whole has no spare room. One that grows takes twice what it needs, or a megabyte more once it is that
 //! large, so that repeated APPENDs rarely copy.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 const MAX_SPARE: usize = 1 << 20;
 
@@ -20,6 +20,16 @@ impl Sds {
     pub fn append(&mut self, bytes: &[u8]) {
         self.make_room(self.len() + bytes.len());
         self.0.extend_from_slice(bytes);
+    }
+
+    /// Puts `bytes` in place of a range, which may have another length.
+    pub fn splice(&mut self, range: Range<usize>, bytes: &[u8]) {
+        let (old_len, end) = (self.len(), range.start + bytes.len());
+        let len = old_len - range.len() + bytes.len();
+        self.grow(len);
+        self.0.copy_within(range.end..old_len, end);
+        self.0[range.start..end].copy_from_slice(bytes);
+        self.0.truncate(len);
     }
 
     /// Pads the string with zeros to at least `len` bytes. True if it was shorter.

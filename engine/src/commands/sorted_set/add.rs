@@ -69,7 +69,7 @@ impl Options {
     }
 }
 
-fn zadd(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+pub fn zadd(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     add(cx, args, out, Options::default())
 }
 

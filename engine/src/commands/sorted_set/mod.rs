@@ -7,6 +7,8 @@ mod members;
 mod pop;
 mod range;
 
+pub use add::zadd;
+
 use super::prelude::*;
 use crate::types::SortedSet;
 use crate::types::sorted_set::Scored;
@@ -28,7 +30,7 @@ fn reply_with_scores(elements: &mut dyn Iterator<Item = Scored>, len: usize, out
     Replied
 }
 
-fn store(cx: &mut Ctx, key: &[u8], set: SortedSet, event: Event, out: &mut Reply) -> Outcome {
+pub fn store(cx: &mut Ctx, key: &[u8], set: SortedSet, event: Event, out: &mut Reply) -> Outcome {
     cx.reserve(set.memory() as u64)?;
     let replied = out.count(set.len());
     cx.store(key, set, event);
