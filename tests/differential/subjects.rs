@@ -108,7 +108,9 @@ impl Subject {
 /// Every command in the table that can be compared.
 pub fn subjects() -> &'static [Subject] {
     static ALL: std::sync::LazyLock<Vec<Subject>> = std::sync::LazyLock::new(|| {
-        let is_safe = |row: &&Row| !row.is(flags::ADMIN) && !NEVER.contains(&row.name) && row.subcommands.is_empty();
+        let is_safe = |row: &&Row| {
+            !row.is(flags::ADMIN | flags::MODULE) && !NEVER.contains(&row.name) && row.subcommands.is_empty()
+        };
         let is_about_data = |row: &&Row| !SERVER_GROUPS.contains(&row.group.name) || DATA_COMMANDS.contains(&row.name);
         let mut all: Vec<_> = table::rows().iter().filter(is_safe).filter(is_about_data).map(Subject::new).collect();
         all.sort_by_key(|subject| subject.row.name);

@@ -5,6 +5,7 @@ mod dump;
 mod fuzz;
 mod keys;
 mod lua;
+mod modules;
 mod player;
 mod propagation;
 mod redis_cli;

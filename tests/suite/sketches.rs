@@ -129,7 +129,6 @@ fn searches_find_the_same_places_in_the_same_order() {
     }
     // The C library does not always round correctly.
     assert!(found > 10_000 && inexact < found / 200, "{inexact} of {found}");
-    println!("{inexact} of {found} stored distances differ in their last bits");
 }
 
 fn stored_distances(session: &mut Session) -> Vec<f64> {

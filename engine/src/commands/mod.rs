@@ -27,6 +27,7 @@
 
 mod array;
 mod bitmap;
+mod bloom;
 mod cluster;
 mod command;
 mod config;
@@ -40,6 +41,7 @@ mod hash;
 mod hyperloglog;
 pub mod info;
 mod list;
+mod module;
 mod monitor;
 mod persistence;
 mod pubsub;
@@ -52,6 +54,7 @@ mod set;
 mod sorted_set;
 mod stream;
 mod string;
+mod throttle;
 mod transactions;
 mod users;
 
@@ -81,6 +84,9 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "stream", acl: acl::STREAM, rows: stream::ROWS },
     Group { name: "hyperloglog", acl: acl::HYPERLOGLOG, rows: &[hyperloglog::ROWS] },
     Group { name: "geo", acl: acl::GEO, rows: geo::ROWS },
+    // The commands of a module are a group named after it.
+    Group { name: "bf", acl: acl::BLOOM, rows: bloom::ROWS },
+    Group { name: "redis-cell", acl: 0, rows: &[throttle::ROWS] },
     Group { name: "generic", acl: 0, rows: generic::ROWS },
     Group { name: "pubsub", acl: 0, rows: &[pubsub::ROWS] },
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },
@@ -89,5 +95,5 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "server", acl: 0, rows: &[users::ROWS, command::ROWS, monitor::ROWS] },
     Group { name: "cluster", acl: 0, rows: &[cluster::ROWS] },
     Group { name: "server", acl: 0, rows: &[persistence::ROWS, replication::ROWS, cluster::SERVER_ROWS] },
-    Group { name: "server", acl: 0, rows: &[server::ROWS, config::ROWS, debug::ROWS, info::ROWS] },
+    Group { name: "server", acl: 0, rows: &[server::ROWS, config::ROWS, debug::ROWS, info::ROWS, module::ROWS] },
 ];

@@ -98,6 +98,7 @@ fn info(object: &Object, now: i64) -> KeyInfo {
         ValueRef::Set(set) => set.len(),
         ValueRef::SortedSet(set) => set.len(),
         ValueRef::Hash(hash) => hash.len(),
+        ValueRef::Bloom(filter) => filter.layers().len(),
         ValueRef::Array(array) => array.count(),
         ValueRef::Stream(stream) => stream.log.len(),
     };

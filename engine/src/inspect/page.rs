@@ -36,6 +36,10 @@ pub fn page(value: ValueRef, query: &KeyQuery, now: i64) -> Page {
             let scored = |(member, score)| Item { value: Some(Excerpt::new(&format_double(score))), ..named(member) };
             set.range(from..from + count, false).map(scored).collect()
         }),
+        ValueRef::Bloom(filter) => listed(filter.layers().len(), &|from, count| {
+            let layers = &filter.layers()[from..from + count];
+            layers.iter().map(|layer| named(Element::Bytes(&filter.describe(layer)))).collect()
+        }),
         ValueRef::Array(array) => listed(array.count(), &|from, count| {
             let indexed = |(index, value): (u64, _)| Item {
                 value: Some(Excerpt::new(value)),

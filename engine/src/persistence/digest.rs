@@ -68,6 +68,10 @@ impl Digest {
                     self.add(&pair.0);
                 }
             }
+            ValueRef::Bloom(filter) => {
+                self.kind(5).chain(&filter.header());
+                filter.layers().iter().for_each(|layer| _ = self.chain(layer.bits()));
+            }
             ValueRef::Array(array) => self.kind(7).places(array),
         }
         if object.expiry().is_some() { self.add(b"!!expire!!") } else { self }

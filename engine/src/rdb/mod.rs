@@ -7,6 +7,7 @@
 //! ```
 
 mod array;
+mod bloom;
 pub mod file;
 mod legacy;
 mod lzf;
@@ -32,6 +33,7 @@ mod code {
     pub const TEXT_SCORES: u8 = 3;
     pub const HASH: u8 = 4;
     pub const SORTED_SET: u8 = 5;
+    pub const MODULE: u8 = 7;
     pub const ZIPMAP: u8 = 9;
     pub const LIST_ZIPLIST: u8 = 10;
     pub const INTSET: u8 = 11;

@@ -59,6 +59,7 @@ fn load(payload: &[u8], limits: &Limits, keep: Option<Encoding>) -> Result<Objec
 fn contents(object: &Object) -> Vec<String> {
     use crate::types::ValueRef::*;
     let mut parts: Vec<_> = match object.value() {
+        Bloom(filter) => filter.layers().iter().map(|layer| format!("{:?}", layer.bits())).collect(),
         String(text) => vec![format!("{:?}", &*text.text())],
         List(list) => list.iter().enumerate().map(|(index, item)| format!("{index} {:?}", &*item.text())).collect(),
         Set(set) => set.iter().map(|member| format!("{:?}", &*member.text())).collect(),

@@ -21,6 +21,7 @@ pub fn type_code(value: ValueRef) -> u8 {
         ValueRef::Hash(Hash::ListpackEx(_)) => code::EXPIRING_LISTPACK,
         ValueRef::Hash(hash) if hash.next_expiry().is_some() => code::EXPIRING_HASH,
         ValueRef::Hash(_) => code::HASH,
+        ValueRef::Bloom(_) => code::MODULE,
         ValueRef::Array(_) => code::ARRAY,
         ValueRef::Stream(_) => code::STREAM_5,
     }
@@ -91,6 +92,7 @@ impl<'a> Writer<'a> {
                 self.string(pack.as_bytes());
             }
             ValueRef::Hash(hash) => self.fields(hash),
+            ValueRef::Bloom(filter) => self.bloom(filter),
             ValueRef::Array(array) => super::array::write(self, array),
             ValueRef::Stream(stream) => self.stream(stream),
         }

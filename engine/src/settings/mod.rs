@@ -1,5 +1,6 @@
 //! The configuration: what CONFIG reads and writes, and the typed values that the engine uses.
 
+pub mod bloom;
 mod change;
 mod format;
 mod parameter;

@@ -3,7 +3,7 @@
 
 use super::format::Format::{self, Bytes, Choice, Custom, Events, Int, Memory, Switch, Text};
 use super::parameter::{Parameter, row};
-use super::{Lazy, Ranking, Settings, Victim, special};
+use super::{Lazy, Ranking, Settings, Victim, bloom, special};
 use crate::persistence::Fsync;
 use crate::{Ctx, DATABASES};
 
@@ -85,6 +85,9 @@ pub static PARAMETERS: &[Parameter] = &[
         .guard(|s| s.limits.sparse_bounds().ok_or("array-sparse-kmin must be less than array-sparse-kmax")),
     row("auto-aof-rewrite-min-size", "67108864", SIZE).apply(|s, n| s.durability.rewrite_size = n as u64),
     row("auto-aof-rewrite-percentage", "100", SMALL_COUNT).apply(|s, n| s.durability.rewrite_growth = n as u64),
+    row("bf-error-rate", "0.01", Custom(bloom::parse_error_rate)).consulted(),
+    row("bf-expansion-factor", "2", Int(0, bloom::MAX_GROWTH)).consulted(),
+    row("bf-initial-size", "100", Int(1, bloom::MAX_CAPACITY)).consulted(),
     row("bgsave-cpulist", "", Text).alias("bgsave_cpulist").fixed(),
     row("bind", "* -::*", Text),
     row("bind-source-addr", "", Text),

@@ -41,7 +41,7 @@ pub mod acl {
         HASH = "hash", STRING = "string", ARRAY = "array", BITMAP = "bitmap", HYPERLOGLOG = "hyperloglog",
         GEO = "geo", STREAM = "stream", PUBSUB = "pubsub", ADMIN = "admin", FAST = "fast", SLOW = "slow",
         BLOCKING = "blocking", DANGEROUS = "dangerous", CONNECTION = "connection", TRANSACTION = "transaction",
-        SCRIPTING = "scripting",
+        SCRIPTING = "scripting", BLOOM = "bloom",
     );
 }
 

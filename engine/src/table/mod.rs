@@ -1,5 +1,6 @@
 //! The command table. It drives dispatch, key positions, hints, completion, HELP and the fuzzer.
 
+mod absent;
 mod command;
 mod finding;
 pub mod flags;
@@ -153,6 +154,9 @@ fn unknown_command(mut words: Args<'_>) -> Error {
             break;
         }
         quoted.extend([b"'", clip(word, QUOTED - quoted.len()), b"' "].concat());
+    }
+    if let Some(note) = absent::note(name) {
+        quoted.extend([if quoted.is_empty() { " " } else { "" }, &note].concat().bytes());
     }
     Error::join(&[b"ERR unknown command '", name, b"'", lead, &quoted])
 }

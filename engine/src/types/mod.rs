@@ -6,6 +6,7 @@
 pub mod array;
 pub mod bits;
 mod block;
+pub mod bloom;
 pub mod dict;
 mod element;
 mod encoding;
@@ -27,6 +28,7 @@ pub mod stream;
 mod value;
 
 pub use array::Array;
+pub use bloom::Bloom;
 pub use dict::Dict;
 pub use element::{Element, Text};
 pub use encoding::{Encoding, Limits};

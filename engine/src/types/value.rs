@@ -1,6 +1,6 @@
 //! The kinds of value that a key can hold.
 
-use super::{Array, Element, Encoding, Hash, List, Sds, Set, SortedSet, Stream};
+use super::{Array, Bloom, Element, Encoding, Hash, List, Sds, Set, SortedSet, Stream};
 use std::borrow::Cow;
 
 /// A structure that a key points to.
@@ -141,6 +141,7 @@ kinds! {
     Hash: "hash", Hash::is_empty, Hash::next_expiry;
     Array: "array", Array::is_empty, |_| None;
     Stream: "stream", |_| false, |_| None;
+    Bloom: "MBbloom--", |_| false, |_| None;
 }
 
 impl<'a> Value<'a> {

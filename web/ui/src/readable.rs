@@ -13,6 +13,7 @@ strings! {
     element: "element", "个元素";
     field: "field", "个字段";
     member: "member", "个成员";
+    layer: "layer", "层";
 }
 
 /// `1,234,567`.
@@ -36,6 +37,7 @@ pub fn length(language: Language, info: &KeyInfo) -> String {
     let noun = match info.kind.as_str() {
         "string" => text.byte(),
         "hash" => text.field(),
+        "MBbloom--" => text.layer(),
         "set" | "zset" => text.member(),
         _ => text.element(),
     };

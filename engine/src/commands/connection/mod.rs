@@ -111,7 +111,7 @@ fn hello(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     out.str("id");
     out.int(cx.client().id.into());
     ["mode", "standalone", "role", "master", "modules"].iter().for_each(|text| _ = out.str(text));
-    Ok(out.array(0))
+    Ok(super::module::write_list(out))
 }
 
 fn auth(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {

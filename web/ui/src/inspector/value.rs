@@ -13,6 +13,7 @@ strings! {
     rank: "Rank", "排名";
     element: "Element", "元素";
     member: "Member", "成员";
+    layer: "Layer", "层";
     field: "Field", "字段";
     value: "Value", "值";
     score: "Score", "分值";
@@ -92,6 +93,7 @@ pub fn table(language: Language, view: &KeyView, trail: &[u32], age: f64, go: &C
     let (position, name, value) = match view.info.kind.as_str() {
         "hash" => (None, text.field(), Some(text.value())),
         "array" => (None, text.index(), Some(text.value())),
+        "MBbloom--" => (Some(text.index()), text.layer(), None),
         "set" => (None, text.member(), None),
         "zset" => (Some(text.rank()), text.member(), Some(text.score())),
         _ => (Some(text.index()), text.element(), None),
