@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 const USAGE: &str = "usage: fuzz [GROUP or COMMAND]... [--skip GROUP or COMMAND]... [--seed N] [--commands N]
-            [--failures N] [--events FLAGS] [--target native|wasm|redis|PORT]";
+            [--failures N] [--jobs N] [--events FLAGS] [--target native|wasm|redis|PORT]";
 
 fn main() -> ExitCode {
     let Some(plan) = read_plan(std::env::args().skip(1)) else {
@@ -27,8 +27,10 @@ fn main() -> ExitCode {
         "{} commands compared in {} cases; {} distinct failures",
         summary.compared, summary.cases, summary.failures
     );
-    println!("never succeeded: {}", summary.never_succeeded.join(" "));
-    println!("never failed: {}", summary.never_failed.join(" "));
+    for (gaps, place) in [(summary.fuzzed, "this run"), (summary.overall, "this run or in a transcript")] {
+        println!("never succeeded in {place}: {}", gaps.never_succeeded.join(" "));
+        println!("never failed in {place}: {}", gaps.never_failed.join(" "));
+    }
     ExitCode::from(u8::from(summary.failures > 0))
 }
 
@@ -39,6 +41,7 @@ fn read_plan(mut args: impl Iterator<Item = String>) -> Option<Plan> {
             "--seed" => plan.seed = args.next()?.parse().ok()?,
             "--commands" => plan.commands = args.next()?.parse().ok()?,
             "--failures" => plan.failures = args.next()?.parse().ok()?,
+            "--jobs" => plan.jobs = args.next()?.parse().ok().filter(|&jobs| jobs > 0)?,
             "--events" => plan.events = args.next()?,
             "--skip" => plan.skip.push(args.next()?),
             "--target" => {
@@ -53,5 +56,6 @@ fn read_plan(mut args: impl Iterator<Item = String>) -> Option<Plan> {
             _ => plan.only.push(arg),
         }
     }
-    Some(plan)
+    // Jobs would flush each other's data on a server that they shared.
+    (plan.jobs == 1 || !matches!(plan.target, Target::Port(_))).then_some(plan)
 }

@@ -1,42 +1,32 @@
-//! Plays a case on the real server and on ours, comparing all that every client receives and every key touched.
+//! Plays a case on the real server and on ours: what to send, what to leave out, and which keys to look at.
 
-use super::generate::{Command, LISTENER, Step, command};
-use super::leeway::{self, Leeway, has, name};
-use super::subjects::{self, FAMILIES, THRESHOLDS};
+use super::generate::{Command, Step, command};
+use super::leeway::{self, has, name};
+use super::referee::{self, Pace, Referee, Role, Verdict};
+use super::subjects::{self, FAMILIES, Family, Subject, THRESHOLDS};
 use super::words::{FUTURE_SECONDS, MEMBERS, NO_ANSWER, question};
-use super::{Coverage, Failure, scripted};
-use crate::harness::{Arrivals, Session, script};
+use crate::harness::Arrivals;
 use glasskey_engine::table::flags;
-use glasskey_protocol::format;
-use glasskey_protocol::resp::{self, Value};
-use glasskey_protocol::transcript::CLOSED;
-use glasskey_protocol::words::join;
+use glasskey_protocol::resp::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 const PROBE: &str = "probe";
 pub const LAPSE_MS: u32 = 3;
-
-type Verdict<T = ()> = Result<T, Box<Failure>>;
+const MERGES_SETS: &[&str] = &["sunionstore", "sdiffstore"];
 
 pub struct Duel<'a> {
-    real: &'a mut Session,
-    ours: &'a mut Session,
-    coverage: &'a mut Coverage,
-    /// What was sent, as a transcript without replies. Probes that agree are left out.
-    log: &'a mut String,
-    /// The command to blame for a difference.
-    culprit: &'static str,
+    referee: Referee<'a>,
     sent: Vec<Step>,
-    scrambled: bool,
     databases: usize,
-    blocked: BTreeSet<&'static str>,
     queued: BTreeMap<&'static str, Vec<Command>>,
+    /// The keys that may hold another family's type. The rest can be read without first asking what they are.
+    strays: BTreeSet<&'static str>,
 }
 
 impl<'a> Duel<'a> {
-    pub fn new(real: &'a mut Session, ours: &'a mut Session, coverage: &'a mut Coverage, log: &'a mut String) -> Self {
-        let (sent, blocked, queued) = Default::default();
-        Duel { real, ours, coverage, log, culprit: "", sent, scrambled: false, databases: 1, blocked, queued }
+    pub fn new(referee: Referee<'a>) -> Self {
+        let (sent, queued, strays) = Default::default();
+        Duel { referee, sent, databases: 1, queued, strays }
     }
 
     /// Returns the steps as they were sent, without those that could not be compared.
@@ -48,37 +38,35 @@ impl<'a> Duel<'a> {
                 Step::Send(client, args) => self.step(client, args)?,
                 Step::Lapse(args) => {
                     self.sent.push(step.clone());
-                    self.culprit = name(args);
-                    self.say("clock", &command("DEBUG SET-ACTIVE-EXPIRE 0"))?;
-                    self.say("clock", args)?;
-                    *self.log += &format!("@wait {LAPSE_MS}\n");
-                    self.real.wait(LAPSE_MS);
-                    self.ours.wait(LAPSE_MS);
+                    self.referee.culprit = name(args);
+                    self.referee.post(
+                        "clock",
+                        Role::Aside,
+                        vec![command("DEBUG SET-ACTIVE-EXPIRE 0"), args.clone()],
+                    )?;
+                    self.referee.wait(LAPSE_MS)?;
                 }
             }
         }
-        self.culprit = "the final data";
+        self.referee.culprit = "the final data";
+        self.strays.extend(subjects::all_keys());
         self.probe(&subjects::all_keys().collect::<Vec<_>>())?;
-        self.exchange(PROBE, &["SELECT 1", "KEYS *", "SELECT 0", "KEYS *"].map(command))?;
+        for database in ["SELECT 1", "SELECT 0"] {
+            self.referee.post(PROBE, Role::Probe, vec![command(database)])?;
+            self.referee.observe(PROBE, Role::Aside, &command("KEYS *"), &[])?;
+        }
         Ok(self.sent)
     }
 
     fn reset(&mut self) -> Verdict {
-        for session in [&mut *self.real, &mut *self.ours] {
-            session.clients().iter().for_each(|client| session.close(client));
-        }
         let defaults: Vec<_> = THRESHOLDS.iter().flat_map(|(name, values)| [*name, values[0]]).collect();
         // The space at the end makes the last value an empty word.
         let settings = format!("CONFIG SET {} notify-keyspace-events ", defaults.join(" "));
-        self.exchange(PROBE, &[command("FLUSHALL"), command(&settings)]).map(drop)
+        self.referee.post(PROBE, Role::Probe, vec![command("FLUSHALL"), command(&settings)])
     }
 
     fn step(&mut self, client: &'static str, args: &Command) -> Verdict {
-        if self.blocked.remove(client) {
-            *self.log += &format!("@close {client}\n");
-            self.real.close(client);
-            self.ours.close(client);
-        }
+        self.referee.release(client)?;
         let args = &args.iter().map(|word| self.resolve(word)).collect::<Verdict<Command>>()?;
         // Redis 8.8 can leave a failed AUTH's error out of EXEC's reply, and several channels overfill it.
         let miscounts = has(args, "AUTH") || name(args).ends_with("subscribe") && args.len() != 2;
@@ -93,42 +81,46 @@ impl<'a> Duel<'a> {
             self.probe(&subjects::all_keys().collect::<Vec<_>>())?;
         }
         self.sent.push(Step::Send(client, args.clone()));
-        self.culprit = name(args);
-        if ["select", "move", "copy", "swapdb"].contains(&self.culprit) {
+        let culprit = name(args);
+        self.referee.culprit = culprit;
+        if ["select", "move", "copy", "swapdb"].contains(&culprit) {
             self.databases = 2;
         }
-        let [real, ours] = self.say(client, args)?;
         let mut touched: Vec<_> = subjects::keys_in(args).collect();
-        let reply = real.values.iter().rfind(|value| !matches!(value, Value::Push(_))).or(real.values.last());
-        let is_queued = reply.is_some_and(|reply| *reply == Value::Status(b"QUEUED".into()));
-        match reply {
-            None => drop(self.blocked.insert(client)),
-            Some(_) if is_queued => self.queued.entry(client).or_default().push(args.clone()),
-            Some(reply) => self.coverage.count(self.culprit, matches!(reply, Value::Error(_))),
+        self.note_strays(subjects::called(args), &touched);
+        let [real, ours] = self.say(client, Role::Step, args)?;
+        let is_queued = referee::reply(&real).is_some_and(referee::is_queued);
+        if is_queued {
+            self.queued.entry(client).or_default().push(args.clone());
         }
-        if self.culprit == "multi" && args.len() == 1 {
+        if culprit == "multi" && args.len() == 1 {
             self.queued.entry(client).or_default();
         }
-        if real.closed || ["exec", "discard", "reset"].contains(&self.culprit) && args.len() == 1 {
+        if real.closed || ["exec", "discard", "reset"].contains(&culprit) && args.len() == 1 {
             touched.extend(self.queued.remove(client).iter().flatten().flat_map(|args| subjects::keys_in(args)));
         }
-        if real != ours && (self.culprit.contains("rand") || self.culprit == "spop") {
+        if real != ours && picks_at_random(culprit) {
             self.check_picks(client, args, &real, &ours)?;
         }
         // A key whose content was left to chance cannot be compared from here on.
-        let left_to_chance = match self.culprit {
+        let left_to_chance = match culprit {
             "spop" if is_queued || real != ours => args.get(1),
             // With intsets smaller than listpacks, the encoding depends on whether integers come out of a table first.
-            "sunionstore" | "sdiffstore" if (self.scrambled || is_queued) && self.has_small_intsets() => args.get(1),
-            "sort" if leeway::sorts_by_chance(args, self.scrambled || is_queued) => {
+            _ if MERGES_SETS.contains(&culprit)
+                && (self.referee.scrambled || is_queued)
+                && self.has_small_intsets() =>
+            {
+                args.get(1)
+            }
+            "sort" if leeway::sorts_by_chance(args, self.referee.scrambled || is_queued) => {
                 args.windows(2).rfind(|pair| pair[0].eq_ignore_ascii_case(b"STORE")).map(|pair| &pair[1])
             }
             _ => None,
         };
         if let Some(key) = left_to_chance {
-            for verb in [if self.culprit == "sort" { "LLEN" } else { "SCARD" }, "DEL"] {
+            for verb in [if culprit == "sort" { "LLEN" } else { "SCARD" }, "DEL"] {
                 let args = vec![verb.into(), key.clone()];
-                self.say(client, &args)?;
+                self.say(client, Role::Aside, &args)?;
                 self.queued.entry(client).and_modify(|queue| queue.push(args));
             }
         }
@@ -141,7 +133,7 @@ impl<'a> Duel<'a> {
 
     fn resolve(&mut self, word: &[u8]) -> Verdict<Vec<u8>> {
         let Some(question) = question(word) else { return Ok(word.into()) };
-        let [real, _] = self.say("oracle", &question)?;
+        let [real, _] = self.referee.ask("oracle", Role::Aside, vec![question])?;
         Ok(real.values[0].bytes().unwrap_or(NO_ANSWER).into())
     }
 
@@ -179,7 +171,7 @@ impl<'a> Duel<'a> {
         let Some(family) = subjects::called(args).and_then(|subject| subject.family()) else { return Ok(()) };
         let (picked, known) = (strings(&ours.values), strings(&real.values));
         let is_new = picked.iter().any(|pick| !known.contains(pick));
-        let rest = is_new.then(|| self.real.call(client, &fill_in(family.reads[0], &args[1])));
+        let rest = is_new.then(|| self.referee.real.call(client, &fill_in(family.reads[0], &args[1])));
         let rest = strings(rest.as_slice());
         let members: Vec<_> = picked.iter().step_by(if args.len() > 3 { 2 } else { 1 }).collect();
         let may_repeat = args.get(2).is_some_and(|count| count.starts_with(b"-"));
@@ -187,121 +179,115 @@ impl<'a> Duel<'a> {
         if (may_repeat || is_distinct) && picked.iter().all(|pick| known.contains(pick) || rest.contains(pick)) {
             return Ok(());
         }
-        Err(self.failure("picked a member twice, or one that is not there", client, real, ours))
+        Err(self.referee.failure("picked a member twice, or one that is not there", client, real, ours))
     }
 
-    fn probe(&mut self, keys: &[&str]) -> Verdict {
-        for database in (0..self.databases).filter(|_| !keys.is_empty()) {
-            let select = command(&format!("SELECT {database}"));
-            let [real, _] = self.exchange(PROBE, &[vec![select], describe(keys)].concat())?;
-            self.scrambled |= real.values.contains(&Value::Bulk(b"hashtable".into()));
-            self.exchange(PROBE, &read(keys, &real.values[1..]))?;
+    fn note_strays(&mut self, subject: Option<&Subject>, keys: &[&'static str]) {
+        match subject.filter(|subject| subject.row.is(flags::WRITE)) {
+            Some(subject) if subject.row.name == "swapdb" => self.strays.extend(subjects::all_keys()),
+            Some(subject) => {
+                let own = subject.family().map(|family| family.type_name);
+                self.strays.extend(keys.iter().filter(|key| own != Some(Family::of(key).type_name)));
+            }
+            None => {}
+        }
+    }
+
+    /// Compares the type, encoding, expiry and content of these keys.
+    fn probe(&mut self, keys: &[&'static str]) -> Verdict {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let prober = self.prober();
+        let (strays, homely): (Vec<_>, Vec<_>) = keys.iter().partition(|key| self.strays.contains(*key));
+        let mut astray = BTreeSet::new();
+        for database in 0..self.databases {
+            let mut commands = vec![command(&format!("SELECT {database}"))];
+            commands.extend(describe(&homely));
+            commands.extend(homely.iter().flat_map(|key| reads(Family::of(key).type_name.as_bytes(), key)));
+            self.referee.post(prober, Role::Probe, commands)?;
+            if !strays.is_empty() {
+                let [real, _] = self.referee.ask(prober, Role::Probe, describe(&strays))?;
+                self.referee.post(prober, Role::Probe, read(&strays, &real.values))?;
+                let is_astray = |(key, answers): &(&&str, &[Value])| {
+                    ["none", Family::of(key).type_name].iter().all(|name| answers[0].bytes() != Some(name.as_bytes()))
+                };
+                astray.extend(strays.iter().zip(real.values.chunks(3)).filter(is_astray).map(|(key, _)| *key));
+            }
+        }
+        // A command that is blocked or queued has yet to write.
+        if self.referee.blocked.is_empty() && self.queued.is_empty() {
+            self.strays.retain(|key| !strays.contains(key) || astray.contains(key));
         }
         Ok(())
     }
 
-    fn say(&mut self, client: &'static str, args: &Command) -> Verdict<[Arrivals; 2]> {
-        *self.log += &format!("{client}> {}\n", join(&scripted::wrap(client, args)));
-        self.exchange(client, std::slice::from_ref(args))
+    /// The client that spoke last saves a round trip, if it is free to run the probes.
+    fn prober(&self) -> &'static str {
+        let client = self.referee.speaker;
+        let is_busy = self.queued.contains_key(client) || self.referee.blocked.contains(client);
+        let is_free = !is_busy && !self.referee.subscribers.contains(client) && self.databases == 1;
+        if is_free && self.referee.pace == Pace::Pipelined { client } else { PROBE }
     }
 
-    /// Sends the commands to both servers, and returns what the sender got from each.
-    fn exchange(&mut self, client: &'static str, commands: &[Command]) -> Verdict<[Arrivals; 2]> {
-        let Some(last) = commands.last() else { return Ok(Default::default()) };
-        let mut bytes = Vec::new();
-        commands.iter().for_each(|args| resp::encode_command(&scripted::wrap(client, args), &mut bytes));
-        self.real.send_raw(client, &bytes);
-        self.ours.send_raw(client, &bytes);
-        let queue = self.queued.get(client).filter(|_| name(last) == "exec").cloned().unwrap_or_default();
-        let may_block = subjects::called(last).is_some_and(|subject| subject.row.is(flags::BLOCKING));
-        let shuffled = commands.iter().chain(&queue).any(leeway::shuffles_messages);
-        // Which keys such a sort looks up, and so which are reported missing, depends on its order.
-        let by_chance = leeway::sorts_by_chance(last, self.scrambled)
-            || queue.iter().any(|args| leeway::sorts_by_chance(args, true));
-        let [real, ours] = self.receive(client, if may_block { 0 } else { commands.len() });
-        let agrees = |at: usize| {
-            let args = commands.get(at).unwrap_or(last);
-            match (real.values.get(at), ours.values.get(at)) {
-                (Some(Value::Array(real)), Some(Value::Array(ours))) if !queue.is_empty() => {
-                    let leeway = |at: usize| queue.get(at).map_or(Leeway::None, leeway::in_transaction);
-                    real.len() == ours.len() && (0..real.len()).all(|at| leeway(at).allows(&real[at], &ours[at]))
-                }
-                (Some(real), Some(ours)) => leeway::of(args, self.scrambled).allows(real, ours),
-                _ => false,
-            }
-        };
-        let wrong = (0..real.values.len().max(ours.values.len())).find(|&at| !agrees(at));
-        if let (Some(at), PROBE) = (wrong, client) {
-            self.log.extend(commands.iter().take(at + 1).map(|args| format!("{client}> {}\n", join(args))));
-            let [real, ours] =
-                [real, ours].map(|all| Arrivals { values: all.values.get(at).cloned().into_iter().collect(), ..all });
-            return Err(self.failure(&format!("leaves a different {}", name(&commands[at])), client, &real, &ours));
+    /// Returns what the client got from each server, or nothing if the rest of the case does not depend on that.
+    fn say(&mut self, client: &'static str, role: Role, args: &Command) -> Verdict<[Arrivals; 2]> {
+        let (name, queue) = (name(args), self.queued.get(client));
+        let runs = queue.filter(|_| name == "exec").map_or(&[][..], Vec::as_slice);
+        if name.ends_with("subscribe") {
+            self.referee.subscribers.insert(client);
         }
-        if real.closed != ours.closed || wrong.is_some() && !(shuffled && sorted(&real) == sorted(&ours)) {
-            return Err(self.failure("replies differently", client, &real, &ours));
-        }
-        for other in self.real.clients().iter().filter(|other| *other != client) {
-            let [real, ours] = self.receive(other, 0);
-            if !real.is_empty() {
-                self.blocked.remove(&other[..]);
-            }
-            if real != ours && !by_chance && !(shuffled && sorted(&real) == sorted(&ours)) {
-                if client == PROBE {
-                    self.log.extend(commands.iter().map(|args| format!("{client}> {}\n", join(args))));
-                }
-                let what = if other == LISTENER { "notifies differently" } else { "differs for another client" };
-                return Err(self.failure(what, other, &real, &ours));
-            }
-        }
-        Ok([real, ours])
-    }
-
-    fn receive(&mut self, client: &str, due: usize) -> [Arrivals; 2] {
-        [self.real.expect(client, due), self.ours.expect(client, due)].map(|mut arrivals| {
-            leeway::order_patterns(&mut arrivals.values);
-            if client == scripted::RESP3_CLIENT {
-                arrivals.values.iter_mut().for_each(scripted::order_tables);
-            }
-            arrivals
-        })
-    }
-
-    fn failure(&self, what: &str, client: &str, real: &Arrivals, ours: &Arrivals) -> Box<Failure> {
-        let [shown, printed] = [real, ours].map(one_line_each);
-        let detail = if shown == printed {
-            format!("real: {real:?}\nours: {ours:?}")
+        let may_block = queue.is_none() && referee::may_block(args);
+        // Redis 8.8 drops a failed AUTH's error if earlier replies are still unsent.
+        let must_be_alone = name == "quit" || name.starts_with("client|") || has(args, "AUTH");
+        let is_unruly =
+            may_block || must_be_alone || self.referee.subscribers.contains(client) || leeway::shuffles_messages(args);
+        if is_unruly || !runs.is_empty() || self.referee.pace == Pace::Stepwise {
+            self.referee.observe(client, role, args, runs)
+        } else if queue.is_some() && name != "exec" || picks_at_random(name) || MERGES_SETS.contains(&name) {
+            self.referee.ask(client, role, vec![args.clone()])
         } else {
-            let shown: Vec<_> = shown.iter().map(String::as_str).collect();
-            format!("What `{client}>` gets (- real, + ours):\n{}", script::diff(&shown, &printed))
-        };
-        Box::new(Failure { title: format!("{} {what}", self.culprit), detail, transcript: self.log.clone() })
+            self.referee.post(client, role, vec![args.clone()]).map(|()| Default::default())
+        }
+    }
+
+    /// Asks both servers something that the next step depends on.
+    fn exchange(&mut self, client: &'static str, commands: &[Command]) -> Verdict<[Arrivals; 2]> {
+        self.referee.ask(client, Role::Probe, commands.into())
     }
 }
 
-fn one_line_each(arrivals: &Arrivals) -> Vec<String> {
-    let lines = arrivals.values.iter().map(|value| format::plain(value, Default::default()).replace('\n', "  "));
-    lines.chain(arrivals.closed.then(|| CLOSED.into())).collect()
+fn picks_at_random(name: &str) -> bool {
+    name.contains("rand") || name == "spop"
 }
 
 /// The first questions about each key.
 pub fn describe(keys: &[&str]) -> Vec<Command> {
-    let about = |key| ["TYPE", "OBJECT ENCODING", "PEXPIRETIME"].map(|verb| command(&format!("{verb} {key}")));
-    keys.iter().flat_map(about).collect()
+    let about = |key| ["TYPE $key", "OBJECT ENCODING $key", "PEXPIRETIME $key"].map(|line| fill_in(line, key));
+    keys.iter().flat_map(|key| about(key.as_bytes())).collect()
 }
 
 /// The commands that show each key's content, given the answers to [`describe`].
 pub fn read(keys: &[&str], described: &[Value]) -> Vec<Command> {
-    let mut commands = Vec::new();
-    for (key, answers) in keys.iter().zip(described.chunks(3)) {
-        let family = FAMILIES.iter().filter(|family| answers[0].bytes() == Some(family.type_name.as_bytes()));
-        commands.extend(family.flat_map(|family| family.reads).map(|template| fill_in(template, key.as_bytes())));
-    }
-    commands
+    let typed = keys.iter().zip(described.chunks(3));
+    typed.flat_map(|(key, answers)| reads(answers[0].bytes().unwrap_or_default(), key)).collect()
+}
+
+fn reads(type_name: &[u8], key: &str) -> impl Iterator<Item = Command> {
+    let families = FAMILIES.iter().filter(move |family| family.type_name.as_bytes() == type_name);
+    families.flat_map(|family| family.reads).map(|template| fill_in(template, key.as_bytes()))
 }
 
 fn fill_in(template: &str, key: &[u8]) -> Command {
-    let line = template.replace("$members", &format!("{} {MEMBERS}", MEMBERS.split(' ').count()));
-    command(&line).into_iter().map(|word| if word == b"$key" { key.into() } else { word }).collect()
+    let mut args = Vec::new();
+    for word in template.split(' ') {
+        match word {
+            "$key" => args.push(key.into()),
+            "$members" => args.extend(command(&format!("{} {MEMBERS}", MEMBERS.split(' ').count()))),
+            _ => args.push(word.into()),
+        }
+    }
+    args
 }
 
 fn strings(values: &[Value]) -> Vec<&[u8]> {
@@ -312,10 +298,4 @@ fn strings(values: &[Value]) -> Vec<&[u8]> {
         }
     }
     values.iter().flat_map(within).collect()
-}
-
-fn sorted(arrivals: &Arrivals) -> Vec<&Value> {
-    let mut values: Vec<_> = arrivals.values.iter().collect();
-    values.sort();
-    values
 }

@@ -1,7 +1,7 @@
 //! Builds a case: a few dozen commands from the table's syntax, spread over several clients.
 
 use super::scripted;
-use super::subjects::{self, FAMILIES, Subject, THRESHOLDS};
+use super::subjects::{self, FAMILIES, Family, Subject, THRESHOLDS};
 use super::words::Words;
 use glasskey_engine::random::Random;
 use glasskey_engine::table::flags;
@@ -112,10 +112,7 @@ impl Builder {
         let subject = *self.words.pick(pool);
         let key = self.words.key(subject);
         match self.words.random.below(100) {
-            ..10 => {
-                let family = FAMILIES.iter().find(|family| family.keys.contains(&key));
-                self.fill(family.expect("every key has a family").fill, key);
-            }
+            ..10 => self.fill(Family::of(key).fill, key),
             10..14 => {
                 self.say(MAIN, "MULTI");
                 for _ in 0..=self.words.random.below(4) {

@@ -1,20 +1,28 @@
 //! A differential fuzzer: the same generated commands go to a real redis-server and to Glasskey.
 
 pub mod access;
+mod coverage;
 mod duel;
 mod durability;
 mod generate;
 mod leeway;
+mod referee;
 mod scripted;
 mod shrink;
 mod subjects;
 mod words;
 
+pub use coverage::{Coverage, Gaps};
+
 use crate::harness::{Session, Target, script};
 use duel::Duel;
 use generate::Step;
-use std::collections::BTreeMap;
+use glasskey_engine::table::{self, Row};
+use referee::{Pace, Referee};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use subjects::Subject;
 
 pub struct Plan {
     /// The first case's seed; each later case takes the next number.
@@ -29,12 +37,23 @@ pub struct Plan {
     pub events: String,
     /// The run ends after this many distinct failures.
     pub failures: usize,
+    /// How many cases are played at once, each on a pair of servers of its own.
+    pub jobs: usize,
 }
 
 impl Default for Plan {
     fn default() -> Plan {
         let (only, skip, events) = (Vec::new(), Vec::new(), "AKEmnocSTIV".into());
-        Plan { seed: 1, commands: 20_000, only, skip, target: Target::Native, events, failures: 5 }
+        Plan { seed: 1, commands: 20_000, only, skip, target: Target::Native, events, failures: 5, jobs: 1 }
+    }
+}
+
+impl Plan {
+    fn includes(&self, row: &Row) -> bool {
+        let container = row.name.split('|').next().unwrap_or_default();
+        let is_own =
+            |name: &String| [row.name, container, row.group.name].iter().any(|own| own.eq_ignore_ascii_case(name));
+        (self.only.is_empty() || self.only.iter().any(is_own)) && !self.skip.iter().any(is_own)
     }
 }
 
@@ -45,58 +64,80 @@ pub struct Failure {
     transcript: String,
 }
 
-/// How often each command succeeded and failed, with both servers agreeing.
-#[derive(Default)]
-pub struct Coverage(BTreeMap<&'static str, [usize; 2]>);
-
-impl Coverage {
-    fn count(&mut self, command: &'static str, failed: bool) {
-        self.0.entry(command).or_default()[usize::from(failed)] += 1;
-    }
-
-    fn total(&self) -> usize {
-        self.0.values().flatten().sum()
-    }
-}
-
 pub struct Summary {
     pub compared: usize,
     pub cases: u64,
     pub failures: usize,
-    pub never_succeeded: Vec<&'static str>,
-    pub never_failed: Vec<&'static str>,
+    /// Of the commands that the fuzzer sends, in this run.
+    pub fuzzed: Gaps,
+    /// Of all the table's commands, in this run and the transcripts together.
+    pub overall: Gaps,
+}
+
+/// What the jobs share.
+#[derive(Default)]
+struct Progress {
+    coverage: Coverage,
+    titles: Vec<String>,
+    cases: u64,
 }
 
 /// `report` gets each distinct failure as soon as it is shrunk.
 pub fn run(plan: &Plan, report: &mut dyn FnMut(String)) -> Summary {
-    let is_in = |names: &[String], subject: &subjects::Subject| names.iter().any(|name| subject.is_named(name));
-    let wanted = |subject: &&_| (plan.only.is_empty() || is_in(&plan.only, subject)) && !is_in(&plan.skip, subject);
-    let pool: Vec<_> = subjects::subjects().iter().filter(wanted).collect();
+    let pool: Vec<_> = subjects::subjects().iter().filter(|subject| plan.includes(subject.row)).collect();
     assert!(!pool.is_empty(), "no command in the table matches {:?}", plan.only);
-    let mut arena = Arena { target: plan.target, servers: None };
-    let mut coverage = Coverage::default();
-    let (mut titles, mut cases) = (Vec::new(), 0);
-    // Counting cases as well ends a run in which every case fails at its first command.
-    while coverage.total().max(cases as usize * 10) < plan.commands && titles.len() < plan.failures {
-        let seed = plan.seed.wrapping_add(cases);
-        cases += 1;
-        let steps = generate::case(seed, &pool, &plan.events);
-        if let Some(failure) = arena.play(&steps, &mut coverage).filter(|failure| !titles.contains(&failure.title)) {
-            titles.push(failure.title.clone());
-            let failure = shrink::shrink(steps, failure, &mut |steps| arena.play(steps, &mut Coverage::default()));
-            report(describe(&failure, seed));
+    let mut all_seen = Coverage::of_transcripts();
+    let progress = Mutex::new(Progress::default());
+    let (sender, failures) = mpsc::channel();
+    thread::scope(|scope| {
+        for sender in std::iter::repeat_n(sender, plan.jobs) {
+            let (pool, progress) = (&pool, &progress);
+            scope.spawn(move || work(plan, pool, progress, &sender));
         }
-    }
-    let never = |outcome: usize| {
-        let names = pool.iter().map(|subject| subject.row.name);
-        names.filter(|name| coverage.0.get(name).is_none_or(|counts| counts[outcome] == 0)).collect()
-    };
+        failures.iter().for_each(report);
+    });
+    let Progress { coverage, titles, cases } = progress.into_inner().expect("no job panics");
+    all_seen.add(&coverage);
+    let callable = table::rows().iter().filter(|row| row.subcommands.is_empty() || row.arity == -1);
     Summary {
         compared: coverage.total(),
         cases,
         failures: titles.len(),
-        never_succeeded: never(0),
-        never_failed: never(1),
+        fuzzed: coverage.gaps(&pool.iter().map(|subject| subject.row).collect::<Vec<_>>()),
+        overall: all_seen.gaps(&callable.filter(|row| plan.includes(row)).collect::<Vec<_>>()),
+    }
+}
+
+fn work(plan: &Plan, pool: &[&'static Subject], progress: &Mutex<Progress>, reports: &mpsc::Sender<String>) {
+    let progress = || progress.lock().expect("no job panics");
+    let next_seed = || {
+        let Progress { coverage, titles, cases } = &mut *progress();
+        // Counting cases as well ends a run in which every case fails at its first command.
+        let goes_on = coverage.total().max(*cases as usize * 10) < plan.commands && titles.len() < plan.failures;
+        goes_on.then(|| plan.seed.wrapping_add(std::mem::replace(cases, *cases + 1)))
+    };
+    let is_new = |failure: &Failure| {
+        let titles = &mut progress().titles;
+        let is_new = titles.len() < plan.failures && !titles.contains(&failure.title);
+        titles.extend(is_new.then(|| failure.title.clone()));
+        is_new
+    };
+    let mut arena = Arena { target: plan.target, servers: None };
+    while let Some(seed) = next_seed() {
+        let (steps, mut coverage) = (generate::case(seed, pool, &plan.events), Coverage::default());
+        let suspicion = arena.play(&steps, Pace::Pipelined, &mut coverage);
+        progress().coverage.add(&coverage);
+        let Some(suspicion) = suspicion else { continue };
+        let mut replay = |steps: &[Step]| arena.play(steps, Pace::Stepwise, &mut Coverage::default());
+        let failure = match replay(&steps) {
+            Some(failure) => is_new(&failure).then(|| shrink::shrink(steps, failure, &mut replay)),
+            None => {
+                let detail = format!("{}\n{}", suspicion.title, suspicion.detail);
+                Some(Failure { title: "a difference that a replay does not show".into(), detail, ..suspicion })
+                    .filter(is_new)
+            }
+        };
+        failure.into_iter().for_each(|failure| reports.send(describe(&failure, seed)).expect("the run is listening"));
     }
 }
 
@@ -112,26 +153,26 @@ fn describe(Failure { title, detail, transcript }: &Failure, seed: u64) -> Strin
 struct Arena {
     target: Target,
     /// The real server and ours, kept between cases unless one of them dies.
-    servers: Option<(Session, Session)>,
+    servers: Option<[Session; 2]>,
 }
 
 impl Arena {
-    fn play(&mut self, steps: &[Step], coverage: &mut Coverage) -> Option<Failure> {
+    fn play(&mut self, steps: &[Step], pace: Pace, coverage: &mut Coverage) -> Option<Failure> {
         let target = self.target;
-        let (mut real, mut ours) = self.servers.take().unwrap_or_else(|| (Target::Redis.start(), target.start()));
+        let mut servers = self.servers.take().unwrap_or_else(|| [Target::Redis.start(), target.start()]);
         if target == Target::Native {
             // Its virtual clock must start each case level with the real server's.
-            ours = target.start();
+            servers[1] = target.start();
         }
         let mut log = String::new();
         let play = || {
-            let sent = Duel::new(&mut real, &mut ours, coverage, &mut log).play(steps)?;
+            let sent = Duel::new(Referee::new(&mut servers, pace, coverage, &mut log)).play(steps)?;
             log.clear();
             if target == Target::Native { durability::play(&sent, &mut log) } else { Ok(()) }
         };
         match panic::catch_unwind(AssertUnwindSafe(play)) {
             Ok(verdict) => {
-                self.servers = Some((real, ours));
+                self.servers = Some(servers);
                 verdict.err().map(|failure| *failure)
             }
             Err(cause) => {

@@ -2,6 +2,7 @@
 
 use glasskey_engine::table::{self, Row, flags};
 use glasskey_protocol::syntax::{self, Node};
+use std::sync::LazyLock;
 
 /// A kind of value. A new type needs a row here, and words for its arguments in `words.rs`.
 pub struct Family {
@@ -14,6 +15,12 @@ pub struct Family {
     pub fill: &'static str,
     /// The commands that show all of a key. `$key` and `$members` (a count, then the usual members) are filled in.
     pub reads: &'static [&'static str],
+}
+
+impl Family {
+    pub fn of(key: &str) -> &'static Family {
+        FAMILIES.iter().find(|family| family.keys.contains(&key)).expect("every key has a family")
+    }
 }
 
 pub const FAMILIES: &[Family] = &[
@@ -97,17 +104,11 @@ impl Subject {
     pub fn family(&self) -> Option<&'static Family> {
         FAMILIES.iter().find(|family| family.groups.contains(&self.row.group.name))
     }
-
-    /// Whether `name` is this command, its container or its group.
-    pub fn is_named(&self, name: &str) -> bool {
-        let container = self.row.name.split('|').next().unwrap_or_default();
-        [self.row.name, container, self.row.group.name].iter().any(|own| own.eq_ignore_ascii_case(name))
-    }
 }
 
 /// Every command in the table that can be compared.
 pub fn subjects() -> &'static [Subject] {
-    static ALL: std::sync::LazyLock<Vec<Subject>> = std::sync::LazyLock::new(|| {
+    static ALL: LazyLock<Vec<Subject>> = LazyLock::new(|| {
         let is_safe = |row: &&Row| {
             !row.is(flags::ADMIN | flags::MODULE) && !NEVER.contains(&row.name) && row.subcommands.is_empty()
         };
@@ -125,8 +126,15 @@ pub fn subject(name: &str) -> Option<&'static Subject> {
 
 /// The subject that these words call.
 pub fn called(args: &[Vec<u8>]) -> Option<&'static Subject> {
-    let named = |depth| subject(&String::from_utf8_lossy(&args.get(..depth)?.join(&b'|')).to_lowercase());
-    named(1).or_else(|| named(2))
+    static BY_ROW: LazyLock<Vec<Option<&Subject>>> =
+        LazyLock::new(|| table::rows().iter().map(|row| subject(row.name)).collect());
+    BY_ROW[row_of(args)?.id]
+}
+
+pub fn row_of(args: &[Vec<u8>]) -> Option<&'static Row> {
+    let row = table::find(args.first()?)?;
+    let Some(word) = args.get(1).filter(|_| !row.subcommands.is_empty()) else { return Some(row) };
+    row.children().iter().find(|child| child.name.as_bytes()[row.name.len() + 1..].eq_ignore_ascii_case(word))
 }
 
 pub fn all_keys() -> impl Iterator<Item = &'static str> {

@@ -21,6 +21,11 @@ pub trait Server {
     fn settle(&mut self);
     /// Appends what has arrived, and returns whether the connection is still open.
     fn read(&mut self, connection: usize, into: &mut Vec<u8>) -> bool;
+    /// Like [`read`](Self::read), but for a reply that is due: it waits for something to arrive.
+    fn read_reply(&mut self, connection: usize, into: &mut Vec<u8>) -> bool {
+        self.settle();
+        self.read(connection, into)
+    }
     fn wait(&mut self, milliseconds: u32);
 }
 

@@ -56,8 +56,17 @@ impl Session {
     }
 
     pub fn send_raw(&mut self, client: &str, bytes: &[u8]) {
+        self.begin(client, bytes);
+        self.settle();
+    }
+
+    /// Sends without waiting for the server to act.
+    pub fn begin(&mut self, client: &str, bytes: &[u8]) {
         let connection = *self.connections.entry(client.into()).or_insert_with(|| self.server.connect());
         self.server.send(connection, bytes);
+    }
+
+    pub fn settle(&mut self) {
         self.server.settle();
     }
 
@@ -95,16 +104,25 @@ impl Session {
 
     /// Everything that has reached the client since it was last asked.
     pub fn receive(&mut self, client: &str) -> Arrivals {
+        self.finish(client, 0)
+    }
+
+    /// Waits for this many replies to what was [begun](Self::begin). Other clients may not have heard yet.
+    pub fn finish(&mut self, client: &str, replies: usize) -> Arrivals {
         let mut arrivals = Arrivals::default();
         let Some(&connection) = self.connections.get(client) else { return arrivals };
         let (mut bytes, mut used) = (Vec::new(), 0);
         let mut idle_turns = 0;
         loop {
             let known = bytes.len();
-            arrivals.closed = !self.server.read(connection, &mut bytes);
+            let read = if arrivals.values.len() < replies { Server::read_reply } else { Server::read };
+            arrivals.closed = !read(&mut *self.server, connection, &mut bytes);
             while let Some((value, length)) = resp::parse(&bytes[used..]).expect("the server should speak RESP") {
                 arrivals.values.push(value);
                 used += length;
+            }
+            if arrivals.values.len() < replies && bytes.len() > known {
+                continue;
             }
             if used == bytes.len() {
                 break;
@@ -124,6 +142,11 @@ impl Session {
             self.server.close(connection);
             self.server.settle();
         }
+    }
+
+    pub fn close_all(&mut self) {
+        std::mem::take(&mut self.connections).into_values().for_each(|connection| self.server.close(connection));
+        self.server.settle();
     }
 
     pub fn wait(&mut self, milliseconds: u32) {

@@ -6,7 +6,7 @@ use glasskey_tests::harness::{Native, Session, Target, process};
 
 #[test]
 fn native() {
-    agrees(Plan { commands: 6000, ..Plan::default() });
+    agrees(Plan { commands: 6000, jobs: 2, ..Plan::default() });
 }
 
 #[test]
@@ -30,6 +30,18 @@ fn finds_and_shrinks_a_planted_difference() {
     differential::run(&plan, &mut |failure| report = failure);
     let commands: Vec<_> = report.lines().filter(|line| line.contains("> ")).collect();
     assert!(matches!(commands[..], [_fill, last] if last.contains("OBJECT FREQ")), "{report}");
+}
+
+#[test]
+fn finds_a_difference_that_only_a_probe_shows() {
+    let odd = process::redis();
+    let target = Target::Port(odd.port);
+    target.start().call("", &["ACL", "SETUSER", "default", "-lrange"]);
+    let plan = Plan { only: vec!["llen".into()], failures: 1, target, ..Plan::default() };
+    let mut report = String::new();
+    let summary = differential::run(&plan, &mut |failure| report = failure);
+    assert!(report.contains("rpush leaves a different lrange"), "{report}");
+    assert!(summary.overall.never_succeeded.is_empty() && summary.overall.never_failed.is_empty());
 }
 
 #[test]
