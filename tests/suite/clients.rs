@@ -40,6 +40,7 @@ fn a_monitor_sees_what_it_sees_in_redis() {
             "get n",
             "MONITOR",
             "EXEC",
+            r#"EVAL "redis.call('select', 3) return redis.call('get', KEYS[1])" 1 k"#,
             "SELECT 0",
             "LPOP k",
             "BLPOP q 0",
@@ -52,7 +53,10 @@ fn a_monitor_sees_what_it_sees_in_redis() {
         let lines = heard(session, "m");
         let lines = lines.lines().filter(|line| !line.ends_with("\"PING\""));
         // Leaves out the time and the address.
-        let brief = |line: &str| Some(format!("{} {}", &line.split_once(" [")?.1[..1], line.split_once("] ")?.1));
+        let brief = |line: &str| {
+            let (source, words) = line.split_once(" [")?.1.split_once("] ")?;
+            Some(format!("{} {words}", if source.ends_with("lua") { source } else { &source[..1] }))
+        };
         lines.map(|line| brief(line).unwrap_or(line.into())).collect()
     });
 }

@@ -15,7 +15,7 @@ pub struct Pause {
     held: Vec<ClientId>,
 }
 
-/// Whether a command may send something to replicas.
+/// Whether a command may send something to replicas, whatever its arguments.
 pub fn may_write(row: &Row) -> bool {
     row.is(WRITE) || matches!(row.name, "publish" | "spublish" | "pfcount" | "eval" | "evalsha" | "fcall")
 }
@@ -59,10 +59,12 @@ impl Ctx {
 
     /// Holds the current client back, if the pause applies to this command.
     #[cold]
-    pub(crate) fn postpone(&mut self, row: &Row, _: &Args<'_>) -> bool {
+    pub(crate) fn postpone(&mut self, row: &Row, words: &Args<'_>) -> bool {
         let client = self.clients.current();
         let mut queued = client.transaction.iter().flat_map(|transaction| &transaction.queue);
-        let writes = may_write(row) || (row.name == "exec" && queued.any(|(row, _)| may_write(row)));
+        let writes = |row, words: &Args<'_>| may_write(row) && !self.scripts.promises_no_writes(row, words);
+        let writes =
+            writes(row, words) || (row.name == "exec" && queued.any(|(row, words)| writes(row, &words.args())));
         let (id, exempt) = (client.id, client.class() == super::Class::Replica);
         let Some(pause) = self.clients.pause.as_mut().filter(|pause| !exempt && (pause.all || writes)) else {
             return false;

@@ -16,7 +16,7 @@ const RECENT: usize = 500;
 pub struct Script {
     pub sha: [u8; 40],
     function: Val,
-    flags: u32,
+    pub(super) flags: u32,
     /// When it last ran, by the cache's own count.
     used: Cell<u64>,
 }

@@ -1,6 +1,8 @@
 //! What a script declares about itself, on its first line or when it registers a function.
 
 use crate::error::{Error, Result, until_nul};
+use crate::resp::Args;
+use crate::table::Row;
 use glasskey_protocol::words;
 
 /// In bit order. The last three matter only to replicas and clusters.
@@ -38,4 +40,18 @@ pub fn of_script(source: &[u8]) -> Result<(u32, &[u8])> {
         }
     }
     Ok((flags, code))
+}
+
+impl super::Scripts {
+    /// Whether `words` run a script or a function that declares `no-writes`.
+    pub(crate) fn promises_no_writes(&self, row: &Row, words: &Args<'_>) -> bool {
+        let word = words.get(1).unwrap_or_default();
+        let flags = match row.name {
+            "eval" => of_script(word).ok().map(|(flags, _)| flags),
+            "evalsha" => self.cache.find(&word.to_ascii_lowercase()).map(|script| script.flags),
+            "fcall" => self.functions.find(word).map(|(library, index)| library.functions()[index].flags),
+            _ => None,
+        };
+        flags.is_some_and(|flags| flags & NO_WRITES != 0)
+    }
 }

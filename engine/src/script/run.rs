@@ -6,6 +6,7 @@ use super::from_reply;
 use super::values::*;
 use crate::Ctx;
 use crate::acl::Context;
+use crate::clients::may_write;
 use crate::error::{Error, Result};
 use crate::journal::Sink;
 use crate::keyspace::eviction::OUT_OF_MEMORY;
@@ -21,9 +22,6 @@ use std::ptr::NonNull;
 pub const REPL_AOF: u8 = 1;
 pub const REPL_REPLICA: u8 = 2;
 pub const REPL_ALL: u8 = REPL_AOF | REPL_REPLICA;
-
-/// These are not flagged as writes, but replicas hear of them.
-const REPLICATED: &[&str] = &["publish", "spublish", "pfcount"];
 
 /// Kept between scripts, so that a call allocates nothing.
 #[derive(Default)]
@@ -121,7 +119,7 @@ impl<'a> Run<'a> {
             return Err(Error::new("ERR This Redis command is not allowed from script"));
         }
         self.cx.authorize_in(Some(Context::Lua), row, words)?;
-        if self.flags & NO_WRITES != 0 && (row.is(WRITE) || REPLICATED.contains(&row.name)) {
+        if self.flags & NO_WRITES != 0 && may_write(row) {
             return Err(Error::new("ERR Write commands are not allowed from read-only scripts."));
         }
         if row.is(DENYOOM) && !self.wrote && self.flags & ALLOW_OOM == 0 && self.cx.is_over_maxmemory() {
