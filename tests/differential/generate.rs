@@ -98,6 +98,9 @@ impl Builder {
             let (fields, value) = (self.words.pick(&["a", "a", "a", "b", "a 1 b"]), self.words.random.below(200));
             self.say(MAIN, &format!("XADD {key} {}-* {fields} {value}", 1 + index / 4 + index / 8));
         }
+        if self.words.chance(15) {
+            self.say(MAIN, &format!("XADD {key} {}000-* a 1", super::words::FUTURE_SECONDS));
+        }
         for (group, percent) in [("g", 90), ("h", 40)] {
             if self.words.chance(percent) {
                 let count = self.words.random.below(7);
@@ -265,6 +268,7 @@ pub fn defuse(subject: &Subject, args: &mut Command) {
         let Ok(number) = text.trim_start_matches('#').parse::<f64>() else { continue };
         let replacement = match name {
             "setrange" | "setbit" | "bitfield" if (20_000.0..4_294_967_296.0).contains(&number) => "1000",
+            "xidmprecord" if at == 4 && number < 1e12 => "4102444800000",
             _ if name.contains("rand") && number < -1000.0 && text != i64::MIN.to_string() => "-30",
             _ if subject.row.is(flags::BLOCKING) && number.abs() < 1.0 && number != 0.0 => "900",
             _ if (1.0..100_000.0).contains(&number) && is_duration(subject, args, at) => "100000",

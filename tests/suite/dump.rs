@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 type Words = Vec<Vec<u8>>;
 
-const THRESHOLDS: [(&str, [&str; 3]); 8] = [
+const THRESHOLDS: [(&str, [&str; 3]); 9] = [
     ("hash-max-listpack-entries", ["512", "512", "4"]),
     ("hash-max-listpack-value", ["64", "9000", "8"]),
     ("set-max-intset-entries", ["512", "512", "4"]),
@@ -15,6 +15,7 @@ const THRESHOLDS: [(&str, [&str; 3]); 8] = [
     ("set-max-listpack-value", ["64", "9000", "8"]),
     ("zset-max-listpack-entries", ["128", "128", "4"]),
     ("zset-max-listpack-value", ["64", "9000", "8"]),
+    ("stream-node-max-entries", ["100", "0", "3"]),
     ("list-max-listpack-size", ["-2", "-1", "3"]),
 ];
 
@@ -41,7 +42,7 @@ fn text(random: &mut Random, longest: usize) -> Vec<u8> {
 
 /// Commands that make `key`.
 fn recipe(random: &mut Random) -> Vec<Words> {
-    let (kind, longest) = (random.below(8), [0, 6, 50, 300, 12_000][random.below(5)]);
+    let (kind, longest) = (random.below(9), [0, 6, 50, 300, 12_000][random.below(5)]);
     let count = 1 + random.below(if longest > 50 { 5 } else { 20 });
     let mut commands = Vec::new();
     for _ in 0..count {
@@ -54,6 +55,7 @@ fn recipe(random: &mut Random) -> Vec<Words> {
             3 => "SADD key".into(),
             4 => format!("ZADD key {score}"),
             5 => format!("HSET key f{}", random.below(30)),
+            8 => format!("XADD key 4102444800000-* {}", ["a", "a", "7", "a 1 b"][random.below(4)]),
             7 => format!("ARSET key {} {score} 1.04 3.0", random.bits() >> 1 >> random.below(63)),
             _ => {
                 format!("HSETEX key PXAT {} FIELDS 1 f{}", 4_000_000_000_000 + (random.bits() >> 30), random.below(30))
@@ -63,6 +65,17 @@ fn recipe(random: &mut Random) -> Vec<Words> {
     }
     commands.extend((kind == 6 && random.below(2) == 0).then(|| words("HSET key lasting 1")));
     commands.extend((kind == 7 && random.below(2) == 0).then(|| words("ARINSERT key next")));
+    if kind == 8 {
+        let id = format!("4102444800000-{}", random.below(count));
+        let sequels = [
+            format!("XGROUP CREATE key g {id}"),
+            format!("XNACK key g FAIL IDS 2 {id} 4102444800000 FORCE"),
+            "XADD key IDMPAUTO shop * name ann city Oslo".into(),
+            format!("XTRIM key MINID {id}"),
+            format!("XDEL key {id}"),
+        ];
+        commands.extend(sequels.iter().filter(|_| random.below(3) > 0).map(|line| words(line)));
+    }
     commands
 }
 
@@ -98,6 +111,7 @@ fn contents(server: &mut Session, key: &str) -> Vec<Value> {
         format!("ZRANGE {key} 0 -1 WITHSCORES"),
         format!("ARSCAN {key} 0 {}", i64::MAX),
         format!("ARNEXT {key}"),
+        format!("XINFO STREAM {key} FULL COUNT 0"),
         format!("HMGET {key} lasting {}", fields.join(" ")),
         format!("HPEXPIRETIME {key} FIELDS 31 lasting {}", fields.join(" ")),
     ];
@@ -137,8 +151,8 @@ fn payloads_pass_between_the_servers() {
             pair.0.iter_mut().for_each(|server| assert_eq!(contents(server, "copy"), original));
         }
     }
-    assert_eq!(Vec::from_iter(codes), [0, 2, 4, 5, 11, 16, 17, 18, 20, 24, 25, 28]);
-    assert_eq!(encodings.len(), 10);
+    assert_eq!(Vec::from_iter(codes), [0, 2, 4, 5, 11, 16, 17, 18, 20, 24, 25, 27, 28]);
+    assert_eq!(encodings.len(), 11);
     // Redis does not clear its compressor's table between strings, and now and then a leftover changes its output.
     assert!(compressed_alike * 100 >= compressed * 90, "{compressed_alike} of {compressed}");
 }

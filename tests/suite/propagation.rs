@@ -16,6 +16,10 @@ const SCRIPTS: &[&str] = &[
     "string-events",
     "bitmap",
     "bitmap-fields",
+    "stream",
+    "stream-trim",
+    "stream-groups",
+    "stream-producers",
 ];
 const COUNTERS: &[&str] = &["rdb_changes_since_last_save:", "keyspace_hits:", "keyspace_misses:", "expired_keys:"];
 /// The real server's clock runs while ours stands still.

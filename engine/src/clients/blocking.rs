@@ -91,6 +91,12 @@ impl Blocking {
     #[inline]
     pub(crate) fn signal(&mut self, db: usize, key: &[u8]) {
         if !self.waiters[db].is_empty() && self.waiters[db].get(key).is_some() {
+            self.make_ready(db, key);
+        }
+    }
+
+    fn make_ready(&mut self, db: usize, key: &[u8]) {
+        if !self.ready.iter().rev().any(|(other_db, other)| (*other_db, &**other) == (db, key)) {
             self.ready.push_back((db, key.into()));
         }
     }

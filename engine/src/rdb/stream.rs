@@ -17,8 +17,11 @@ use crate::types::{Limits, Listpack, Stream};
 impl Writer<'_> {
     pub(super) fn stream(&mut self, stream: &Stream) {
         let Stream { log, producers, .. } = stream;
-        self.count(log.nodes().len());
-        for node in log.nodes() {
+        // Trimming can leave a node with only deleted entries. Redis writes it, and then refuses to read it.
+        let exact = self.exact;
+        let nodes = log.nodes().iter().filter(|node| exact || node.live() > 0);
+        self.count(nodes.clone().count());
+        for node in nodes {
             self.string(&node.base.bits().to_be_bytes());
             self.string(node.pack().as_bytes());
         }

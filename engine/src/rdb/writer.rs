@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
         Self { bytes, compress, exact: false }
     }
 
-    /// Keeps an order that Redis's own bytes would lose, in a form that it still reads.
+    /// Keeps what a reload should not change, though the bytes then differ from those that Redis writes.
     pub fn exact(self) -> Self {
         Self { exact: true, ..self }
     }

@@ -71,6 +71,8 @@ fn xclaim(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let ids: Vec<_> = args.clone().map_while(|word| Some((Id::parse(word).ok()?, word))).collect();
     args.split(ids.len());
     let options = Options::parse(args.clone(), now)?;
+    // An ID may be repeated, so the data does not bound the reply. What is claimed stays pending, and is not lost.
+    out.enforce_limit(true);
     let (mark, mut len, mut notes) = (out.mark(), 0, Notes::new(cx, name));
     edit_group(cx, key, name, &mut |group, log| {
         let moves = options.last_id > group.last_id;

@@ -159,11 +159,13 @@ fn xreadgroup(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
         history_start(id)?;
     }
     let (mark, now, mut notes) = (out.mark(), cx.now, Notes::new(cx, name));
-    let (mut served, mut is_new, mut oldest) = (0, false, None);
+    let (mut served, mut is_new, mut oldest, mut room) = (0, false, None, Ok(()));
     for (key, id) in options.streams() {
         let history = history_start(id)?;
         // In Redis, reading a history turns CLAIM off for the streams that follow too.
         options.min_idle = options.min_idle.filter(|_| history.is_none());
+        // A key may be repeated, so the data does not bound a reply that has pending entries in it.
+        out.enforce_limit(history.is_some() || options.min_idle.is_some() && options.keys.len() > 1);
         let visit = |group: &mut Group, log: &Log| {
             let mut visit = Visit::new(group, key, consumer, now, &mut notes);
             let (section, _) = (out.mark(), out.section(key));
@@ -188,11 +190,13 @@ fn xreadgroup(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
         };
         let edit = |stream: &mut Stream, _: &Limits| stream.edit_group(name, visit).ok_or_else(|| missing(key));
         cx.edit_as(key, Access::Read, None, edit, |_, ()| {})?;
+        room = room.and(out.room_for(0));
     }
     // Polling an idle stream changes only when the consumer was seen, which is not worth a write to storage.
     if served > 0 || is_new {
         notes.journal(cx, args.whole());
     }
+    room?;
     if served > 0 {
         return Ok(out.head(mark, |out| out.sections(served)));
     }

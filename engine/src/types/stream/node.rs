@@ -134,21 +134,18 @@ impl Node {
 
     /// Deletes the live entries that `judge` says to, until it says neither. Returns how many.
     pub fn delete(&mut self, judge: &mut dyn FnMut(Id) -> Option<bool>) -> usize {
-        let (mut walk, mut doomed) = (self.walk(), Vec::new());
-        while let (at, Some(entry)) = (walk.front, walk.next()) {
-            match entry.is_live().then(|| judge(entry.id)) {
-                Some(Some(true)) => doomed.push((at, entry.flags)),
-                Some(None) => break,
-                _ => {}
-            }
-        }
-        for &(at, flags) in doomed.iter().rev() {
+        let (mut from, mut doomed) = (self.walk().front, 0);
+        while let Some((at, flags)) = (Walk { front: from, ..self.walk() }).find_doomed(judge) {
             self.pack.replace(at, Element::Int(flags | DELETED));
+            (from, doomed) = (at, doomed + 1);
         }
         let (live, deleted) = self.counts();
-        let counts = [live - doomed.len(), deleted + doomed.len()];
-        self.pack.splice(Listpack::FIRST, 2, &counts.map(|count| Element::Int(count as i64)));
-        doomed.len()
+        self.pack.splice(
+            Listpack::FIRST,
+            2,
+            &[live - doomed, deleted + doomed].map(|count| Element::Int(count as i64)),
+        );
+        doomed
     }
 }
 
@@ -161,6 +158,16 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    /// The position and flags of the next live entry that `judge` says to delete.
+    fn find_doomed(&mut self, judge: &mut dyn FnMut(Id) -> Option<bool>) -> Option<(usize, i64)> {
+        loop {
+            let (at, entry) = (self.front, self.next()?);
+            if entry.is_live() && judge(entry.id)? {
+                return Some((at, entry.flags));
+            }
+        }
+    }
+
     fn entry(&self, at: usize) -> Option<Entry<'a>> {
         let Node { base, pack } = self.node;
         let mut parts = pack.between(at..self.back);

@@ -94,6 +94,7 @@ pub fn table(language: Language, view: &KeyView, trail: &[u32], age: f64, go: &C
         "hash" => (None, text.field(), Some(text.value())),
         "array" => (None, text.index(), Some(text.value())),
         "MBbloom--" => (Some(text.index()), text.layer(), None),
+        "stream" => (None, "ID", Some(text.value())),
         "set" => (None, text.member(), None),
         "zset" => (Some(text.rank()), text.member(), Some(text.score())),
         _ => (Some(text.index()), text.element(), None),
