@@ -263,12 +263,18 @@ impl Builder {
 /// Replaces the numbers that would race the clock, or make the real server allocate or print without end.
 pub fn defuse(subject: &Subject, args: &mut Command) {
     let name = subject.row.name;
+    // Redis forgets a message with an old ID within a second.
+    if let ("xidmprecord", [_, _, _, _, id]) = (name, &mut args[..])
+        && id.iter().any(u8::is_ascii_digit)
+        && !id.starts_with(super::words::FUTURE_SECONDS.to_string().as_bytes())
+    {
+        *id = "4102444800000".into();
+    }
     for at in subject.row.depth..args.len() {
         let text = String::from_utf8_lossy(&args[at]);
         let Ok(number) = text.trim_start_matches('#').parse::<f64>() else { continue };
         let replacement = match name {
             "setrange" | "setbit" | "bitfield" if (20_000.0..4_294_967_296.0).contains(&number) => "1000",
-            "xidmprecord" if at == 4 && number < 1e12 => "4102444800000",
             _ if name.contains("rand") && number < -1000.0 && text != i64::MIN.to_string() => "-30",
             _ if subject.row.is(flags::BLOCKING) && number.abs() < 1.0 && number != 0.0 => "900",
             _ if (1.0..100_000.0).contains(&number) && is_duration(subject, args, at) => "100000",

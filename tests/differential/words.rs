@@ -139,7 +139,6 @@ impl Words {
             "group" => self.mostly("g", "h h h h _"),
             "consumer" => self.any_of("ann ann ann bob bob cy _"),
             "pid" | "iid" => self.mostly("p q", "r s _"),
-            // Redis forgets a message with an old ID within a second.
             "stream-id" => format!("{FUTURE_SECONDS}000-{}", self.random.below(3)),
             "min-idle-time" => self.mostly("0 0 300000", "-1 9223372036854775807 3000000000000"),
             "ms" => self.mostly("0 200000 400000", "-1 9223372036854775807"),

@@ -11,5 +11,6 @@ mod propagation;
 mod redis_cli;
 mod scripts;
 mod sketches;
+mod streams;
 mod table;
 mod users;

@@ -88,9 +88,10 @@ impl Writer<'_> {
 }
 
 impl Reader<'_> {
-    pub(super) fn stream(&mut self, code: u8, limits: &Limits) -> Result<Stream> {
+    pub(super) fn stream(&mut self, code: u8, limits: &Limits, exact: bool) -> Result<Stream> {
         let mut stream = Stream::default();
         stream.log = self.log(code)?;
+        require(exact || stream.log.nodes().iter().all(|node| node.live() > 0), Damage::Empty)?;
         for _ in 0..self.count()? {
             let (name, group) = (self.part()?, self.group(code, &stream.log)?);
             require(stream.add_group(&name, group), Damage::Duplicate)?;

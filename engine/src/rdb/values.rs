@@ -25,7 +25,7 @@ pub fn read<'a>(reader: &mut Reader<'a>, code: u8, limits: &Limits, keep: Option
         | code::EXPIRING_LISTPACK => checked(load.packed_hash()?, keep),
         code::ARRAY => checked(super::array::read(load.reader, limits)?, keep),
         code::STREAM_1 | code::STREAM_2 | code::STREAM_3 | code::STREAM_4 | code::STREAM_5 => {
-            checked(load.reader.stream(code, limits)?, keep)
+            checked(load.reader.stream(code, limits, keep.is_some())?, keep)
         }
         code::MODULE => checked(load.reader.bloom()?, keep),
         _ => Err(Damage::Type),

@@ -122,3 +122,15 @@ fn extreme_queries_get_bounded_answers() {
     assert_eq!(server.key(KeyQuery { db: 16, ..about("zset") }), None);
     assert_eq!(server.look(Query::Tree(TreeQuery { db: 16, ..TreeQuery::default() })), View::Unavailable);
 }
+
+#[test]
+fn a_stream_is_paged_by_position() {
+    let mut server = Server::new();
+    server.run("CONFIG SET stream-node-max-entries 7");
+    (1..=40).for_each(|ms| _ = server.run(&format!("XADD s {ms} name ann age {ms}")));
+    server.run("XDEL s 3");
+    let view = server.key(KeyQuery { page: 25, ..about("s") }).unwrap();
+    let first = &view.page.items[0];
+    assert_eq!((view.info.len, view.page.items.len(), view.page.next), (39, 14, None));
+    assert_eq!([&first.name.bytes[..], &first.value.as_ref().unwrap().bytes], [&b"27-0"[..], b"name: ann, age: 27"]);
+}
