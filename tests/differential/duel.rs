@@ -102,6 +102,7 @@ impl<'a> Duel<'a> {
         if real != ours && picks_at_random(culprit) {
             self.check_picks(client, args, &real, &ours)?;
         }
+        let after = |word| args.windows(2).rfind(|pair| pair[0].eq_ignore_ascii_case(word)).map(|pair| &pair[1]);
         // A key whose content was left to chance cannot be compared from here on.
         let left_to_chance = match culprit {
             "spop" if is_queued || real != ours => args.get(1),
@@ -112,13 +113,19 @@ impl<'a> Duel<'a> {
             {
                 args.get(1)
             }
-            "sort" if leeway::sorts_by_chance(args, self.referee.scrambled || is_queued) => {
-                args.windows(2).rfind(|pair| pair[0].eq_ignore_ascii_case(b"STORE")).map(|pair| &pair[1])
-            }
+            "sort" if leeway::sorts_by_chance(args, self.referee.scrambled || is_queued) => after(b"STORE"),
+            // The last bit of a distance is up to the C library.
+            "geosearchstore" if has(args, "STOREDIST") => args.get(1),
+            "georadius" | "georadiusbymember" => after(b"STOREDIST"),
             _ => None,
         };
         if let Some(key) = left_to_chance {
-            for verb in [if culprit == "sort" { "LLEN" } else { "SCARD" }, "DEL"] {
+            let length = match culprit {
+                "sort" => "LLEN",
+                _ if culprit.starts_with("geo") => "ZCARD",
+                _ => "SCARD",
+            };
+            for verb in [length, "DEL"] {
                 let args = vec![verb.into(), key.clone()];
                 self.say(client, Role::Aside, &args)?;
                 self.queued.entry(client).and_modify(|queue| queue.push(args));

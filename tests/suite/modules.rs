@@ -262,6 +262,16 @@ fn damaged_filters_are_refused_or_work() {
     server.check_durable();
 }
 
+/// It shares this file's check of the journal.
+#[test]
+fn an_addition_that_meets_corruption_is_saved_as_far_as_it_went() {
+    let mut server = Server::new();
+    // There are registers for the first element, at 8436, but not for the second, at 12711.
+    assert_eq!(server.send("SET h", b"HYLL\x01\0\0\0\0\0\0\0\0\0\0\0\x67\0"), "OK");
+    server.check("PFADD h c a -> INVALIDOBJ Corrupted HLL object detected\nPFDEBUG DECODE h -> 'Z:8436 v:1,1 Z:1548'");
+    server.check_durable();
+}
+
 #[test]
 fn throttling_follows_redis_cell() {
     let mut server = Server::new();
@@ -320,6 +330,19 @@ fn throttling_refuses_what_makes_no_sense() {
     }
     server.session.wait(1000);
     server.check_durable();
+}
+
+#[test]
+fn filters_and_limits_survive_the_servers_own_files() {
+    let mut server = Server::new();
+    server.check("CONFIG SET appendonly yes -> OK\nCL.THROTTLE k 4 1 100 -> [0 5 4 -1 100]");
+    server.add_numbers("f", 300);
+    let digest = server.call("DEBUG DIGEST");
+    for line in ["DEBUG LOADAOF", "DEBUG RELOAD", "BGREWRITEAOF", "DEBUG LOADAOF"] {
+        assert!(matches!(server.call(line), Value::Status(_)), "{line}");
+        server.session.wait(200);
+        assert_eq!(server.call("DEBUG DIGEST"), digest, "{line}");
+    }
 }
 
 #[test]
