@@ -51,10 +51,8 @@ impl<'a> Duel<'a> {
         self.referee.culprit = "the final data";
         self.strays.extend(subjects::all_keys());
         self.probe(&subjects::all_keys().collect::<Vec<_>>())?;
-        for database in ["SELECT 1", "SELECT 0"] {
-            self.referee.post(PROBE, Role::Probe, vec![command(database)])?;
-            self.referee.observe(PROBE, Role::Aside, &command("KEYS *"), &[])?;
-        }
+        self.referee.post(PROBE, Role::Probe, ["SELECT 1", "KEYS *", "SELECT 0", "KEYS *"].map(command).into())?;
+        self.referee.end()?;
         Ok(self.sent)
     }
 
@@ -209,7 +207,7 @@ impl<'a> Duel<'a> {
         let (strays, homely): (Vec<_>, Vec<_>) = keys.iter().partition(|key| self.strays.contains(*key));
         let mut astray = BTreeSet::new();
         for database in 0..self.databases {
-            let mut commands = vec![command(&format!("SELECT {database}"))];
+            let mut commands = Vec::from_iter((self.databases > 1).then(|| command(&format!("SELECT {database}"))));
             commands.extend(describe(&homely));
             commands.extend(homely.iter().flat_map(|key| reads(Family::of(key).type_name.as_bytes(), key)));
             self.referee.post(prober, Role::Probe, commands)?;

@@ -130,9 +130,12 @@ impl Builder {
                 let args = self.call(subject);
                 let named: Vec<_> = subjects::keys_in(&args).collect();
                 let key = if named.is_empty() { key } else { self.words.pick(&named) };
+                let client = self.client_for(subject);
+                // A client's own change breaks its WATCH too, and that takes no extra round trips.
+                let watcher = if client == MAIN && self.words.chance(80) { MAIN } else { "watcher" };
                 let watched = self.words.chance(30);
                 if watched {
-                    self.say("watcher", &format!("WATCH {key}"));
+                    self.say(watcher, &format!("WATCH {key}"));
                 }
                 if roll < 20 && subject.row.group.name == "hash" {
                     let fields = [self.words.pick(&args).clone(), self.words.member().into()];
@@ -141,25 +144,24 @@ impl Builder {
                 } else if (20..23).contains(&roll) {
                     self.steps.push(Step::Lapse(command(&format!("PEXPIRE {key} 1"))));
                 }
-                self.send(subject, args);
+                self.steps.push(Step::Send(client, args));
                 if watched {
-                    self.say("watcher", "MULTI");
-                    self.say("watcher", "EXEC");
+                    self.say(watcher, "MULTI");
+                    self.say(watcher, "EXEC");
                 }
             }
         }
     }
 
-    fn send(&mut self, subject: &Subject, args: Command) {
+    fn client_for(&mut self, subject: &Subject) -> &'static str {
         let in_script = !subject.row.is(flags::NOSCRIPT) && self.words.chance(15);
-        let client = match subject.row.name {
+        match subject.row.name {
             _ if in_script => self.words.pick(scripted::CLIENTS).0,
             _ if subject.row.is(flags::BLOCKING) => *self.words.pick(&["ann", "ann", "bob", "cy"]),
             name if name.ends_with("subscribe") => *self.words.pick(&["sub", "sub", "sub2"]),
             _ if subject.row.group.name == "transactions" => "sub2",
             _ => *self.words.pick(&[[MAIN; 29].as_slice(), &["sub"]].concat()),
-        };
-        self.steps.push(Step::Send(client, args));
+        }
     }
 
     fn call(&mut self, subject: &Subject) -> Command {

@@ -172,6 +172,10 @@ impl Arena {
         };
         match panic::catch_unwind(AssertUnwindSafe(play)) {
             Ok(verdict) => {
+                // A case that is replayed, or follows a failure, must owe nothing to the one before.
+                if verdict.is_err() || pace == Pace::Stepwise {
+                    servers.iter_mut().for_each(|server| server.close_each(&server.clients()));
+                }
                 self.servers = Some(servers);
                 verdict.err().map(|failure| *failure)
             }

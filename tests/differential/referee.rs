@@ -3,7 +3,7 @@
 //! A round trip costs far more than a command. So one client's commands wait here until another client speaks or an
 //! answer is needed, and then go in one write. What the other clients receive piles up, in order, until a sweep.
 
-use super::generate::{Command, LISTENER};
+use super::generate::{Command, LISTENER, command};
 use super::leeway::{self, Leeway, name};
 use super::{Coverage, Failure, scripted, subjects};
 use crate::harness::{Arrivals, Session, script};
@@ -66,6 +66,8 @@ pub struct Referee<'a> {
     /// The client that spoke last, and its commands that are still to be sent.
     pub speaker: &'static str,
     waiting: Vec<(Role, Command)>,
+    /// Connections kept from the last case, as a RESET is cheaper than a new one.
+    used: Vec<String>,
     is_swept: bool,
 }
 
@@ -73,8 +75,7 @@ impl<'a> Referee<'a> {
     pub fn new(servers: &'a mut [Session; 2], pace: Pace, coverage: &'a mut Coverage, log: &'a mut String) -> Self {
         let [real, ours] = servers;
         let (culprit, scrambled, blocked, subscribers, speaker, waiting) = Default::default();
-        real.close_all();
-        ours.close_all();
+        let used = real.clients();
         Referee {
             real,
             ours,
@@ -87,6 +88,7 @@ impl<'a> Referee<'a> {
             subscribers,
             speaker,
             waiting,
+            used,
             is_swept: true,
         }
     }
@@ -121,6 +123,9 @@ impl<'a> Referee<'a> {
             *self.log += &transcript(client, &mut commands.iter());
         }
         self.speaker = client;
+        if self.used.extract_if(.., |name| name == client).count() > 0 {
+            self.waiting.push((Role::Probe, command("RESET")));
+        }
         self.waiting.extend(commands.into_iter().map(|args| (role, args)));
         Ok(())
     }
@@ -174,10 +179,11 @@ impl<'a> Referee<'a> {
         let is_shuffled = queue.iter().chain([args]).any(leeway::shuffles_messages);
         let messages = if is_shuffled { Messages::Shuffled } else { Messages::Exact };
         let may_block = may_block(args);
+        self.enqueue(client, role, Vec::new())?;
         // Earlier messages must not share this command's leeway, nor be taken for its reply.
         if may_block && !self.subscribers.contains(client) { self.flush().map(drop) } else { self.sweep() }?;
         *self.log += &transcript(client, &mut [args].into_iter());
-        (self.speaker, self.is_swept) = (client, true);
+        self.is_swept = true;
         self.real.send(client, &scripted::wrap(client, args));
         self.ours.send(client, &scripted::wrap(client, args));
         let [real, ours] = self.receive(client, usize::from(!may_block));
@@ -246,11 +252,21 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
+    /// Compares what is left, and hangs up the clients that the next case would notice.
+    pub fn end(&mut self) -> Verdict {
+        self.sweep()?;
+        let noticeable = Vec::from_iter(self.blocked.union(&self.subscribers).copied());
+        self.real.close_each(&noticeable);
+        self.ours.close_each(&noticeable);
+        Ok(())
+    }
+
     pub fn wait(&mut self, milliseconds: u32) -> Verdict {
         self.flush()?;
         *self.log += &format!("@wait {milliseconds}\n");
-        self.real.wait(milliseconds);
-        self.ours.wait(milliseconds);
+        self.real.pause(milliseconds);
+        self.ours.pause(milliseconds);
+        self.is_swept = false;
         Ok(())
     }
 

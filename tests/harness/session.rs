@@ -138,15 +138,20 @@ impl Session {
     }
 
     pub fn close(&mut self, client: &str) {
-        if let Some(connection) = self.connections.remove(client) {
-            self.server.close(connection);
-            self.server.settle();
+        self.close_each(&[client]);
+    }
+
+    pub fn close_each(&mut self, clients: &[impl AsRef<str>]) {
+        let open: Vec<_> = clients.iter().filter_map(|client| self.connections.remove(client.as_ref())).collect();
+        open.iter().for_each(|&connection| self.server.close(connection));
+        if !open.is_empty() {
+            self.settle();
         }
     }
 
-    pub fn close_all(&mut self) {
-        std::mem::take(&mut self.connections).into_values().for_each(|connection| self.server.close(connection));
-        self.server.settle();
+    /// Lets time pass, without waiting for the server to act on that.
+    pub fn pause(&mut self, milliseconds: u32) {
+        self.server.wait(milliseconds);
     }
 
     pub fn wait(&mut self, milliseconds: u32) {
