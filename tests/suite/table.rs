@@ -42,8 +42,10 @@ fn command_docs_spell_the_same_arguments() {
 /// A command's description, with each value's type. Its subcommands come in no order, and have rows of their own.
 fn outline(info: &Value) -> String {
     let Some((subcommands, facts)) = info.items().split_last() else { return "no such command".into() };
+    let mut names: Vec<_> = subcommands.items().iter().map(|info| typed(&info.items()[0])).collect();
+    names.sort();
     let facts: Vec<_> = facts.iter().map(typed).collect();
-    format!("{} {}", facts.join(" "), &format!("{subcommands:?}")[..3])
+    format!("{} {}{names:?}", facts.join(" "), &format!("{subcommands:?}")[..3])
 }
 
 /// The notes of a key specification are prose, and are left out.
