@@ -22,6 +22,7 @@ pub fn play(steps: &[Step], log: &mut String) -> Result<(), Box<Failure>> {
     let mut session = Session::new(Box::new(native));
     let mut journal: Vec<Batch> = Vec::new();
     let mut blocked = Vec::new();
+    session.call("probe", &command("CONFIG SET appendonly yes"));
     for steps in steps.chunks(STEPS_PER_CHECK) {
         // A snapshot is written a key at a time while the commands go on.
         let (mut slices, begun_at) = (Vec::new(), journal.len());
@@ -63,7 +64,26 @@ pub fn play(steps: &[Step], log: &mut String) -> Result<(), Box<Failure>> {
         }
         journal.extend(engine.borrow_mut().take_journal());
     }
+    blocked.into_iter().for_each(|client| session.close(client));
+    for means in ["DEBUG LOADAOF", "DEBUG RELOAD"] {
+        reload(means, &mut session, log)?;
+        journal.extend(engine.borrow_mut().take_journal());
+        let rebuild = |engine: &mut Engine| journal.iter().try_for_each(|batch| engine.replay(batch));
+        compare(&format!("replaying the journal after {means}"), &mut session, start, &rebuild, log)?;
+        journal.extend(engine.borrow_mut().take_journal());
+    }
     Ok(())
+}
+
+fn reload(means: &str, session: &mut Session, log: &mut String) -> Result<(), Box<Failure>> {
+    *log += &format!("probe> {means}\n");
+    let [before, reply, after] =
+        ["DEBUG DIGEST", means, "DEBUG DIGEST"].map(|line| session.call("probe", &command(line)));
+    if before == after && reply.bytes() == Some(b"OK") {
+        return Ok(());
+    }
+    let (title, detail) = (format!("{means} changes the data"), format::plain(&reply, Printing::default()));
+    Err(Box::new(Failure { title, detail, transcript: log.clone() }))
 }
 
 fn compare(

@@ -2,12 +2,14 @@
 
 mod native;
 pub mod process;
+mod relay;
 mod replica;
 pub mod script;
 mod session;
 mod tcp;
 
 pub use native::Native;
+pub use relay::Relay;
 pub use replica::Replica;
 pub use session::{Arrivals, Session};
 pub use tcp::Tcp;

@@ -9,7 +9,8 @@ use std::{env, fs, io, thread};
 pub struct Process {
     pub port: u16,
     child: Child,
-    folder: PathBuf,
+    /// Its working directory.
+    pub folder: PathBuf,
 }
 
 pub fn redis() -> Process {

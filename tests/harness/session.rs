@@ -89,6 +89,14 @@ impl Session {
         format::plain(&self.call(client, &args), Options::for_command(&args, Escapes::Ascii)).trim_end().into()
     }
 
+    /// The value of one of INFO's fields.
+    pub fn info(&mut self, field: &str) -> String {
+        let info = self.call("probe", &["INFO"]);
+        let info = String::from_utf8_lossy(info.bytes().expect("a report"));
+        let value = info.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'));
+        value.unwrap_or_else(|| panic!("INFO has no {field}")).into()
+    }
+
     /// Like [`receive`](Self::receive), but gives this many values time to come: Redis answers FLUSHALL late.
     pub fn expect(&mut self, client: &str, count: usize) -> Arrivals {
         let mut arrivals = self.receive(client);

@@ -10,6 +10,21 @@ const SCRIPTS: &[&str] = &[
     "hyperloglog",
     "geo",
     "eval-effects",
+    "dump",
+    "expiry",
+    "keys-effects",
+    "sort",
+    "list",
+    "list-blocking",
+    "set-algebra",
+    "sorted-set",
+    "sorted-set-pops",
+    "hash",
+    "hash-ttl",
+    "hash-lazy-expiry",
+    "pubsub",
+    "transactions",
+    "function",
     "string-set",
     "string-counters",
     "string-parts",
@@ -21,7 +36,7 @@ const SCRIPTS: &[&str] = &[
     "stream-groups",
     "stream-producers",
 ];
-const COUNTERS: &[&str] = &["rdb_changes_since_last_save:", "keyspace_hits:", "keyspace_misses:", "expired_keys:"];
+const COUNTERS: &[&str] = &["rdb_changes_since_last_save", "keyspace_hits", "keyspace_misses", "expired_keys"];
 /// The real server's clock runs while ours stands still.
 const DRIFT_MS: u64 = 60_000;
 
@@ -45,10 +60,8 @@ fn play(name: &str, text: &str, target: Target) -> (Vec<String>, Vec<String>) {
     replica.send(session, "SYNC");
     replica.file(session);
     assert_eq!(script::check(name, text, session), [""; 0]);
-    let info = session.call("probe", &["INFO"]);
-    let info = str::from_utf8(info.bytes().unwrap()).unwrap();
-    let counters = COUNTERS.iter().map(|counter| info.lines().find(|line| line.starts_with(counter)).unwrap().into());
-    (replica.commands(session).iter().map(|words| join(words)).collect(), counters.collect())
+    let counters: Vec<_> = COUNTERS.iter().map(|counter| format!("{counter}:{}", session.info(counter))).collect();
+    (replica.commands(session).iter().map(|words| join(words)).collect(), counters)
 }
 
 fn is_same_record(real: &str, ours: &str) -> bool {

@@ -101,8 +101,7 @@ fn shutdown(cx: &mut Ctx, mut args: Args, _: &mut Reply) -> Outcome {
     if (save || (cx.disk.has_rules() && !no_save)) && cx.save().is_err() && !force {
         return Err(Error::new("ERR Errors trying to SHUTDOWN. Check logs."));
     }
-    let everyone: Vec<_> = cx.clients.iter().map(|client| client.id).collect();
-    everyone.into_iter().for_each(|id| cx.hang_up(id));
+    cx.hang_up_all(&|_| true);
     cx.shut_down = true;
     Ok(Replied)
 }

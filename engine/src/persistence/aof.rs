@@ -120,10 +120,16 @@ impl Ctx {
         }
         // Commands that add no data are never refused, so a log that cannot be rewritten could grow without end.
         if self.aof_size() > self.settings.data_limit {
-            self.disk.job.take_if(|job| job.task == Task::Rewrite);
-            self.journal.close(Sink::Aof);
-            (self.journal.feed(Sink::Aof).bytes, self.disk.aof) = Default::default();
+            self.discard_aof();
         }
+        self.measure_disk();
+    }
+
+    /// If `appendonly` is on, a rewrite will follow.
+    pub(super) fn discard_aof(&mut self) {
+        self.disk.job.take_if(|job| job.task == Task::Rewrite);
+        self.journal.close(Sink::Aof);
+        (self.journal.feed(Sink::Aof).bytes, self.disk.aof) = Default::default();
         self.measure_disk();
     }
 

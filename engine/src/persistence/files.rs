@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::rdb::file::{FileReader, FileWriter, Item, Usage};
+use crate::script::Policy;
 use crate::settings::Ranking;
 use crate::types::Object;
 use crate::{Ctx, DATABASES, REDIS_VERSION};
@@ -43,6 +44,7 @@ impl Ctx {
             file.fact("repl-offset", &self.journal.offset);
         }
         file.fact("aof-base", &u8::from(contents.aof_base));
+        self.library_sources().filter(|_| contents.functions).for_each(|source| file.library(source));
         let by_idleness = self.settings.text("maxmemory-policy").ends_with(b"lru");
         let usage = |object: &Object| match self.settings.ranking {
             Ranking::Frequency => Some(Usage::Frequency(self.frequency(object) as u8)),
@@ -67,7 +69,7 @@ impl Ctx {
         let mut loaded = Loaded::default();
         while let Some(item) = file.next(&self.settings.limits)? {
             match item {
-                Item::Library(_) => return Err(file.damaged(&"it holds functions")),
+                Item::Library(source) => self.load_libraries(&[&source], Policy::Append)?,
                 Item::Database(number) if number < DATABASES as u64 => self.db = number as usize,
                 Item::Database(_) => return Err(file.damaged(&"no such database")),
                 // Each key takes a few bytes of the file at least.

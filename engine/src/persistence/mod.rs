@@ -12,11 +12,9 @@ mod reload;
 
 pub use aof::Fsync;
 pub use files::{Contents, Loaded};
-pub use reload::Existing;
 
 use crate::Ctx;
 use crate::error::Result;
-use crate::journal::Sink;
 use crate::number::parse_int;
 
 /// The least time that a job takes, in milliseconds.
@@ -241,8 +239,7 @@ impl Ctx {
 
     /// Loses the files, along with the data that they describe.
     pub(crate) fn clear_disk(&mut self) {
-        self.journal.close(Sink::Aof);
-        self.journal.feed(Sink::Aof).bytes = Vec::new();
+        self.discard_aof();
         self.disk = Disk::default();
     }
 }

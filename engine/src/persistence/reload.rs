@@ -6,6 +6,7 @@
 use crate::error::{Error, Result};
 use crate::journal::Sink;
 use crate::keyspace::Access;
+use crate::script::Policy;
 use crate::snapshot::{Origin, SliceWriter};
 use crate::types::Object;
 use crate::types::dict::Node;
@@ -13,18 +14,9 @@ use crate::{Ctx, DATABASES};
 
 const SLICE: usize = 1 << 20;
 
-/// What becomes of the keys that are there before a load.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Existing {
-    Flushed,
-    /// They stay, and the load fails if it has one of them.
-    Kept,
-    /// They stay, unless the load has them.
-    Merged,
-}
-
 impl Ctx {
-    pub fn reload_rdb(&mut self, save_first: bool, existing: Existing) -> Result<()> {
+    /// `existing` decides what becomes of the keys that are there already, as it does for libraries.
+    pub fn reload_rdb(&mut self, save_first: bool, existing: Policy) -> Result<()> {
         if save_first {
             self.save()?;
         }
@@ -46,8 +38,20 @@ impl Ctx {
         let (base, commands) = self.whole_aof()?;
         spare.load_rdb(base, true)?;
         spare.replay(commands)?;
-        self.adopt(&spare, Existing::Flushed)?;
+        self.adopt(&spare, Policy::Flush)?;
         self.disk.saved_changes = self.stats.changes;
+        Ok(())
+    }
+
+    /// Between commands. Neither replicas nor the AOF hear of the new keys, so both begin again.
+    pub(crate) fn import_rdb(&mut self, file: &[u8]) -> Result<()> {
+        let mut spare = self.spare();
+        let loaded = spare.load_rdb(file, false)?;
+        self.adopt(&spare, Policy::Flush)?;
+        self.journal.end_unit(false);
+        self.disk.last_load = loaded;
+        self.clear_replication();
+        self.discard_aof();
         Ok(())
     }
 
@@ -57,22 +61,34 @@ impl Ctx {
         spare
     }
 
-    fn adopt(&mut self, spare: &Self, existing: Existing) -> Result<()> {
+    fn adopt(&mut self, spare: &Self, existing: Policy) -> Result<()> {
         let clashes = |db| spare.keyspace.keys(db).iter().any(|new| self.keyspace.keys(db).get(new.key()).is_some());
-        if existing == Existing::Kept && (0..DATABASES).any(clashes) {
+        if existing == Policy::Append && (0..DATABASES).any(clashes) {
             return Err(Error::new("ERR Error trying to load the RDB dump: it has a key that exists. Add MERGE."));
         }
+        if existing != Policy::Flush {
+            self.reserve(spare.keyspace.memory() as u64)?;
+        }
+        self.adopt_libraries(spare, existing)?;
         let changes = self.stats.changes;
-        if existing == Existing::Flushed {
+        if existing == Policy::Flush {
             (0..DATABASES).for_each(|db| self.flush(db));
             self.invalidate_everything();
             self.journal.write(None, true, |record| _ = record.word(b"FLUSHALL"));
-        } else {
-            self.reserve(spare.keyspace.memory() as u64)?;
         }
         (0..DATABASES).for_each(|db| self.in_db(db, |cx| cx.adopt_keys(spare)));
         // None of this counts as a write, nor goes to replicas.
         (self.stats.changes, self.call.wrote) = (changes, false);
+        Ok(())
+    }
+
+    fn adopt_libraries(&mut self, spare: &Self, existing: Policy) -> Result<()> {
+        self.load_libraries(&spare.library_sources().collect::<Vec<_>>(), existing)?;
+        // Replacing them one at a time could fail in replay, where a function has moved between two.
+        self.journal.write(None, true, |record| _ = record.word(b"FUNCTION").word(b"FLUSH"));
+        for library in self.scripts.functions.libraries() {
+            self.journal.write(None, true, |record| _ = record.word(b"FUNCTION").word(b"LOAD").word(&library.source));
+        }
         Ok(())
     }
 

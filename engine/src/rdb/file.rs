@@ -17,9 +17,11 @@ const MAGIC: &str = "REDIS";
 const FIRST_CHECKSUMMED: u16 = 5;
 
 /// The first byte of a record that is not a key.
-mod opcode {
+pub mod opcode {
     pub const SLOT_SIZES: u8 = 0xf4;
     pub const LIBRARY: u8 = 0xf5;
+    /// Only the previews of Redis 7.0 wrote this.
+    pub const PREVIEW_LIBRARY: u8 = 0xf6;
     pub const IDLE: u8 = 0xf8;
     pub const FREQUENCY: u8 = 0xf9;
     pub const FACT: u8 = 0xfa;

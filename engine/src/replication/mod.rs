@@ -38,6 +38,8 @@ pub struct Link {
     pub no_compression: bool,
     pub no_checksum: bool,
     pub is_replica: bool,
+    /// The file that it has not yet acknowledged, which does not count toward its output limit.
+    pub file_size: usize,
     /// The offset after its last write, which is what WAIT waits for.
     pub written: u64,
 }

@@ -62,6 +62,7 @@ impl Ctx {
             let header = if marked { format!("$EOF:{mark}\r\n") } else { format!("${}\r\n", file.len()) };
             [header.as_bytes(), &file, mark.as_bytes()].into_iter().for_each(|part| out.unframed(part));
         }
+        self.client().link.file_size = file.len();
         self.attach(self.journal.offset, psync, marked && !is_console);
         if self.client().link.file_only {
             self.hang_up(id);
@@ -82,6 +83,7 @@ impl Ctx {
     /// The current client has applied this much of the stream, and has that much in its AOF.
     pub fn acknowledge(&mut self, applied: i64, synced: i64) {
         let id = self.client().id;
+        self.client().link.file_size = 0;
         if let Some(replica) = self.replication.replicas.iter_mut().find(|replica| replica.id == id) {
             replica.acked = replica.acked.max(applied.max(0) as u64);
             replica.synced = replica.synced.max(synced.max(0) as u64);

@@ -122,6 +122,9 @@ impl<'a> Run<'a> {
         if self.flags & NO_WRITES != 0 && may_write(row) {
             return Err(Error::new("ERR Write commands are not allowed from read-only scripts."));
         }
+        if row.is(WRITE) {
+            self.cx.require_replicas()?;
+        }
         if row.is(DENYOOM) && !self.wrote && self.flags & ALLOW_OOM == 0 && self.cx.is_over_maxmemory() {
             return Err(OUT_OF_MEMORY);
         }
@@ -193,6 +196,9 @@ pub fn admit(cx: &Ctx, declared: u32, read_only: bool) -> Result<u32> {
     }
     if read_only && declared & (UNDECLARED | NO_WRITES) == 0 {
         return Err(Error::new("ERR Can not execute a script with write flag using *_ro command."));
+    }
+    if declared & (UNDECLARED | NO_WRITES) == 0 {
+        cx.require_replicas()?;
     }
     Ok(if read_only { declared | NO_WRITES } else { declared })
 }

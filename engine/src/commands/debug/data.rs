@@ -1,8 +1,8 @@
 //! The DEBUG subcommands that compare the data, reload it, or disturb its replication.
 
 use crate::commands::prelude::*;
-use crate::persistence::Existing;
 use crate::persistence::digest::Digest;
+use crate::script::Policy;
 
 pub const ROWS: &[Command] = &[
     Command::new("digest", 2, |cx, _, out| Ok(out.status(&cx.digest().hex())))
@@ -28,16 +28,16 @@ fn digest_value(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn reload(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
-    let (mut save, mut flush, mut clash) = (true, true, Existing::Kept);
+    let (mut save, mut flush, mut clash) = (true, true, Policy::Append);
     while let Some(option) = args.keyword() {
         match &*option {
             b"nosave" => save = false,
             b"noflush" => flush = false,
-            b"merge" => clash = Existing::Merged,
+            b"merge" => clash = Policy::Replace,
             _ => return Err(Error::new("ERR DEBUG RELOAD only supports the MERGE, NOFLUSH and NOSAVE options.")),
         }
     }
-    cx.reload_rdb(save, if flush { Existing::Flushed } else { clash })?;
+    cx.reload_rdb(save, if flush { Policy::Flush } else { clash })?;
     Ok(out.ok())
 }
 

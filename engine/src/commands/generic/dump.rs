@@ -1,8 +1,8 @@
 //! Carrying a value between servers.
 
 use crate::commands::prelude::*;
+use crate::rdb::file::Usage;
 use crate::rdb::{Damage, Reader, payload};
-use crate::settings::Ranking;
 
 pub const ROWS: &[Command] = &[
     Command::new("dump", 2, dump)
@@ -64,10 +64,8 @@ impl Options {
 
     /// The access history that was asked for, if the policy keeps that kind.
     fn access(&self, cx: &Ctx) -> Option<u32> {
-        match cx.settings.ranking {
-            Ranking::Frequency => self.frequency.map(|count| cx.access_by_count(count.into())),
-            Ranking::Recency | Ranking::Modification => self.idle.map(|idle| cx.access_by_idle(idle)),
-        }
+        let idle = self.idle.map(|idle| Usage::IdleSeconds(idle as u64));
+        cx.access_by_usage(idle.or(self.frequency.map(Usage::Frequency))?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{COST, announce, input, is_flush_mode, kill, read_only_runner, runner};
 use crate::commands::prelude::*;
+use crate::rdb::file::opcode::{LIBRARY, PREVIEW_LIBRARY};
 use crate::rdb::{Reader, Writer, payload};
 use crate::script::{Functions, Library, Policy, flags};
 use crate::{glob, table};
@@ -10,10 +11,6 @@ const CALL: &str = "function numkeys:int [key...] [arg...]";
 const ALL_SHARDS: &str = "request_policy:all_shards response_policy:all_succeeded";
 const PER_FUNCTION: &str = "O(N) for N functions";
 const ENGINE: &str = "LUA";
-
-/// RDB's opcodes for a library's source, and for the form that only previews of Redis 7.0 wrote.
-const LIBRARY: u8 = 245;
-const PREVIEW_LIBRARY: u8 = 246;
 
 pub const ROWS: &[Command] = &[
     runner("fcall", fcall::<false>).syntax(CALL).doc("7.0.0", COST, "Call a function from a loaded library."),
