@@ -17,6 +17,7 @@ const SCRIPTS: &[&str] = &[
     "list",
     "list-blocking",
     "set-algebra",
+    "set-events",
     "sorted-set",
     "sorted-set-pops",
     "hash",

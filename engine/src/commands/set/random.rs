@@ -96,7 +96,11 @@ fn pop_many(cx: &mut Ctx, key: &[u8], count: usize, out: &mut Reply) -> Outcome 
     })?;
     match popped {
         None => return Ok(out.set(0)),
-        Some(Popped::All) => cx.journal_removal(cx.settings.lazy_server_del, key),
+        Some(Popped::All) => {
+            // Redis replies by reading the key again, as SUNION would.
+            cx.stats.hits += 1;
+            cx.journal_removal(cx.settings.lazy_server_del, key);
+        }
         Some(Popped::Some { members, recoded }) => {
             let mut members = members.args();
             while !members.is_empty() {
