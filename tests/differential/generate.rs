@@ -157,10 +157,10 @@ impl Builder {
         let in_script = !subject.row.is(flags::NOSCRIPT) && self.words.chance(15);
         match subject.row.name {
             _ if in_script => self.words.pick(scripted::CLIENTS).0,
-            _ if subject.row.is(flags::BLOCKING) => *self.words.pick(&["ann", "ann", "bob", "cy"]),
-            name if name.ends_with("subscribe") => *self.words.pick(&["sub", "sub", "sub2"]),
+            _ if subject.row.is(flags::BLOCKING) => self.words.pick::<&str>(&["ann", "ann", "bob", "cy"]),
+            name if name.ends_with("subscribe") => self.words.pick::<&str>(&["sub", "sub", "sub2"]),
             _ if subject.row.group.name == "transactions" => "sub2",
-            _ => *self.words.pick(&[[MAIN; 29].as_slice(), &["sub"]].concat()),
+            _ => self.words.pick::<&str>(&[[MAIN; 29].as_slice(), &["sub"]].concat()),
         }
     }
 
