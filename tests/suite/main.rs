@@ -5,6 +5,7 @@ mod dump;
 mod fuzz;
 mod keys;
 mod lua;
+mod lua_libraries;
 mod modules;
 mod persistence;
 mod player;

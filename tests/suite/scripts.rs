@@ -7,6 +7,8 @@ use std::{env, fs, panic, thread};
 
 /// Scripts spend most of their time waiting, so this may exceed the number of cores.
 const PLAYERS: usize = 4;
+/// Unoptimised, the engine needs several times its usual stack for the deepest nesting that Lua allows.
+const STACK: usize = 16 << 20;
 const FAILURES_SHOWN_PER_FILE: usize = 10;
 
 #[test]
@@ -34,7 +36,8 @@ fn check_all(target: Target) {
     let next = || queue.lock().unwrap().pop();
     let mut reports: Vec<String> = thread::scope(|scope| {
         let play = || std::iter::from_fn(next).filter_map(|path| check(&path, target)).collect::<Vec<_>>();
-        let players: Vec<_> = (0..PLAYERS).map(|_| scope.spawn(play)).collect();
+        let players: Vec<_> =
+            (0..PLAYERS).map(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, play).unwrap()).collect();
         players.into_iter().flat_map(|player| player.join().unwrap()).collect()
     });
     reports.sort();

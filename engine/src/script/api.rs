@@ -1,9 +1,9 @@
 //! The `redis` table.
 
+use super::budget;
 use super::from_reply::error_table;
 use super::run::{self, REPL_ALL, REPL_AOF, REPL_REPLICA};
 use super::values::*;
-use super::{budget, readonly};
 use crate::REDIS_VERSION;
 use crate::error::until_nul;
 use rilua::vm::state::LuaState;
@@ -64,20 +64,6 @@ pub fn redis_table(state: &mut LuaState, functions: &[Functions]) -> TableRef {
 pub fn fail(state: &mut LuaState, message: &str) -> LuaError {
     let error = error_table(state, &[b"ERR ", message.as_bytes()].concat());
     throw(state, Val::Table(error))
-}
-
-/// Redis's `pcall` gives an error table's text in its place, as scripts older than those tables expect.
-pub fn pcall(state: &mut LuaState) -> LuaResult<u32> {
-    if arguments(state).is_empty() {
-        state.push(Val::Nil);
-    }
-    let results = readonly::original(state)?;
-    if let (2, &[.., Val::Bool(false), error]) = (results, arguments(state))
-        && let text @ (Val::Str(_) | Val::Num(_)) = field(state, error, "err")
-    {
-        state.stack[state.top - 1] = text;
-    }
-    Ok(results)
 }
 
 /// An error as a table.

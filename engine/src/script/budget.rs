@@ -16,6 +16,8 @@ use rilua::vm::proto::{Proto, ProtoRef};
 use rilua::vm::state::{LuaState, MASK_COUNT};
 use rilua::{LuaError, LuaResult, Val};
 
+use super::library::operators;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Limit {
     Time,
@@ -38,6 +40,8 @@ struct Budget {
     deadline: Cell<u64>,
     memory: Cell<usize>,
     steps: Cell<usize>,
+    /// Bytes in the library's unfinished strings.
+    held: Cell<usize>,
     tripped: Cell<Option<Limit>>,
 }
 
@@ -49,18 +53,29 @@ thread_local! {
             deadline: Cell::new(u64::MAX),
             memory: Cell::new(usize::MAX),
             steps: Cell::new(0),
+            held: Cell::new(0),
             tripped: Cell::new(None),
         }
     };
 }
 
 pub(super) fn install(state: &mut LuaState) {
-    let hook = RustClosure::new(|state| reserve(state, 0).and_then(|()| check(state)).map(|()| 0), "");
+    let hook = RustClosure::new(hook, "");
     state.hook.hook_func = Val::Function(state.gc.alloc_closure(Closure::Rust(hook)));
     state.hook.hook_mask = MASK_COUNT;
     state.hook.base_hook_count = PERIOD as i32;
     state.hook.hook_count = PERIOD as i32;
     state.gc.gc_state.gc_threshold = usize::MAX;
+    begin(state, || 0, u64::MAX, usize::MAX);
+}
+
+fn hook(state: &mut LuaState) -> LuaResult<u32> {
+    check_time()?;
+    reserve(state, 0)?;
+    if state.hook.base_hook_count == 1 {
+        operators::refuse_slow_conversion(state)?;
+    }
+    Ok(0)
 }
 
 /// Starts a call that may take `microseconds` and hold `bytes`.
@@ -72,9 +87,11 @@ pub fn begin(state: &mut LuaState, stopwatch: fn() -> u64, microseconds: u64, by
         budget.steps.set(0);
         budget.tripped.set(None);
     });
-    if is_due(state, 0) {
-        state.hook.hook_count = 1;
+    // Whatever made an earlier script check so often is garbage by now.
+    if state.hook.base_hook_count < PERIOD as i32 / 10 {
+        state.gc.gc_state.track_alloc(state.gc.gc_state.total_bytes + SMALL_HEAP);
     }
+    collect_soon(state);
 }
 
 /// The limit that ended the latest call. Its error says nothing useful, so ask this first.
@@ -93,12 +110,14 @@ pub(super) fn trip(limit: Limit) -> LuaError {
 
 /// Fails if the time is up or a limit has tripped. It never collects garbage.
 pub fn check(state: &mut LuaState) -> LuaResult<()> {
-    // One instruction can compare two whole strings, and a string made since the last collection may be any part of
-    // the heap's growth. So look soon, and let `reserve` find out.
+    collect_soon(state);
+    check_time()
+}
+
+fn collect_soon(state: &mut LuaState) {
     if is_due(state, 0) {
         state.hook.hook_count = 1;
     }
-    check_time()
 }
 
 fn check_time() -> LuaResult<()> {
@@ -126,17 +145,32 @@ pub fn reserve(state: &mut LuaState, bytes: usize) -> LuaResult<()> {
         if bytes > limit || collect(state)?.saturating_add(bytes) > limit {
             return Err(trip(Limit::Memory));
         }
-        // A buffer that keeps growing must not cause a collection at each step.
-        state.gc.gc_state.estimate += bytes;
     }
     Ok(())
 }
 
-/// Checks more often from now on if `length` is that of a long string.
-pub(super) fn note_string(state: &mut LuaState, length: usize) {
-    if length > BYTES_PER_PERIOD / PERIOD {
+/// Counts `new` bytes outside the interpreter's heap in place of `old`.
+pub(super) fn hold(old: usize, new: usize) {
+    BUDGET.with(|budget| budget.held.set(budget.held.get() - old + new));
+}
+
+/// Interns a string, and checks more often while one exists that would make single instructions slow. It never
+/// collects garbage.
+pub fn new_string(state: &mut LuaState, text: &[u8]) -> Val {
+    expect_work(state, work_on(text));
+    collect_soon(state);
+    Val::Str(state.gc.intern_string(text))
+}
+
+/// The most that one instruction can spend on a string, in bytes.
+fn work_on(text: &[u8]) -> usize {
+    if operators::is_slow_to_convert(text) { BYTES_PER_PERIOD } else { text.len() }
+}
+
+fn expect_work(state: &mut LuaState, bytes: usize) {
+    if bytes > BYTES_PER_PERIOD / PERIOD {
         let hook = &mut state.hook;
-        hook.base_hook_count = hook.base_hook_count.min((BYTES_PER_PERIOD / length).max(1) as i32);
+        hook.base_hook_count = hook.base_hook_count.min((BYTES_PER_PERIOD / bytes).max(1) as i32);
         hook.hook_count = hook.hook_count.min(hook.base_hook_count);
     }
 }
@@ -147,7 +181,8 @@ pub(super) fn stack_size(stack: &[Val], calls: &[CallInfo]) -> usize {
 
 /// The heap as of the last collection, and all that was allocated since.
 pub fn used(state: &LuaState) -> usize {
-    state.gc.gc_state.total_bytes.saturating_add(stack_size(&state.stack, &state.call_stack))
+    let outside = stack_size(&state.stack, &state.call_stack) + BUDGET.with(|budget| budget.held.get());
+    state.gc.gc_state.total_bytes.saturating_add(outside)
 }
 
 fn is_due(state: &LuaState, bytes: usize) -> bool {
@@ -159,22 +194,24 @@ fn is_due(state: &LuaState, bytes: usize) -> bool {
 
 /// Collects all garbage, and returns the bytes that remain.
 pub fn collect(state: &mut LuaState) -> LuaResult<usize> {
-    // A deep recursion leaves its stack behind.
+    // A deep recursion leaves its stack behind. rilua wants twice what is in use, and a frame has up to 256 registers.
     let frames = &state.call_stack[..=state.ci];
-    let needed = frames.iter().fold(state.top, |top, frame| top.max(frame.top));
+    let needed = 2 * frames.iter().fold(state.top, |top, frame| top.max(frame.top)) + 256;
     state.stack.truncate(needed);
     state.stack.shrink_to(2 * needed);
     state.call_stack.truncate(state.ci + 1);
     state.full_gc()?;
 
     let gc = &state.gc;
-    let (mut size, mut longest) = (gc.count_blocks() * OVERHEAD, 0);
+    let (mut size, mut work) = (gc.count_blocks() * OVERHEAD, 0);
     for (_, string, _) in &gc.string_arena {
         size += EST_STRING_SIZE + string.len();
-        longest = longest.max(string.len());
+        work = work.max(work_on(string.data()));
     }
     for (_, table, _) in &gc.tables {
         size += EST_TABLE_SIZE + table.estimated_memory();
+        // A full table can be rehashed every few instructions, but that is rare and large tables are not.
+        work = work.max(table.estimated_memory() / 32);
     }
     for (_, closure, _) in &gc.closures {
         size += EST_CLOSURE_SIZE;
@@ -187,8 +224,8 @@ pub fn collect(state: &mut LuaState) -> LuaResult<usize> {
     state.gc.gc_state.gc_threshold = usize::MAX;
     state.gc.gc_state.estimate = used(state);
     state.hook.base_hook_count = PERIOD as i32;
-    note_string(state, longest);
-    spend(size)?;
+    expect_work(state, work);
+    check_time()?;
     Ok(used(state))
 }
 

@@ -132,7 +132,7 @@ fn metatable(state: &mut LuaState) -> LuaResult<u32> {
     give(state, shown)
 }
 
-/// rilua's own looks for `next` in the stand-in for the globals.
+/// The library's own gives a `next` that knows no stand-ins.
 fn pairs(state: &mut LuaState) -> LuaResult<u32> {
     let table @ Val::Table(_) = argument(state, 0) else { return Err(state.type_error(1, "table")) };
     [upvalue(state), table, Val::Nil].into_iter().for_each(|value| state.push(value));

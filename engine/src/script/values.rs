@@ -1,19 +1,17 @@
 //! Making and reading Lua values. Garbage is collected only inside [`budget`](super::budget), so a new value is safe
 //! until the next call to that, or into Lua.
 
-use rilua::vm::closure::{Closure, RustClosure};
+use rilua::vm::closure::Closure;
 use rilua::vm::gc::arena::GcRef;
 use rilua::vm::state::LuaState;
 use rilua::vm::table::Table;
-use rilua::{LuaError, LuaResult, RustFn, Val};
+use rilua::{LuaResult, Val};
 use std::borrow::Cow;
 
-pub type TableRef = GcRef<Table>;
+pub use super::budget::new_string as string;
+pub use super::library::{function, throw};
 
-pub fn string(state: &mut LuaState, text: &[u8]) -> Val {
-    super::budget::note_string(state, text.len());
-    Val::Str(state.gc.intern_string(text))
-}
+pub type TableRef = GcRef<Table>;
 
 pub fn bytes(state: &LuaState, value: Val) -> Option<&[u8]> {
     let Val::Str(text) = value else { return None };
@@ -23,14 +21,9 @@ pub fn bytes(state: &LuaState, value: Val) -> Option<&[u8]> {
 /// A string, or a number as Lua prints it.
 pub fn text(state: &LuaState, value: Val) -> Option<Cow<'_, [u8]>> {
     match value {
-        Val::Num(_) => Some(value.to_string().into_bytes().into()),
+        Val::Num(number) => Some(super::library::print_number(number).into_bytes().into()),
         _ => bytes(state, value).map(Cow::from),
     }
-}
-
-pub fn function(state: &mut LuaState, body: RustFn, upvalues: &[Val]) -> Val {
-    let closure = RustClosure { upvalues: upvalues.into(), ..RustClosure::new(body, "") };
-    Val::Function(state.gc.alloc_closure(Closure::Rust(closure)))
 }
 
 pub fn closure(state: &LuaState, value: Val) -> Option<&Closure> {
@@ -51,12 +44,6 @@ pub fn argument(state: &LuaState, index: usize) -> Val {
 pub fn give(state: &mut LuaState, value: Val) -> LuaResult<u32> {
     state.push(value);
     Ok(1)
-}
-
-/// Throws a value as it is, with no position in front.
-pub fn throw(state: &mut LuaState, value: Val) -> LuaError {
-    state.error_object = Some(value);
-    rilua::runtime_error("")
 }
 
 pub fn table(state: &mut LuaState, items: usize, fields: usize) -> TableRef {

@@ -87,7 +87,6 @@ impl Vm {
         let globals = state.global;
         let redis = api::redis_table(state, functions);
         set_field(state, globals, "redis", Val::Table(redis));
-        readonly::wrap(state, globals, "pcall", api::pcall);
         readonly::install(state, globals);
         readonly::forbid_missing(state, globals);
         set_field(state, globals, "_G", Val::Nil);
@@ -190,12 +189,7 @@ pub fn protect(state: &mut LuaState, function: Val, arguments: &[Val]) -> Result
 /// rilua leaves the failed calls on the stack, which is how their place can be read.
 #[cold]
 fn unwind(state: &mut LuaState, error: &LuaError) -> Failure {
-    let message = match error {
-        LuaError::Yield(_) => "attempt to yield across metamethod/C-call boundary".into(),
-        _ => error.to_string(),
-    };
-    let place = place(state, &message);
-    let thrown = state.error_object.take().unwrap_or_else(|| string(state, message.as_bytes()));
+    let (place, thrown) = (place(state, &error.to_string()), library::error_value(state, error));
     state.close_upvalues(0);
     (state.ci, state.base, state.ci_overflow) = (0, state.call_stack[0].base, false);
     (state.n_ccalls, state.call_depth) = (0, 0);

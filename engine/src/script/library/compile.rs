@@ -7,33 +7,38 @@ use rilua::vm::proto::ProtoRef;
 use rilua::vm::state::LuaState;
 use rilua::{LuaError, Val};
 
+use super::operators;
 use crate::script::budget;
 
 /// How deep a syntax tree may be. rilua bounds nesting, but compiles `a + b + c ...` and `a.b.c ...` by recursion too.
 const MAX_DEPTH: usize = 500;
+/// The whole tree is held at once, at over a hundred bytes for a token.
+const MAX_TOKENS: usize = 1_000_000;
+/// Each `elseif` or `break` walks the list of those before it.
+const MAX_BRANCHES: usize = 20_000;
 
 /// Compiles `source`, which is never taken for bytecode, as a chunk called `name` (such as `@user_script`). The error
 /// is Lua's message. Nothing is collected meanwhile, and nothing refers to the function yet.
 pub fn compile(state: &mut LuaState, source: &[u8], name: &str) -> Result<Val, Vec<u8>> {
-    check_depth(source, name)?;
+    let refuse = |(line, fault)| format!("{}:{line}: {fault}", rilua::error::chunkid(name)).into_bytes();
+    check_size(source, name).map_err(refuse)?;
     let mut proto = rilua::compiler::compile(source, name).map_err(|error| match error {
         LuaError::Syntax(error) => error.to_lua_bytes(),
         other => other.to_string().into_bytes(),
     })?;
-    link(state, &mut proto);
+    let guard = super::function(state, operators::guard, &[]);
+    link(state, &mut proto, guard).ok_or_else(|| refuse((1, "control structure too long")))?;
     state.gc.gc_state.track_alloc(budget::share_of_code(&proto));
     Ok(Val::Function(state.gc.alloc_closure(Closure::Lua(LuaClosure::new(proto, state.global)))))
 }
 
-fn link(state: &mut LuaState, proto: &mut ProtoRef) {
+fn link(state: &mut LuaState, proto: &mut ProtoRef, guard: Val) -> Option<()> {
     let proto = ProtoRef::make_mut(proto);
     for (index, text) in std::mem::take(&mut proto.string_pool) {
-        budget::note_string(state, text.len());
-        proto.constants[index as usize] = Val::Str(state.gc.intern_string(&text));
+        proto.constants[index as usize] = budget::new_string(state, &text);
     }
-    for inner in &mut proto.protos {
-        link(state, inner);
-    }
+    operators::insert_guards(proto, guard)?;
+    proto.protos.iter_mut().try_for_each(|inner| link(state, inner, guard))
 }
 
 /// What lies between a pair of brackets, or in a block.
@@ -48,11 +53,20 @@ struct Level {
 }
 
 /// Overestimates the tree's depth from the tokens alone. Every other fault is left for the parser to report.
-fn check_depth(source: &[u8], name: &str) -> Result<(), Vec<u8>> {
+fn check_size(source: &[u8], name: &str) -> Result<(), (u32, &'static str)> {
     use Token::*;
+    if source.split(|byte| !byte.is_ascii_alphanumeric() && !b"._".contains(byte)).any(operators::is_slow_to_convert) {
+        return Err((1, "malformed number"));
+    }
+    let (mut tokens, mut branches) = (0, 0);
     let mut lexer = Lexer::new(source, name);
     let (mut level, mut outer, mut after_operand) = (Level::default(), Vec::new(), false);
     while let Ok((token, span)) = lexer.next() {
+        tokens += 1;
+        branches += usize::from(matches!(token, ElseIf | Break));
+        if tokens > MAX_TOKENS || branches > MAX_BRANCHES {
+            return Err((span.line, "chunk is too long"));
+        }
         let starts_statement = after_operand && matches!(token, Name(_) | Function | Do | If | Repeat);
         if starts_statement || matches!(token, Char(b',' | b';' | b'=') | Then | Else | ElseIf | Local | Return) {
             (level.links, level.inner) = (0, 0);
@@ -76,8 +90,7 @@ fn check_depth(source: &[u8], name: &str) -> Result<(), Vec<u8>> {
         }
         level.deepest = level.deepest.max(level.links + level.inner);
         if level.deepest > MAX_DEPTH {
-            let chunk = rilua::error::chunkid(name);
-            return Err(format!("{chunk}:{}: chunk has too many syntax levels", span.line).into_bytes());
+            return Err((span.line, "chunk has too many syntax levels"));
         }
         after_operand =
             matches!(token, Name(_) | Number(_) | Str(_) | Nil | True | False | Dots | End | Char(b')' | b']' | b'}'));
