@@ -207,3 +207,11 @@ fn shutdown_closes_every_connection_and_keeps_the_data() {
     assert!(engine.borrow_mut().take_shutdown());
     assert_eq!(session.show("", "GET key"), "\"1\"");
 }
+
+#[test]
+fn a_save_ends_though_the_clock_is_set_back() {
+    let (mut session, engine, now) = start(Options::default());
+    session.show("", "BGSAVE");
+    engine.borrow_mut().tick(now - 3_600_000);
+    assert_eq!(session.info("rdb_bgsave_in_progress"), "0");
+}

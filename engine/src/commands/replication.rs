@@ -69,7 +69,8 @@ pub fn no_outbound(command: &str) -> Error {
 
 /// SYNC, or with arguments PSYNC.
 fn sync(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
-    if cx.client().link.is_replica {
+    // To Redis a monitor is a kind of replica.
+    if cx.client().link.is_replica || cx.client().monitoring {
         return Ok(Replied);
     }
     let id = args.next();

@@ -109,7 +109,7 @@ impl Ctx {
         match self.settings.durability.fsync {
             _ if aof.state != State::Following || aof.synced >= self.journal.offset => None,
             Fsync::Always => Some(self.now),
-            Fsync::EverySecond => Some(aof.synced_at.min(self.now) + 1000),
+            Fsync::EverySecond => Some(self.after(aof.synced_at, 1000)),
             Fsync::Never => None,
         }
     }

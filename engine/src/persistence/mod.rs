@@ -180,14 +180,19 @@ impl Ctx {
         (self.disk.history(task).scheduled, self.disk.resting) = (false, false);
     }
 
+    /// When a delay that began `then` ends. If the clock has been set back since, it ends at once.
+    pub(crate) fn after(&self, then: i64, delay: i64) -> i64 {
+        if then > self.now { self.now } else { then.saturating_add(delay) }
+    }
+
     fn job_end(&self, job: &Job) -> i64 {
-        job.began + (job.keys as i64 * self.settings.durability.key_delay_micros / 1000).max(SHORTEST_JOB)
+        self.after(job.began, (job.keys as i64 * self.settings.durability.key_delay_micros / 1000).max(SHORTEST_JOB))
     }
 
     fn end_job(&mut self) {
         let Some(job) = self.disk.job.take() else { return };
         let history = self.disk.history(job.task);
-        history.last_millis = Some(self.now - job.began);
+        history.last_millis = Some((self.now - job.began).max(0));
         history.failures = if job.file.is_ok() { 0 } else { history.failures + 1 };
         history.retry_at = if job.file.is_ok() { 0 } else { self.now + (RETRY << (history.failures - 1).min(9)) };
         match (job.task, job.file) {

@@ -164,7 +164,7 @@ impl Ctx {
         let settings = &self.settings.durability;
         let period =
             if self.replication.replicas.is_empty() { settings.backlog_seconds } else { settings.ping_seconds };
-        (period > 0).then(|| self.replication.beat_at.min(self.now).saturating_add(period.saturating_mul(1000)))
+        (period > 0).then(|| self.after(self.replication.beat_at, period.saturating_mul(1000)))
     }
 
     fn silence_deadline(&self, replica: &Replica) -> Option<i64> {
