@@ -215,3 +215,23 @@ fn a_save_ends_though_the_clock_is_set_back() {
     engine.borrow_mut().tick(now - 3_600_000);
     assert_eq!(session.info("rdb_bgsave_in_progress"), "0");
 }
+
+#[test]
+fn what_the_modules_store_is_reloaded() {
+    let mut session = Target::Native.start();
+    for line in [
+        "BF.RESERVE seen 0.01 2",
+        "BF.MADD seen a b c",
+        "CONFIG SET appendonly yes",
+        "BF.ADD seen d",
+        "CL.THROTTLE rate 5 1 60",
+    ] {
+        assert!(!session.show("", line).contains("(error)"), "{line}");
+    }
+    let before = digest(&mut session);
+    for line in ["DEBUG LOADAOF", "DEBUG RELOAD"] {
+        assert_eq!(session.show("", line), "OK");
+        assert_eq!(digest(&mut session), before);
+        assert_eq!(session.show("", "BF.CARD seen"), "(integer) 4");
+    }
+}
