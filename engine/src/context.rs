@@ -78,6 +78,9 @@ pub struct Stats {
     pub misses: u64,
     pub expired_keys: u64,
     pub expired_fields: u64,
+    /// Of those, the ones that background work found.
+    pub expired_keys_active: u64,
+    pub expired_fields_active: u64,
     pub evicted_keys: u64,
     pub bytes_received: u64,
     pub bytes_sent: u64,

@@ -9,6 +9,11 @@ use crate::table;
 use crate::types::{Encoding, Sds};
 
 impl Ctx {
+    /// The journal may hold a payload that was accepted while DEBUG had checksums off.
+    pub fn ignores_checksums(&self) -> bool {
+        self.settings.skip_checksums || self.replaying
+    }
+
     /// Applies a batch of the journal. After an error, the records before the bad one have been applied.
     pub(crate) fn replay(&mut self, batch: &[u8]) -> Result<()> {
         let (now, muted) = (self.now, std::mem::replace(&mut self.journal.muted, Sink::ALL));

@@ -1,7 +1,9 @@
 //! One test binary, because each costs a link.
 
 mod clients;
+mod config;
 mod dump;
+mod eviction;
 mod fuzz;
 mod keys;
 mod lua;
@@ -14,6 +16,7 @@ mod redis_cli;
 mod replication;
 mod scripts;
 mod sketches;
+mod statistics;
 mod streams;
 mod table;
 mod users;

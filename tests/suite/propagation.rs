@@ -9,6 +9,7 @@ const SCRIPTS: &[&str] = &[
     "array",
     "hyperloglog",
     "geo",
+    "eviction",
     "eval-effects",
     "dump",
     "keys-effects",

@@ -30,10 +30,11 @@ mod bitmap;
 mod bloom;
 mod cluster;
 mod command;
-mod config;
+pub mod config;
 mod connection;
 mod counts;
 mod debug;
+mod diagnostics;
 pub mod expiry;
 mod generic;
 mod geo;
@@ -41,6 +42,7 @@ mod hash;
 mod hyperloglog;
 pub mod info;
 mod list;
+mod lolwut;
 mod module;
 mod monitor;
 mod persistence;
@@ -96,4 +98,6 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "cluster", acl: 0, rows: &[cluster::ROWS] },
     Group { name: "server", acl: 0, rows: &[persistence::ROWS, replication::ROWS, cluster::SERVER_ROWS] },
     Group { name: "server", acl: 0, rows: &[server::ROWS, config::ROWS, debug::ROWS, info::ROWS, module::ROWS] },
+    Group { name: "server", acl: 0, rows: diagnostics::ROWS },
+    Group { name: "server", acl: 0, rows: &[lolwut::ROWS] },
 ];

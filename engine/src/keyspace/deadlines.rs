@@ -29,6 +29,10 @@ impl Deadlines {
         self.live
     }
 
+    pub fn memory(&self) -> usize {
+        self.heap.len() * size_of::<(i64, u32)>()
+    }
+
     /// No key's time is earlier than this.
     pub fn earliest(&self) -> Option<i64> {
         self.heap.peek().map(|&Reverse((when, _))| when)

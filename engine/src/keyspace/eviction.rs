@@ -44,6 +44,10 @@ impl Ctx {
         STARTUP_MEMORY + self.keyspace.memory
     }
 
+    pub fn peak_memory(&self) -> usize {
+        self.used_memory().max(STARTUP_MEMORY + self.meters.peak_data)
+    }
+
     pub fn is_over_maxmemory(&self) -> bool {
         self.settings.maxmemory != 0 && self.used_memory() as u64 > self.settings.maxmemory
     }
@@ -51,7 +55,7 @@ impl Ctx {
     /// Evicts before a client's command, and refuses the command if there is still no room and it could add data.
     #[inline]
     pub(crate) fn make_room(&mut self, row: &Row) -> Result<()> {
-        if !self.is_over_maxmemory() {
+        if !self.is_over_maxmemory() || self.is_paused() {
             return Ok(());
         }
         self.evict();
@@ -65,6 +69,7 @@ impl Ctx {
     pub(crate) fn evict(&mut self) {
         self.keyspace.eviction.due = false;
         while self.is_over_maxmemory()
+            && !self.is_paused()
             && !self.is_paused()
             && let Some(Candidate { db, key, .. }) = self.next_victim()
         {

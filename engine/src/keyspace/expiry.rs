@@ -7,9 +7,7 @@ use crate::types::Object;
 use crate::types::dict::{Node, Place};
 use crate::{Ctx, DATABASES};
 
-/// Active expiry runs at most this often, in milliseconds, unless it has work left over.
-const SWEEP_INTERVAL: i64 = 100;
-/// How much it does before letting commands in.
+/// How much active expiry does before letting commands in.
 const SWEEP_BUDGET: usize = 2_000;
 const REHASH_BUDGET: usize = 20_000;
 
@@ -17,7 +15,7 @@ impl Ctx {
     /// Whether a key or field with this expiry is dead. Nothing is during replay: the journal holds each removal.
     #[inline]
     pub fn has_expired(&self, when: i64) -> bool {
-        when < self.now && !self.replaying
+        when < self.now && !self.replaying && !self.settings.expired_are_alive
     }
 
     /// Whether setting this expiry removes the key or field at once.
@@ -42,33 +40,35 @@ impl Ctx {
     pub(crate) fn sweep_deadline(&self) -> Option<i64> {
         let dbs = &self.keyspace.dbs;
         let expiries = dbs.iter().flat_map(|db| [db.expiries.earliest(), db.field_expiries.earliest()]).flatten();
-        let expiry = expiries.min().filter(|_| self.settings.active_expiry).map(|when| when.saturating_add(1));
-        let rehashing = self.settings.active_rehashing && dbs.iter().any(|db| db.keys.is_rehashing());
+        let expiry = expiries.min().filter(|_| self.settings.expires_actively()).map(|when| when.saturating_add(1));
+        let rehashing = self.settings.rehashes_actively() && dbs.iter().any(|db| db.keys.is_rehashing());
         if rehashing { Some(i64::MIN) } else { expiry }.map(|when| when.max(self.keyspace.next_sweep))
     }
 
-    /// Background work: reaps what has expired, and moves rehashing along.
+    /// Background work: reaps what has expired, and moves rehashing along. It runs `hz` times a second at most, unless
+    /// it has work left over.
     pub(crate) fn sweep(&mut self) {
+        let interval = 1000 / self.settings.hz;
         // The clock may have been set back.
-        self.keyspace.next_sweep = self.keyspace.next_sweep.min(self.now + SWEEP_INTERVAL);
+        self.keyspace.next_sweep = self.keyspace.next_sweep.min(self.now + interval);
         if self.now < self.keyspace.next_sweep {
             return;
         }
-        let mut budget = if self.settings.active_expiry { SWEEP_BUDGET } else { usize::MAX };
+        let mut budget = if self.settings.expires_actively() { SWEEP_BUDGET } else { usize::MAX };
         for db in 0..DATABASES {
             self.db = db;
-            while self.settings.active_expiry
+            while self.settings.expires_actively()
                 && budget > 0
                 && let Some(work) = self.expire_one()
             {
                 self.journal.end_unit(false);
                 budget = budget.saturating_sub(work);
             }
-            if self.settings.active_rehashing && self.keys().is_rehashing() {
+            if self.settings.rehashes_actively() && self.keys().is_rehashing() {
                 self.keyspace.dbs[db].keys.rehash(REHASH_BUDGET);
             }
         }
-        self.keyspace.next_sweep = if budget == 0 { self.now } else { self.now + SWEEP_INTERVAL };
+        self.keyspace.next_sweep = if budget == 0 { self.now } else { self.now + interval };
     }
 
     /// Takes one step in the current database. Returns how much work that was, unless nothing there is due.
@@ -78,11 +78,14 @@ impl Ctx {
             if let Some(place) = db.expiries.due(&db.keys, Object::expiry, now) {
                 let key = db.keys.at(place).key().to_vec();
                 self.reap(&key, place);
+                self.stats.expired_keys_active += 1;
             }
         } else if db.field_expiries.earliest().is_some_and(|when| when < now) {
             if let Some(place) = db.field_expiries.due(&db.keys, Object::part_expiry, now) {
                 let key = db.keys.at(place).key().to_vec();
-                return Some(self.reap_fields(&key, Reap::Soonest(SWEEP_BUDGET)).max(1));
+                let reaped = self.reap_fields(&key, Reap::Soonest(SWEEP_BUDGET));
+                self.stats.expired_fields_active += reaped as u64;
+                return Some(reaped.max(1));
             }
         } else {
             return None;

@@ -7,6 +7,7 @@ impl Ctx {
         self.break_all_watches(db, None);
         self.signal_all_lost(db);
         let flushed = std::mem::take(&mut self.keyspace.dbs[db]);
+        self.keyspace.dbs[db].keys.holds_size = flushed.keys.holds_size;
         self.keyspace.memory -= flushed.memory;
         self.changed_wholesale(flushed.keys.len());
         self.keyspace.discard(flushed);

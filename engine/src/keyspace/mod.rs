@@ -25,6 +25,7 @@ pub use notify::Event;
 pub use slot::{Slot, Ttl};
 
 use crate::DATABASES;
+use crate::random::Random;
 use crate::types::{Dict, Object};
 use db::Db;
 
@@ -53,6 +54,22 @@ impl Keyspace {
     /// How many of its hashes have a field with an expiry.
     pub fn volatile_hashes(&self, db: usize) -> usize {
         self.dbs[db].field_expiries.live()
+    }
+
+    /// The bytes in the heap that orders a database's expiry times.
+    pub fn expiry_memory(&self, db: usize) -> usize {
+        self.dbs[db].expiries.memory()
+    }
+
+    /// An estimate of how many milliseconds a database's keys with an expiry have left.
+    pub fn mean_ttl(&self, db: usize, now: i64) -> i64 {
+        let sample = self.dbs[db].expiries.sample(self.keys(db), 100, &mut Random::new(0));
+        let ttls = sample.iter().filter_map(|object| object.expiry()).map(|when| when.saturating_sub(now).max(0));
+        ttls.fold(0, i64::saturating_add) / sample.len().max(1) as i64
+    }
+
+    pub fn hold_table_sizes(&mut self, hold: bool) {
+        self.dbs.iter_mut().for_each(|db| db.keys.holds_size = hold);
     }
 
     /// The bytes that all the data takes.

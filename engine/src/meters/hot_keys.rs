@@ -41,6 +41,8 @@ pub struct HotKeys {
     /// Unix milliseconds.
     pub start: i64,
     pub end: i64,
+    /// By a command. It stays stopped if the clock is set back.
+    pub stopped: bool,
     /// The totals of all the commands that name a key.
     pub micros: u64,
     pub bytes: u64,
@@ -48,7 +50,7 @@ pub struct HotKeys {
 
 impl HotKeys {
     pub fn is_active(&self, now: i64) -> bool {
-        now < self.end
+        !self.stopped && now < self.end
     }
 }
 

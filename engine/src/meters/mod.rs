@@ -22,9 +22,11 @@ pub struct Meters {
     pub spikes: spikes::Spikes,
     pub hot_keys: Option<hot_keys::HotKeys>,
     /// The most that the data has taken.
-    pub peak_memory: usize,
+    pub peak_data: usize,
     /// The stopwatch at start-up.
     pub started: u64,
+    /// The microseconds spent on commands and background work.
+    pub busy: u64,
     /// The seed at start-up, which names this run.
     pub run: u32,
     /// The stopwatch when it was last read.
@@ -33,6 +35,8 @@ pub struct Meters {
     notable: u64,
     /// The time and the count of commands at two moments, at least a second apart.
     marks: [(i64, u64); 2],
+    /// The last error counted, if a script was given it.
+    script_error: Option<Error>,
     /// How long DEBUG SLEEP has slept in the command under way, in milliseconds.
     pub(crate) slept: i64,
 }
@@ -76,8 +80,9 @@ impl Ctx {
     /// The microseconds since an earlier reading.
     #[inline]
     fn end_lap(&mut self, since: u64) -> u64 {
-        self.meters.lap = (self.stopwatch)();
-        self.meters.lap.saturating_sub(since)
+        let reading = (self.stopwatch)();
+        self.meters.busy += reading.saturating_sub(std::mem::replace(&mut self.meters.lap, reading));
+        reading.saturating_sub(since)
     }
 
     /// Counts a command that has run and replied `reply_size` bytes. One that blocked is counted when its wait ends.
@@ -87,7 +92,7 @@ impl Ctx {
             return;
         }
         let micros = self.end_lap(began);
-        self.meters.peak_memory = self.meters.peak_memory.max(self.keyspace.memory());
+        self.meters.peak_data = self.meters.peak_data.max(self.keyspace.memory());
         if self.wait.is_none() {
             self.count_call(row, micros);
             if micros >= self.meters.notable {
@@ -126,7 +131,11 @@ impl Ctx {
     #[cold]
     pub(crate) fn count_failure(&mut self, row: &Row, error: &Error) {
         self.meters.calls.of(row).failed += 1;
-        self.meters.calls.count_error(error);
+        // A script that ends with the error of a command that it called has not made a second one.
+        let inner = self.meters.script_error.take().filter(|_| row.group.name == "scripting");
+        if !inner.is_some_and(|inner| error.text().starts_with(inner.text())) {
+            self.count_error(error);
+        }
     }
 
     /// Counts a command that was refused before it ran.
@@ -135,7 +144,12 @@ impl Ctx {
         if let Some(row) = row {
             self.meters.calls.of(row).rejected += 1;
         }
+        self.count_error(error);
+    }
+
+    fn count_error(&mut self, error: &Error) {
         self.meters.calls.count_error(error);
+        self.meters.script_error = self.scripts.running.then(|| error.clone());
     }
 
     /// Time stands still for a whole command or transaction, and then catches up with DEBUG SLEEP.

@@ -29,7 +29,8 @@ impl Ctx {
         self.meters.calls.of(row).slow.add(micros);
         let words = self.abridge(&redacted(row, words.clone()).collect::<Vec<_>>());
         let client = self.clients.current();
-        let (address, client_name) = (client.address(), client.name.clone());
+        let (address, client_name) =
+            if self.scripts.running { Default::default() } else { (client.address(), client.name.clone()) };
         let log = &mut self.meters.slow_log;
         log.entries.push_front(SlowCall {
             id: log.next_id,

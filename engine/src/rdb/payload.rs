@@ -27,8 +27,8 @@ pub fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// Whether the version is one that we read, and the checksum is right. Zero stands for no checksum.
-pub fn is_sealed(payload: &[u8]) -> bool {
+pub fn is_sealed(payload: &[u8], any_checksum: bool) -> bool {
     let Some((checked, &checksum)) = payload.split_last_chunk() else { return false };
     checked.last_chunk().is_some_and(|&version| u16::from_le_bytes(version) <= VERSION)
-        && (checksum == [0; 8] || CHECKSUM.checksum(checked) == u64::from_le_bytes(checksum))
+        && (any_checksum || checksum == [0; 8] || CHECKSUM.checksum(checked) == u64::from_le_bytes(checksum))
 }

@@ -258,6 +258,11 @@ impl Reply {
         self.header(if self.resp3 { b'>' } else { b'*' }, len)
     }
 
+    /// Begins facts about the next reply, laid out as a map. False in RESP2, where they must be left out.
+    pub fn attributes(&mut self, len: usize) -> bool {
+        self.resp3.then(|| self.header(b'|', len)).is_some()
+    }
+
     pub fn mark(&self) -> Mark {
         Mark(self.bytes.len())
     }

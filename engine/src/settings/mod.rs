@@ -76,8 +76,13 @@ pub struct Settings {
     pub durability: crate::persistence::Durability,
     /// In milliseconds.
     pub script_time_limit: u64,
-    /// Set by DEBUG, not by CONFIG.
+    /// How many times a second background work may run.
+    pub hz: i64,
+    /// These four are set by DEBUG, not by CONFIG.
     pub active_expiry: bool,
+    pub expired_are_alive: bool,
+    pub background_paused: bool,
+    pub skip_checksums: bool,
     /// Set by the host, in bytes.
     pub data_limit: usize,
     /// Each parameter's number, and its value as CONFIG GET prints it.
@@ -91,6 +96,14 @@ impl Settings {
         let mut settings = Self { limits, data_limit, active_expiry: true, values, ..Self::default() };
         (0..PARAMETERS.len()).for_each(|index| settings.apply_default(index));
         settings
+    }
+
+    pub fn expires_actively(&self) -> bool {
+        self.active_expiry && !self.expired_are_alive && !self.background_paused
+    }
+
+    pub fn rehashes_actively(&self) -> bool {
+        self.active_rehashing && !self.background_paused
     }
 
     pub fn reply_limit(&self) -> usize {

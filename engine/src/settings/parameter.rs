@@ -75,12 +75,12 @@ impl Parameter {
     }
 
     /// A rule between parameters, tested once a whole CONFIG SET has been applied.
-    pub const fn check(self, check: Check) -> Self {
+    pub(super) const fn check(self, check: Check) -> Self {
         Self { check: Some(check), ..self }
     }
 
     /// Called after its value has changed: by CONFIG SET, at start-up, in replay, on loading and on clearing.
-    pub const fn react(self, react: fn(&mut Ctx)) -> Self {
+    pub(super) const fn react(self, react: fn(&mut Ctx)) -> Self {
         Self { react: Some(react), ..self }
     }
 

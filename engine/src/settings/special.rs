@@ -1,6 +1,7 @@
 //! The parameters that have a format of their own. Each function takes the new value and the old.
 
-use super::format::{Parsed, parse_memory};
+use super::Settings;
+use super::format::{Format, Parsed, parse_memory};
 use crate::number::{parse_double, parse_int};
 
 fn words(value: &[u8]) -> Vec<&[u8]> {
@@ -14,6 +15,20 @@ fn joined(words: Vec<String>) -> Parsed {
 /// An integer as C reads it, with any sign or leading zeros. An empty word is zero.
 fn loose_int(word: &[u8]) -> Option<i64> {
     if word.is_empty() { Some(0) } else { str::from_utf8(word).ok()?.parse().ok() }
+}
+
+/// A number in `format` that is then moved into a narrower range.
+fn clamped(format: Format, value: &[u8], min: i64, max: i64) -> Parsed {
+    let number = format.parse(value, b"")?.0.clamp(min, max);
+    Ok((number, number.to_string().into()))
+}
+
+pub fn hz(value: &[u8], _: &[u8]) -> Parsed {
+    clamped(Format::Int(0, i32::MAX.into()), value, 1, 500)
+}
+
+pub fn backlog_size(value: &[u8], _: &[u8]) -> Parsed {
+    clamped(Format::Memory(1, i64::MAX), value, 16 << 10, i64::MAX)
 }
 
 /// Pairs of seconds and changes.
@@ -101,12 +116,47 @@ pub fn shutdown_flags(value: &[u8], _: &[u8]) -> Parsed {
     joined(flags)
 }
 
+/// Its number says whether it tracks memory.
+pub fn slot_stats(value: &[u8], _: &[u8]) -> Parsed {
+    let flags = flags(value, &["yes", "cpu", "net", "mem"], "no")
+        .ok_or("argument(s) must be one of the following: no, yes, cpu, net, mem")?;
+    let text = if flags[0] == "yes" || flags.len() == 3 { "yes".into() } else { flags.join(" ") };
+    Ok(((text == "yes" || text.ends_with("mem")).into(), text.into()))
+}
+
+pub fn untracked(tracks_memory: i64) -> Result<(), &'static str> {
+    if tracks_memory == 0 { Ok(()) } else { Err("memory tracking cannot be enabled at runtime") }
+}
+
+pub fn without_tls(settings: &Settings) -> Result<(), &'static str> {
+    let is_off = ["tls-cluster", "tls-port", "tls-replication"].iter().all(|name| settings.number(name) == 0);
+    if is_off { Ok(()) } else { Err("Unable to update TLS configuration. Check server logs.") }
+}
+
+pub fn title_template(value: &[u8], _: &[u8]) -> Parsed {
+    const VARIABLES: [&str; 7] =
+        ["title}", "listen-addr}", "server-mode}", "port}", "tls-port}", "unixsocket}", "config-file}"];
+    let text = String::from_utf8_lossy(value).replace("{{", "_");
+    let known = text.split('{').skip(1).all(|rest| VARIABLES.iter().any(|name| rest.starts_with(name)));
+    if known && !text.trim().is_empty() {
+        Ok((0, value.into()))
+    } else {
+        Err("template format is invalid or contains unknown variables".into())
+    }
+}
+
 /// Strings are compared by their bytes, so these are the only locales.
 pub fn locale(value: &[u8], _: &[u8]) -> Parsed {
     match value {
         b"" | b"C" | b"POSIX" | b"C.UTF-8" | b"C.utf8" => Ok((0, value.into())),
         _ => Err("Invalid locale name".into()),
     }
+}
+
+/// An address, or else a name.
+pub fn host(value: &[u8], old: &[u8]) -> Parsed {
+    let is_address = value.contains(&b':') && value.iter().all(|byte| byte.is_ascii_hexdigit() || b":.".contains(byte));
+    if is_address { Ok((0, value.into())) } else { hostname(value, old) }
 }
 
 pub fn hostname(value: &[u8], _: &[u8]) -> Parsed {
@@ -120,7 +170,7 @@ pub fn hostname(value: &[u8], _: &[u8]) -> Parsed {
 }
 
 pub fn node_name(value: &[u8], _: &[u8]) -> Parsed {
-    if !value.iter().all(|byte| byte.is_ascii_alphanumeric() || !b"!#$%&()*+:;<>?@[]^{|}~".contains(byte)) {
+    if !value.iter().all(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"-./_`".contains(byte)) {
         return Err("Announced human node name contained invalid character".into());
     }
     Ok((0, value.into()))

@@ -18,6 +18,8 @@ use std::iter;
 const MIN_BUCKETS: usize = 4;
 /// The table shrinks when it has this many buckets for each node.
 const SPARSE: usize = 8;
+/// A table that holds its size still grows when its chains are this long on average.
+const LONGEST_HELD_CHAIN: usize = 64;
 /// How many empty buckets one rehash step may pass over.
 const EMPTY_VISITS: usize = 10;
 
@@ -65,11 +67,13 @@ pub struct Dict<N> {
     /// The buckets of `old` before this one have been moved.
     moved: usize,
     len: usize,
+    /// Set by DEBUG, to show what a table that is not resized comes to.
+    pub holds_size: bool,
 }
 
 impl<N> Default for Dict<N> {
     fn default() -> Self {
-        Self { main: Box::default(), old: Box::default(), moved: 0, len: 0 }
+        Self { main: Box::default(), old: Box::default(), moved: 0, len: 0, holds_size: false }
     }
 }
 
@@ -244,6 +248,9 @@ impl<N: Node> Dict<N> {
 
     #[cold]
     fn resize(&mut self, nodes: usize) {
+        if self.holds_size && nodes < self.main.len() * LONGEST_HELD_CHAIN {
+            return;
+        }
         let previous = std::mem::replace(&mut self.main, buckets(nodes));
         if self.len > 0 {
             self.old = previous;

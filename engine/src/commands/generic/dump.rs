@@ -106,7 +106,7 @@ fn restore(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 /// As in Redis, nothing checks that the value ends where the version begins. Fields that have expired are kept, so the
 /// result does not depend on the clock.
 fn unpack<'a>(cx: &Ctx, bytes: &'a [u8]) -> Result<Value<'a>> {
-    if !payload::is_sealed(bytes) {
+    if !payload::is_sealed(bytes, cx.ignores_checksums()) {
         return Err(Error::new("ERR DUMP payload version or checksum are wrong"));
     }
     let mut reader = Reader::new(bytes, cx.room());

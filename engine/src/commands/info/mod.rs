@@ -1,10 +1,16 @@
 //! INFO.
 
+mod calls;
 mod clients;
 mod durability;
 mod general;
+mod keys;
+mod numbers;
+
+pub use numbers::{HumanSize, Hundredths};
 
 use super::prelude::*;
+use crate::DATABASES;
 use std::fmt::{Display, Write};
 
 pub const ROWS: &[Command] = &[Command::new("info", -1, info)
@@ -19,6 +25,10 @@ pub struct Report(String);
 impl Report {
     pub fn field(&mut self, name: &str, value: &dyn Display) {
         _ = write!(self.0, "{name}:{value}\r\n");
+    }
+
+    pub fn counts(&mut self, counts: &[(&str, u64)]) {
+        counts.iter().for_each(|(name, count)| self.field(name, count));
     }
 }
 
@@ -35,18 +45,30 @@ const SECTIONS: &[(&str, Section)] = &[
     ("Stats", clients::stats),
     ("Stats", durability::stats),
     ("Replication", durability::replication),
-    ("Keyspace", general::keyspace),
+    ("CPU", general::cpu),
+    ("Hotkeys", calls::hot_keys),
+    ("Modules", |_, _| {}),
+    ("Commandstats", calls::commands),
+    ("Errorstats", calls::errors),
+    ("Latencystats", calls::latencies),
+    ("Cluster", |_, report| report.field("cluster_enabled", &0)),
+    ("Keyspace", keys::keyspace),
+    ("Keysizes", keys::sizes),
 ];
 
 /// These are printed only by name, or for `all` or `everything`.
 const ON_REQUEST: &[&str] = &["Commandstats", "Latencystats"];
+/// Keysizes visits every key, so with more than these it too must be asked for.
+const KEYS_SIZED_UNASKED: usize = 10_000;
 
 fn info(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     let asked = |name: &str| args.clone().any(|word| word.eq_ignore_ascii_case(name.as_bytes()));
     let (usual, all) = (args.is_empty() || asked("default"), asked("all") || asked("everything"));
+    let keys: usize = (0..DATABASES).map(|db| cx.keyspace.keys(db).len()).sum();
+    let is_usual = |title| !ON_REQUEST.contains(&title) && (title != "Keysizes" || keys <= KEYS_SIZED_UNASKED);
     let (mut report, mut last) = (Report(String::new()), "");
     for &(title, section) in SECTIONS {
-        if all || asked(title) || (usual && !ON_REQUEST.contains(&title)) {
+        if all || asked(title) || (usual && is_usual(title)) {
             if std::mem::replace(&mut last, title) != title {
                 _ = write!(report.0, "{}# {title}\r\n", if report.0.is_empty() { "" } else { "\r\n" });
             }

@@ -124,7 +124,7 @@ fn restore(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
             return Err(Error::new("ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE."));
         }
     };
-    if !payload::is_sealed(sealed) {
+    if !payload::is_sealed(sealed, cx.ignores_checksums()) {
         return Err(Error::new("ERR DUMP payload version or checksum are wrong"));
     }
     const UNREADABLE: Error = Error::new("ERR Failed loading library payload");

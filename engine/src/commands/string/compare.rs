@@ -2,6 +2,7 @@
 
 use super::options::delete;
 use crate::commands::prelude::*;
+use crate::settings::Lazy;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub const ROWS: &[Command] = &[
@@ -85,7 +86,7 @@ fn delex(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         Test::new(&option, operand).ok_or(Error::new("ERR Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE"))?;
     let passed = test.passes(value)?;
     if passed {
-        delete(cx, key);
+        delete(cx, key, Lazy::default());
     }
     Ok(out.flag(passed))
 }

@@ -2,6 +2,7 @@
 
 use super::options::{Dialect, Lifetime, Options, delete};
 use crate::commands::prelude::*;
+use crate::settings::Lazy;
 
 pub const ROWS: &[Command] = &[
     Command::new("get", 2, get).flags(READONLY | FAST).keys(&[Keys::at(1, RO | ACCESS)]).syntax("key").doc(
@@ -36,7 +37,7 @@ fn getex(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let ttl = lifetime.ttl(slot.cx().now, "getex")?;
     out.element(value);
     match ttl {
-        Ttl::At(when) if slot.cx().is_past(when) => delete(cx, key),
+        Ttl::At(when) if slot.cx().is_past(when) => delete(cx, key, cx.settings.lazy_expiry),
         Ttl::At(when) => {
             slot.set_expiry(Some(when), Event::EXPIRE);
             cx.journal_as(|record| _ = record.word(b"PEXPIREAT").word(key).int(when));
@@ -53,6 +54,6 @@ fn getex(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 fn getdel(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let key = args.word()?;
     out.element_or_null(cx.read_string(key)?);
-    delete(cx, key);
+    delete(cx, key, Lazy::default());
     Ok(Replied)
 }

@@ -4,6 +4,7 @@ use super::compare::Test;
 use crate::commands::expiry::{Unit, invalid_expire_time};
 use crate::commands::prelude::*;
 use crate::keyspace::Slot;
+use crate::settings::Lazy;
 
 pub const SET: Event = Event::string("set");
 
@@ -114,16 +115,16 @@ impl<'a> Options<'a> {
     }
 }
 
-/// Removes a key, journalled as a plain DEL.
-pub fn delete(cx: &mut Ctx, key: &[u8]) {
+/// Removes a key, journalled as a plain DEL or UNLINK.
+pub fn delete(cx: &mut Ctx, key: &[u8], lazy: Lazy) {
     if cx.slot(key, Access::Quiet).remove(Event::DEL).is_some() {
-        cx.journal_removal(cx.settings.lazy_expiry, key);
+        cx.journal_removal(lazy, key);
     }
 }
 
 /// A value that would be dead on arrival is not stored: it removes the old one, and counts as expired.
 pub fn stillborn(cx: &mut Ctx, key: &[u8]) {
-    delete(cx, key);
+    delete(cx, key, cx.settings.lazy_server_del);
     cx.stats.expired_keys += 1;
 }
 

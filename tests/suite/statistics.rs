@@ -1,0 +1,85 @@
+//! INFO's counters, and DEBUG PROTOCOL's bytes, against the real server.
+
+use glasskey_tests::harness::{Session, Target};
+
+const COMMANDS: &[&str] = &[
+    "CONFIG RESETSTAT",
+    "SET a 1",
+    "SET empty ''",
+    "SETRANGE long 2000 x",
+    "RPUSH list a b c",
+    "GET",
+    "NOSUCH",
+    "LPUSH a x",
+    "OBJECT NOSUCH",
+    "OBJECT ENCODING a",
+    "MULTI",
+    "INCR list",
+    "EXEC",
+    "MULTI",
+    "GET",
+    "EXEC",
+    "EVAL \"redis.call('lpush', 'a', 1)\" 0",
+    "EVAL \"redis.pcall('lpush', 'a', 1)\" 0",
+    "EVAL \"return redis.pcall('lpush', 'a', 1)\" 0",
+    "EVAL \"redis.call('get')\" 0",
+    "EVAL \"return redis.error_reply('MINE x')\" 0",
+    "BLPOP nothing 0.01",
+    "CONFIG SET maxmemory 1",
+    "SET a 2",
+    "CONFIG SET maxmemory 0",
+];
+
+/// Without the timings, in order of name.
+fn counters(session: &mut Session) -> Vec<String> {
+    let info = session.call("", &["INFO", "commandstats", "errorstats", "keyspace", "keysizes", "cluster"]);
+    let untimed = |line: &str| {
+        line.split(',')
+            .filter(|part| !part.starts_with("usec") && !part.starts_with("slowlog"))
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    // The harness sends PING to learn that the real server has caught up.
+    let lines = str::from_utf8(info.bytes().unwrap()).unwrap().lines().filter(|line| !line.starts_with("cmdstat_ping"));
+    let mut lines: Vec<_> = lines.map(untimed).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn calls_errors_and_sizes_are_counted_alike() {
+    let [real, ours] = [Target::Redis, Target::Native].map(|target| {
+        let session = &mut target.start();
+        for line in COMMANDS {
+            session.send_raw("", format!("{line}\r\n").as_bytes());
+            session.wait(if line.starts_with("BLPOP") { 20 } else { 0 });
+            session.expect("", 1);
+        }
+        counters(session)
+    });
+    assert_eq!(real, ours);
+}
+
+#[test]
+fn every_field_that_we_report_is_one_of_redis() {
+    let [real, ours] = [Target::Redis, Target::Native].map(|target| {
+        let info = target.start().call("", &["INFO"]);
+        let lines = str::from_utf8(info.bytes().unwrap()).unwrap().lines();
+        lines.map(|line| line.split(':').next().unwrap().to_owned()).collect::<Vec<_>>()
+    });
+    let invented: Vec<_> = ours.iter().filter(|name| !real.contains(name) && !name.starts_with("glasskey_")).collect();
+    assert!(invented.is_empty() && ours.len() > 100, "{invented:?}");
+}
+
+#[test]
+fn every_type_of_resp3_is_sent_alike() {
+    let [real, ours] = [Target::Redis, Target::Native].map(|target| {
+        let session = &mut target.start();
+        session.call("", &["HELLO", "3"]);
+        for name in "string integer double bignum null array set map attrib push verbatim true false".split(' ') {
+            session.send_raw("", format!("DEBUG PROTOCOL {name}\r\n").as_bytes());
+        }
+        session.expect("", 14).values
+    });
+    assert_eq!(real, ours);
+}
