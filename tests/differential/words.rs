@@ -31,9 +31,8 @@ const GLOBS: &str = r"* * ? a* *1 [ab] [^a]* [a-c]* ?? \a s* [ a _ *[1-2]";
 const SORT_PATTERNS: &str = "s* s* h*->a h*->1 # nosort * l* h*-> s1";
 const ARRAY_INDEXES: &str = "40 70 250 255 256 300 4090 4095 4096 4097 8192 65535 524288 8388607 8388608 4294967296 \
     1099511627776 9223372036854775807 9223372036854775808 18446744073709551613 18446744073709551614 -1";
-/// No `$` stands alone, as Redis may find it at a NUL.
-const REGEX_PARTS: &str =
-    r"a a b A 1 . . * + ? | ( ) (a|b) (a*) (?i) (?:aa|1) ^ [a-c] [^a] [[:digit:]] [ {2} {0,1} {1,} \d \w \W \<";
+/// There is no `$`, which Redis may find at a NUL, and no bare anchor, which it may insist on even under `?`.
+const REGEX_PARTS: &str = r"a a b A 1 . . * + ? | ( ) (a|b) (a*) (?i) (?:aa|1) (^a) (^.) [a-c] [^a] [[:digit:]] [ {2} {0,1} {1,} \d \w \W (\<a)";
 const STREAM_IDS: &str = "0 1 1-1 1-2 2 2-1 2-2 3 3-1 4 5 6 9";
 const EDGE_STREAM_IDS: &str = "- + $ > 0-1 0-* 1- 01-+1 1--0 1-1-1 300-200 4102444800000 18446744073709551615 \
     6-18446744073709551615 18446744073709551615-18446744073709551615";
