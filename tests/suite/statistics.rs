@@ -83,3 +83,28 @@ fn every_type_of_resp3_is_sent_alike() {
     });
     assert_eq!(real, ours);
 }
+
+#[test]
+fn counting_error_codes_stops_at_the_same_point() {
+    let [real, ours] = [Target::Redis, Target::Native].map(|target| {
+        let session = &mut target.start();
+        [0..128, 128..131].map(|codes| {
+            codes
+                .for_each(|code| _ = session.call("", &["EVAL", "return {err = ARGV[1]}", "0", &format!("E{code} x")]));
+            session.show("", "INFO errorstats")
+        })
+    });
+    assert_eq!(real, ours);
+}
+
+#[test]
+fn a_console_is_shown_what_redis_prints_on_its_terminal() {
+    let mut engine = glasskey_engine::Engine::new(Default::default());
+    engine.configure("enable-debug-command", "yes").unwrap();
+    let (console, mut shown) = (engine.connect(Some("console".into())), String::new());
+    engine.receive(console, b"RPUSH l ab 7\r\nDEBUG LISTPACK l\r\nDEBUG STRINGMATCH-TEST\r\nDEBUG SEGFAULT\r\n", 0);
+    engine.drain_output(|output| shown += str::from_utf8(output.bytes).unwrap());
+    for part in ["2 entries, 13 bytes", "4 bytes, str ab", "2 bytes, int 7", "test passed", "SEGFAULT does not exist"] {
+        assert!(shown.contains(part), "{part} in {shown}");
+    }
+}

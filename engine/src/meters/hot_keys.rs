@@ -68,7 +68,8 @@ impl Ctx {
             return self.tune_meters();
         }
         let keys = row.find_keys(words.clone());
-        if keys.is_empty() {
+        // A script's cost goes to the keys that it declares.
+        if keys.is_empty() || self.scripts.running {
             return;
         }
         let bytes = request_size(words) + reply_size as u64;

@@ -74,7 +74,7 @@ impl Ctx {
     /// The reading at which a command begins. A script may have been busy since the last one.
     #[inline]
     pub(crate) fn begin_measure(&self) -> u64 {
-        if self.may_block || self.replaying { self.meters.lap } else { (self.stopwatch)() }
+        if self.scripts.running { (self.stopwatch)() } else { self.meters.lap }
     }
 
     /// The microseconds since an earlier reading.

@@ -163,7 +163,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("lazyfree-lazy-user-flush", "no", Switch),
     row("lfu-decay-time", "1", SMALL_COUNT).apply(|s, n| s.lfu_decay_time = n as u32),
     row("lfu-log-factor", "10", SMALL_COUNT).apply(|s, n| s.lfu_log_factor = n as u32),
-    row("list-compress-depth", "0", SMALL_COUNT).apply(|s, n| s.limits.list_compress_depth = size(n)),
+    row("list-compress-depth", "0", SMALL_COUNT),
     row("list-max-listpack-size", "-2", SIGNED)
         .alias("list-max-ziplist-size")
         .apply(|s, n| s.limits.list_max_listpack_size = n as i32),

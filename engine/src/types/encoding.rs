@@ -53,7 +53,6 @@ pub struct Limits {
     pub zset_max_listpack_value: usize,
     /// Entries in a node if positive; -1 to -5 stand for 4 to 64 kB.
     pub list_max_listpack_size: i32,
-    pub list_compress_depth: usize,
     /// Set by DEBUG QUICKLIST-PACKED-THRESHOLD: a value this long gets a plain node. Zero leaves it to the node size.
     pub list_packed_threshold: usize,
     pub array_slice_size: usize,
@@ -87,7 +86,6 @@ impl Default for Limits {
             zset_max_listpack_entries: 128,
             zset_max_listpack_value: 64,
             list_max_listpack_size: -2,
-            list_compress_depth: 0,
             list_packed_threshold: 0,
             array_slice_size: 4096,
             array_sparse_kmax: 10,
