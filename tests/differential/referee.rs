@@ -228,10 +228,10 @@ impl<'a> Referee<'a> {
                 real.append(self.real.expect(&other, ours.values.len() - real.values.len()));
                 [&mut real, &mut ours].into_iter().for_each(|all| leeway::order_patterns(&mut all.values));
             }
-            if !real.is_empty() {
-                self.blocked.remove(&other[..]);
-            }
-            if !messages.allow(&real, &ours) {
+            let woke = !real.is_empty() && self.blocked.remove(&other[..]);
+            let differs_by_clock = woke
+                && matches!((&real.values[..], &ours.values[..]), ([real], [ours]) if Leeway::Deliveries.allows(real, ours));
+            if !differs_by_clock && !messages.allow(&real, &ours) {
                 let what = if other == LISTENER { "notifies differently" } else { "differs for another client" };
                 return Err(self.failure(what, &other, &real, &ours));
             }

@@ -86,10 +86,14 @@ pub struct Trimming {
 
 impl Trimming {
     pub fn apply(&mut self, stream: &mut Stream) -> usize {
-        let trimmed = stream.trim(self.trim);
-        self.reached = self.trim.approximate.then(|| match self.trim.threshold {
-            Threshold::MaxLen(_) => Threshold::MaxLen(stream.log.len() as u64),
-            Threshold::MinId(_) => Threshold::MinId(stream.log.nodes().front().map_or(Id::MAX, |node| node.base)),
+        let ((trimmed, picked), log) = (stream.trim(self.trim), &stream.log);
+        // Redis always gives the length or the first node's ID. Where entries were picked out of a node, those can
+        // leave a replica with more than we have.
+        self.reached = self.trim.approximate.then(|| match (self.trim.threshold, picked.filter(|_| !log.is_empty())) {
+            (Threshold::MaxLen(_), None) => Threshold::MaxLen(log.len() as u64),
+            (Threshold::MaxLen(_), Some(last)) if last < log.first_id() => Threshold::MaxLen(log.len() as u64),
+            (Threshold::MinId(_), None) => Threshold::MinId(log.nodes().front().map_or(Id::MAX, |node| node.base)),
+            (_, Some(last)) => Threshold::MinId(last.next().unwrap_or(last)),
         });
         trimmed
     }
@@ -110,10 +114,11 @@ pub fn journal(cx: &mut Ctx, words: Args, chosen: Option<(usize, &[u8])>, trimmi
     let mut exact = placed.clone().map(|(place, word)| match place.checked_sub(following) {
         Some(0) => threshold,
         Some(1) => b"=",
+        Some(2) if matches!((trim.threshold, reached), (Threshold::MaxLen(_), Threshold::MinId(_))) => b"MINID",
         _ => word,
     });
     let mut write = |cx: &mut Ctx| cx.journal_as(|record| _ = record.words(&mut exact));
-    // Where entries were picked out of a node, the exact form may remove fewer.
+    // Where entries were picked out of a node, the exact form may leave other nodes.
     match trim.references {
         References::Keep => write(cx),
         _ => cx.journal_exactly(&mut placed.map(|(_, word)| word), &mut write),

@@ -78,7 +78,7 @@ fn memory_returns_when_everything_is_removed() {
     assert_eq!(stream.producers.tracked(1000), (2, 200));
     let threshold = Threshold::MaxLen(0);
     assert_eq!(
-        stream.trim(Trim { threshold, approximate: false, limit: u64::MAX, references: References::Delete }),
+        stream.trim(Trim { threshold, approximate: false, limit: u64::MAX, references: References::Delete }).0,
         299
     );
     assert_eq!(stream.edit_group(b"workers", |group, _| group.remove_consumer(b"ann")), Some(Some(0)));

@@ -61,10 +61,10 @@ pub struct Trim {
 }
 
 impl Stream {
-    /// Returns how many entries it removed.
-    pub fn trim(&mut self, Trim { threshold, approximate, limit, references }: Trim) -> usize {
+    /// Returns how many entries it removed, and the last that it picked out of a node.
+    pub fn trim(&mut self, Trim { threshold, approximate, limit, references }: Trim) -> (usize, Option<Id>) {
         let Self { log, groups, group_memory, .. } = self;
-        let (before, mut index) = (log.len(), 0);
+        let (before, mut index, mut picked) = (log.len(), 0, None);
         while let Some(node) = log.nodes().get(index) {
             let (mut len, live) = (log.len(), node.live());
             let is_short = matches!(threshold, Threshold::MaxLen(max) if len as u64 <= max);
@@ -82,6 +82,7 @@ impl Stream {
             let deleted = log.delete_in(index, &mut |id| {
                 let goes = threshold.allows(len, 1, || id).then(|| references.release(id, groups, group_memory))?;
                 len -= usize::from(goes);
+                picked = goes.then_some(id).or(picked);
                 Some(goes)
             });
             match is_whole {
@@ -93,7 +94,7 @@ impl Stream {
         if log.len() < before {
             log.find_first();
         }
-        before - log.len()
+        (before - log.len(), picked)
     }
 }
 
