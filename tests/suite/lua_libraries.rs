@@ -60,7 +60,9 @@ impl Cases {
             // rilua visits a table's scattered numbers in an order of its own, so such a key comes alone.
             _ if self.0.below(3) == 0 => format!("{{[{}]={}}}", self.pick("0 1 3 12 1.5 true"), self.value(depth - 1)),
             _ => {
-                let field = |cases: &mut Self| format!("{}={}", cases.pick("a b id name ttl"), cases.value(depth - 1));
+                // It also differs on the place of a key that follows one set to nil.
+                let field =
+                    |cases: &mut Self| format!("{}={} or false", cases.pick("a b id name ttl"), cases.value(depth - 1));
                 format!("{{{}}}", self.list(5, ",", &field))
             }
         }

@@ -32,8 +32,10 @@ const BYTES_PER_PERIOD: usize = 64 << 20;
 const STEPS_PER_READING: usize = 50_000;
 /// A heap smaller than this is not worth collecting.
 const SMALL_HEAP: usize = 1 << 20;
-/// What an object costs beyond rilua's estimate: its slot, its bucket and the allocator's rounding.
+/// What an object costs beyond rilua's estimate: its slot and the allocator's rounding.
 const OVERHEAD: usize = 48;
+/// And a string's place in the table that interns it.
+const BUCKET: usize = 48;
 
 struct Budget {
     stopwatch: Cell<fn() -> u64>,
@@ -187,8 +189,8 @@ pub fn used(state: &LuaState) -> usize {
 
 fn is_due(state: &LuaState, bytes: usize) -> bool {
     let (live, limit) = (state.gc.gc_state.estimate, BUDGET.with(|budget| budget.memory.get()));
-    // Half of the room that is left, since rilua counts small objects at about half their cost.
-    let room = (limit.saturating_sub(live) / 2).max(limit / 16);
+    // A third of the room that is left, since rilua counts a short string at about a third of its cost.
+    let room = (limit.saturating_sub(live) / 3).max(limit / 16);
     bytes > limit || used(state).saturating_add(bytes) > live.saturating_add(live.max(SMALL_HEAP).min(room))
 }
 
@@ -205,7 +207,7 @@ pub fn collect(state: &mut LuaState) -> LuaResult<usize> {
     let gc = &state.gc;
     let (mut size, mut work) = (gc.count_blocks() * OVERHEAD, 0);
     for (_, string, _) in &gc.string_arena {
-        size += EST_STRING_SIZE + string.len();
+        size += EST_STRING_SIZE + BUCKET + string.len();
         work = work.max(work_on(string.data()));
     }
     for (_, table, _) in &gc.tables {

@@ -190,7 +190,7 @@ pub fn protect(state: &mut LuaState, function: Val, arguments: &[Val]) -> Result
 #[cold]
 fn unwind(state: &mut LuaState, error: &LuaError) -> Failure {
     let (place, thrown) = (place(state, &error.to_string()), library::error_value(state, error));
-    state.close_upvalues(0);
+    library::close_upvalues(state, 0);
     (state.ci, state.base, state.ci_overflow) = (0, state.call_stack[0].base, false);
     (state.n_ccalls, state.call_depth) = (0, 0);
     let error = api::handle_error(state, thrown);

@@ -1,6 +1,7 @@
 //! Coroutines, which share their resumer's budget and its allowance of native stack.
 
 use rilua::vm::callinfo::LUA_MULTRET;
+use rilua::vm::closure::Upvalue;
 use rilua::vm::execute::execute;
 use rilua::vm::gc::arena::GcRef;
 use rilua::vm::state::{LuaState, LuaThread, MAXCCALLS};
@@ -82,13 +83,15 @@ fn switch_to(state: &mut LuaState, thread: Thread, first: usize) -> Result<(), V
 
     // An open upvalue is an index into whichever stack is running, so the resumer's are closed while it waits.
     let mut resumer = state.save_thread_state();
-    for open in std::mem::take(&mut resumer.open_upvalues) {
+    for &open in &resumer.open_upvalues {
         if let Some(upvalue) = state.gc.upvalues.get_mut(open) {
             resumer.suspended_upvals.extend(upvalue.stack_index().map(|index| (open, index)));
             upvalue.close(&resumer.stack);
         }
     }
+    let closed = state.gc.threads.get_mut(thread).map(|thread| std::mem::take(&mut thread.suspended_upvals));
     state.load_thread_by_ref(thread, ThreadStatus::Running);
+    reopen(state, closed.unwrap_or_default());
     (state.hook, state.call_depth) = (resumer.hook.clone(), resumer.call_depth + 1);
     state.saved_threads.push(resumer);
     let outer = state.current_thread.replace(thread);
@@ -103,11 +106,23 @@ fn switch_to(state: &mut LuaState, thread: Thread, first: usize) -> Result<(), V
     let growth = budget::stack_size(&state.stack, &state.call_stack).saturating_sub(stack_before);
     state.gc.gc_state.track_alloc(growth);
     state.current_thread = outer;
-    if let Some(resumer) = state.saved_threads.pop() {
+    if let Some(mut resumer) = state.saved_threads.pop() {
+        let closed = std::mem::take(&mut resumer.suspended_upvals);
         state.save_and_restore_by_ref(thread, status, LuaThread { hook: state.hook.clone(), ..resumer });
+        reopen(state, closed);
     }
     state.set_count(0);
     outcome.map(|results| results.into_iter().for_each(|value| state.push(value)))
+}
+
+/// rilua would do this itself, but in quadratic time.
+fn reopen(state: &mut LuaState, closed: Vec<(GcRef<Upvalue>, usize)>) {
+    for (upvalue, slot) in closed {
+        if let Some(upvalue) = state.gc.upvalues.get_mut(upvalue) {
+            let value = std::mem::replace(upvalue, Upvalue::new_open(slot)).get(&state.stack);
+            state.stack_set(slot, value);
+        }
+    }
 }
 
 fn run(state: &mut LuaState, arguments: &[Val]) -> LuaResult<()> {

@@ -94,11 +94,23 @@ pub fn protected_call(
         state.push(Val::Nil);
     }
     let value = handle(state, value);
-    state.close_upvalues(slot);
+    close_upvalues(state, slot);
     (state.ci, state.top) = (frame, slot);
     state.base = state.ci().base;
     state.ci_overflow = overflowed && frame + 1 >= MAXCALLS;
     Err(value)
+}
+
+/// rilua's own takes quadratic time, which shows when a deep recursion is unwound at once.
+pub fn close_upvalues(state: &mut LuaState, slot: usize) {
+    let upvalues = &mut state.gc.upvalues;
+    let is_above = |open: &&_| upvalues.get(**open).is_some_and(|upvalue| upvalue.stack_index() >= Some(slot));
+    let count = state.open_upvalues.iter().take_while(is_above).count();
+    for open in state.open_upvalues.drain(..count) {
+        if let Some(upvalue) = upvalues.get_mut(open) {
+            upvalue.close(&state.stack);
+        }
+    }
 }
 
 fn assert(state: &mut LuaState) -> LuaResult<u32> {

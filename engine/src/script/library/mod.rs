@@ -29,7 +29,7 @@ use rilua::vm::table::Table;
 use rilua::{Lua, LuaApiMut, LuaResult, RustFn, Val};
 
 pub use compile::compile;
-pub use errors::{error_value, throw};
+pub use errors::{close_upvalues, error_value, throw};
 pub use numeral::print as print_number;
 
 use super::budget;

@@ -2,7 +2,9 @@
 //!
 //! `..` allocates its result, however large, before any limit is looked at, and prints a few numbers wrongly. `%` fuses
 //! its multiplication, so it rounds differently from Lua's. Compiled code therefore calls [`guard`] just before each,
-//! which does the usual case itself and skips the instruction. Metamethods and errors are left to the instruction.
+//! which does the work itself and skips the instruction. Errors are left to the instruction, which can name variables.
+
+use std::ops::Range;
 
 use rilua::vm::instructions::{Instruction, MAXARG_BX, MAXARG_SBX, OpCode, index_k, is_k};
 use rilua::vm::proto::Proto;
@@ -12,7 +14,6 @@ use rilua::{LuaResult, Val, runtime_error};
 use super::buffer::Buffer;
 use super::frame::Frame;
 use super::numeral;
-use crate::script::budget;
 
 /// Fails if a jump or the guard's constant would be out of an instruction's reach.
 pub fn insert_guards(proto: &mut Proto, guard: Val) -> Option<()> {
@@ -72,7 +73,9 @@ pub fn guard(state: &mut LuaState) -> LuaResult<u32> {
     let Some((instruction, operands)) = instruction_of_caller(state, 0) else { return Ok(0) };
     let (caller, base) = (state.ci - 1, state.call_stack[state.ci - 1].base);
     let result = match (instruction.opcode(), operands) {
-        (OpCode::Mod, [Val::Num(a), Val::Num(b)]) => Some(Val::Num(a - (a / b).floor() * b)),
+        (OpCode::Mod, [a, b]) => {
+            state.to_number(a)?.zip(state.to_number(b)?).map(|(a, b)| Val::Num(a - (a / b).floor() * b))
+        }
         (OpCode::Concat, _) => {
             concatenate(state, base + instruction.b() as usize..base + instruction.c() as usize + 1)?
         }
@@ -85,24 +88,40 @@ pub fn guard(state: &mut LuaState) -> LuaResult<u32> {
     Ok(0)
 }
 
-fn concatenate(state: &mut LuaState, slots: std::ops::Range<usize>) -> LuaResult<Option<Val>> {
+/// Works from the right, as Lua does, and leaves each partial result in its first operand's register.
+fn concatenate(state: &mut LuaState, slots: Range<usize>) -> LuaResult<Option<Val>> {
+    let mut end = slots.end;
+    while let [.., a, b] = state.stack[slots.start..end] {
+        let operands = state.stack[slots.start..end].iter().rev();
+        let plain = operands.take_while(|value| matches!(value, Val::Str(_) | Val::Num(_))).count();
+        let first = end - plain.max(2);
+        state.stack[first] = if plain >= 2 {
+            join(state, first..end)?
+        } else if let Some(method) =
+            [a, b].map(|it| state.metafield(it, "__concat")).into_iter().find(|it| !it.is_nil())
+        {
+            state.call(&[method, a, b])?
+        } else {
+            let empty = Val::Str(state.gc.intern_string(b""));
+            state.stack[end..slots.end].fill(empty);
+            return Ok(None);
+        };
+        end = first + 1;
+    }
+    Ok(Some(state.stack[slots.start]))
+}
+
+fn join(state: &mut LuaState, slots: Range<usize>) -> LuaResult<Val> {
     const LONGEST_NUMBER: usize = 24;
-    let (mut length, mut is_plain) = (0usize, true);
-    for &value in &state.stack[slots.clone()] {
-        length =
-            length.saturating_add(if let Val::Str(text) = value { state.bytes(text).len() } else { LONGEST_NUMBER });
-        is_plain &= matches!(value, Val::Str(_) | Val::Num(_));
-    }
-    if !is_plain {
-        return budget::reserve(state, length.saturating_mul(2)).map(|()| None);
-    }
-    let mut joined = Buffer::default();
+    let size = |value: &Val| if let Val::Str(text) = *value { state.bytes(text).len() } else { LONGEST_NUMBER };
+    let (length, mut joined) =
+        (state.stack[slots.clone()].iter().map(size).fold(0, usize::saturating_add), Buffer::default());
     joined.room(state, length)?;
     for slot in slots {
         joined.add_value(state, state.stack[slot])?;
     }
     joined.finish(state)?;
-    Ok(Some(state.pop()))
+    Ok(state.pop())
 }
 
 /// In wasm, rilua reads a number by trying ever shorter prefixes, so many digits before much else take quadratic time.
