@@ -7,6 +7,8 @@ use glasskey_tests::harness::{Native, Session, Target};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+const PATIENT: &str = "600000";
+
 fn start(options: Options) -> (Session, Rc<RefCell<Engine>>) {
     let native = Native::new(options);
     let engine = native.engine.clone();
@@ -26,9 +28,46 @@ fn eval(session: &mut Session, script: &str) -> String {
 }
 
 #[test]
+fn a_runaway_is_stopped_and_the_server_goes_on() {
+    let cases = include_str!("../runaways.txt").lines().filter(|line| !line.starts_with('#'));
+    for (limit, script) in cases.filter_map(|line| line.split_once(' ')) {
+        let mut session = small();
+        say(&mut session, &["CONFIG", "SET", "script-time-limit", if limit == "memory" { PATIENT } else { "50" }]);
+        let reply = eval(&mut session, &format!("redis.call('set', 'before', 1) {script}"));
+        let named = reply.starts_with(&format!("(error) ERR Script stopped at the {}", limit.replace("either", "")));
+        assert!(named && reply.contains("Its earlier writes stand."), "{script}\n{reply}");
+        say(&mut session, &["CONFIG", "SET", "script-time-limit", PATIENT]);
+        assert_eq!(eval(&mut session, "return redis.call('incr', 'before')"), "(integer) 2", "{script}");
+    }
+}
+
+#[test]
+fn recursion_ends_in_an_error() {
+    let mut session = small();
+    for body in [
+        "return 1 + f()",
+        "return 1 + coroutine.wrap(f)()",
+        "string.gsub('a', 'a', f)",
+        "table.sort({1, 2}, f)",
+        "for _ in f do end",
+        "return setmetatable({}, {__index = f}).x",
+    ] {
+        let reply = eval(&mut session, &format!("local function f() {body} end f()"));
+        assert!(reply.contains("stack overflow") || reply.contains("memory limit"), "{body}\n{reply}");
+    }
+}
+
+#[test]
 fn writes_that_wait_in_the_journal_count_as_memory() {
     let script = "local s = string.rep('x', 1e5) while true do redis.call('set', 'k', s) end";
     assert!(eval(&mut small(), script).contains("memory limit of 2097152 bytes"));
+}
+
+#[test]
+fn the_busy_threshold_stops_nothing() {
+    let mut session = small();
+    say(&mut session, &["CONFIG", "SET", "lua-time-limit", "1"]);
+    assert_eq!(eval(&mut session, "local t = os.clock() while os.clock() < t + 0.02 do end return 1"), "(integer) 1");
 }
 
 #[test]

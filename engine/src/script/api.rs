@@ -25,8 +25,8 @@ pub const COMMANDS: Functions = &[
 
 /// What only EVAL has. Effects are always replicated, and no debugger is ever attached.
 pub const EVAL_ONLY: Functions = &[
-    ("replicate_commands", |state| give(state, Val::Bool(true))),
-    ("breakpoint", |state| give(state, Val::Bool(false))),
+    ("replicate_commands", |state| state.give(&[Val::Bool(true)])),
+    ("breakpoint", |state| state.give(&[Val::Bool(false)])),
     ("debug", |_| Ok(0)),
 ];
 
@@ -81,7 +81,7 @@ fn choice(state: &mut LuaState, name: &str) -> LuaResult<i64> {
     if arguments(state).len() != 1 {
         return Err(fail(state, &format!("redis.{name}() requires one argument.")));
     }
-    Ok(state.check_integer(1).unwrap_or(0))
+    Ok(state.long(1).unwrap_or(0))
 }
 
 fn setresp(state: &mut LuaState) -> LuaResult<u32> {
@@ -108,7 +108,7 @@ fn sha1hex(state: &mut LuaState) -> LuaResult<u32> {
     budget::spend(source.len())?;
     let digest = super::sha1(&source);
     let digest = string(state, &digest);
-    give(state, digest)
+    state.give(&[digest])
 }
 
 /// A table made from the only argument, a string. A misuse is itself returned, not thrown.
@@ -117,7 +117,7 @@ fn reply(state: &mut LuaState, make: fn(&mut LuaState, Val) -> TableRef) -> LuaR
         [text @ Val::Str(_)] => make(state, text),
         _ => error_table(state, b"ERR wrong number or type of arguments"),
     };
-    give(state, Val::Table(table))
+    state.give(&[Val::Table(table)])
 }
 
 fn status_reply(state: &mut LuaState) -> LuaResult<u32> {
@@ -133,7 +133,7 @@ fn error_reply(state: &mut LuaState) -> LuaResult<u32> {
 
 /// The engine has no log file, so the message goes nowhere.
 fn log(state: &mut LuaState) -> LuaResult<u32> {
-    let fault = match state.check_integer(1) {
+    let fault = match state.long(1) {
         _ if arguments(state).len() < 2 => "redis.log() requires two arguments or more.",
         Ok(0..=3) => return Ok(0),
         Ok(_) => "Invalid log level.",
@@ -156,5 +156,5 @@ fn acl_check_cmd(state: &mut LuaState) -> LuaResult<u32> {
         }
         Ok(run.cx.may_run(row, &words))
     })?;
-    give(state, Val::Bool(allowed))
+    state.give(&[Val::Bool(allowed)])
 }

@@ -9,7 +9,6 @@
 
 use super::values::*;
 use rilua::vm::closure::Closure;
-use rilua::vm::metatable::type_tag;
 use rilua::vm::state::LuaState;
 use rilua::{LuaResult, RustFn, Val};
 
@@ -29,14 +28,14 @@ pub fn seal(state: &mut LuaState, contents: TableRef) -> TableRef {
     }
     let refuse = function(state, |_| Err(rilua::runtime_error(REFUSAL)), &[]);
     let (stand_in, metatable) = (table(state, 0, 0), record(state, "__newindex", refuse));
-    set_metatable(state, stand_in, metatable);
+    state.set_metatable(stand_in, Some(metatable));
     show(state, stand_in, contents);
     stand_in
 }
 
 /// Gives a stand-in other contents.
 pub fn show(state: &mut LuaState, stand_in: TableRef, contents: TableRef) {
-    if let Some(metatable) = metatable_of(state, Val::Table(stand_in)) {
+    if let Some(metatable) = state.metatable(Val::Table(stand_in)) {
         set_field(state, metatable, "__index", Val::Table(contents));
         set(state, metatable, CONTENTS, Val::Table(contents));
     }
@@ -46,11 +45,11 @@ pub fn show(state: &mut LuaState, stand_in: TableRef, contents: TableRef) {
 pub fn forbid_missing(state: &mut LuaState, contents: TableRef) {
     let missing = function(state, missing, &[]);
     let metatable = record(state, "__index", missing);
-    set_metatable(state, contents, metatable);
+    state.set_metatable(contents, Some(metatable));
 }
 
 fn missing(state: &mut LuaState) -> LuaResult<u32> {
-    Err(rilua::runtime_error(match text(state, argument(state, 1)) {
+    Err(rilua::runtime_error(match text(state, state.arg(2)) {
         Some(name) => {
             format!("Script attempted to access nonexistent global variable '{}'", String::from_utf8_lossy(&name))
         }
@@ -58,13 +57,8 @@ fn missing(state: &mut LuaState) -> LuaResult<u32> {
     }))
 }
 
-fn metatable_of(state: &LuaState, value: Val) -> Option<TableRef> {
-    let Val::Table(table) = value else { return None };
-    state.gc.tables.get(table)?.metatable()
-}
-
 fn contents_of(state: &LuaState, value: Val) -> Option<Val> {
-    Some(get(state, metatable_of(state, value)?, CONTENTS)).filter(|contents| !contents.is_nil())
+    Some(state.get(state.metatable(value)?, CONTENTS)).filter(|contents| !contents.is_nil())
 }
 
 /// Teaches the standard functions about stand-ins, and closes the way to the `string` table through a string.
@@ -81,7 +75,7 @@ pub fn install(state: &mut LuaState, globals: TableRef) {
     set_field(state, globals, "pairs", pairs);
 
     let any_string = string(state, b"");
-    if let Some(metatable) = state.gc.type_metatables[type_tag(any_string)] {
+    if let Some(metatable) = state.metatable(any_string) {
         let methods = field(state, Val::Table(metatable), "__index");
         let view = record(state, "__index", methods);
         let stand_in = seal(state, view);
@@ -92,34 +86,29 @@ pub fn install(state: &mut LuaState, globals: TableRef) {
 }
 
 /// Replaces a host function with `wrapper`, which can go on to it with [`original`].
-pub fn wrap(state: &mut LuaState, library: TableRef, name: &str, wrapper: RustFn) {
+fn wrap(state: &mut LuaState, library: TableRef, name: &str, wrapper: RustFn) {
     let original = field(state, Val::Table(library), name);
     let wrapper = function(state, wrapper, &[original]);
     set_field(state, library, name, wrapper);
 }
 
-fn upvalue(state: &LuaState) -> Val {
-    let running = closure(state, state.stack[state.ci().func]).and_then(Closure::as_rust);
-    running.map_or(Val::Nil, |running| running.upvalues[0])
-}
-
 /// Runs the wrapped function in the wrapper's own frame, so that its errors name it and its caller.
-pub fn original(state: &mut LuaState) -> LuaResult<u32> {
-    let (original, frame) = (upvalue(state), state.ci().func);
+fn original(state: &mut LuaState) -> LuaResult<u32> {
+    let (original, frame) = (state.upvalues()[0], state.ci().func);
     state.stack[frame] = original;
     let body = closure(state, original).and_then(Closure::as_rust).map(|original| original.func);
     body.map_or(Ok(0), |body| body(state))
 }
 
 fn read(state: &mut LuaState) -> LuaResult<u32> {
-    if let Some(contents) = contents_of(state, argument(state, 0)) {
+    if let Some(contents) = contents_of(state, state.arg(1)) {
         state.stack[state.base] = contents;
     }
     original(state)
 }
 
 fn write(state: &mut LuaState) -> LuaResult<u32> {
-    if contents_of(state, argument(state, 0)).is_some() {
+    if contents_of(state, state.arg(1)).is_some() {
         let refusal = string(state, REFUSAL.as_bytes());
         return Err(throw(state, refusal));
     }
@@ -127,14 +116,13 @@ fn write(state: &mut LuaState) -> LuaResult<u32> {
 }
 
 fn metatable(state: &mut LuaState) -> LuaResult<u32> {
-    let Some(contents) = contents_of(state, argument(state, 0)) else { return original(state) };
-    let shown = metatable_of(state, contents).map_or(Val::Nil, |metatable| Val::Table(seal(state, metatable)));
-    give(state, shown)
+    let Some(contents) = contents_of(state, state.arg(1)) else { return original(state) };
+    let shown = state.metatable(contents).map_or(Val::Nil, |metatable| Val::Table(seal(state, metatable)));
+    state.give(&[shown])
 }
 
 /// The library's own gives a `next` that knows no stand-ins.
 fn pairs(state: &mut LuaState) -> LuaResult<u32> {
-    let table @ Val::Table(_) = argument(state, 0) else { return Err(state.type_error(1, "table")) };
-    [upvalue(state), table, Val::Nil].into_iter().for_each(|value| state.push(value));
-    Ok(3)
+    let (table, next) = (state.table(1)?, state.upvalues()[0]);
+    state.give(&[next, Val::Table(table), Val::Nil])
 }

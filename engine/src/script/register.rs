@@ -92,7 +92,7 @@ fn register_function(state: &mut LuaState) -> LuaResult<u32> {
             return Err(BAD_NAME);
         }
         let key = string(state, &function.name.to_ascii_lowercase());
-        if !get(state, loading.callbacks, key).is_nil() {
+        if !state.get(loading.callbacks, key).is_nil() {
             return Err("Function already exists in the library");
         }
         set(state, loading.callbacks, key, function.callback);

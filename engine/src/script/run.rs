@@ -180,13 +180,13 @@ const KEPT_REQUEST: usize = 1 << 16;
 pub fn call(state: &mut LuaState) -> LuaResult<u32> {
     match with(state, |run, state| run.call(state))? {
         (error, true) => Err(throw(state, error)),
-        (value, false) => give(state, value),
+        (value, false) => state.give(&[value]),
     }
 }
 
 pub fn pcall(state: &mut LuaState) -> LuaResult<u32> {
     let (value, _) = with(state, |run, state| run.call(state))?;
-    give(state, value)
+    state.give(&[value])
 }
 
 /// The flags that a script runs under, if it may run at all.

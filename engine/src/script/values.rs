@@ -1,17 +1,14 @@
 //! Making and reading Lua values. Garbage is collected only inside [`budget`](super::budget), so a new value is safe
 //! until the next call to that, or into Lua.
 
+use rilua::Val;
 use rilua::vm::closure::Closure;
-use rilua::vm::gc::arena::GcRef;
 use rilua::vm::state::LuaState;
 use rilua::vm::table::Table;
-use rilua::{LuaResult, Val};
 use std::borrow::Cow;
 
 pub use super::budget::new_string as string;
-pub use super::library::{function, throw};
-
-pub type TableRef = GcRef<Table>;
+pub use super::library::{Frame, TableRef, function, throw};
 
 pub fn bytes(state: &LuaState, value: Val) -> Option<&[u8]> {
     let Val::Str(text) = value else { return None };
@@ -36,16 +33,6 @@ pub fn arguments(state: &LuaState) -> &[Val] {
     &state.stack[state.base..state.top]
 }
 
-pub fn argument(state: &LuaState, index: usize) -> Val {
-    arguments(state).get(index).copied().unwrap_or(Val::Nil)
-}
-
-/// Returns one value from a host function.
-pub fn give(state: &mut LuaState, value: Val) -> LuaResult<u32> {
-    state.push(value);
-    Ok(1)
-}
-
 pub fn table(state: &mut LuaState, items: usize, fields: usize) -> TableRef {
     state.gc.alloc_table(Table::with_sizes(items, fields))
 }
@@ -66,11 +53,7 @@ pub fn list(state: &mut LuaState, words: crate::resp::Args<'_>) -> Val {
     Val::Table(list)
 }
 
-pub fn get(state: &LuaState, table: TableRef, key: Val) -> Val {
-    state.gc.tables.get(table).map_or(Val::Nil, |table| table.get(key, &state.gc.string_arena))
-}
-
-/// A key that no table can have (nil, or not a number) is passed over.
+/// Unlike [`Frame::set`] it cannot fail, so it serves outside a script too. A key that no table can have is passed over.
 pub fn set(state: &mut LuaState, table: TableRef, key: Val, value: Val) {
     if let Some(table) = state.gc.tables.get_mut(table) {
         _ = table.raw_set(key, value, &state.gc.string_arena);
@@ -80,8 +63,7 @@ pub fn set(state: &mut LuaState, table: TableRef, key: Val, value: Val) {
 /// Nil unless `value` is a table with this field.
 pub fn field(state: &mut LuaState, value: Val, name: &str) -> Val {
     let Val::Table(table) = value else { return Val::Nil };
-    let name = string(state, name.as_bytes());
-    get(state, table, name)
+    state.field(table, name)
 }
 
 pub fn set_field(state: &mut LuaState, table: TableRef, name: &str, value: Val) {
@@ -102,10 +84,4 @@ pub fn set_item(state: &mut LuaState, table: TableRef, index: usize, value: Val)
 pub fn entries(state: &LuaState, table: TableRef) -> Vec<(Val, Val)> {
     let next = |key| state.gc.tables.get(table)?.next(key, &state.gc.string_arena).ok()?;
     std::iter::successors(next(Val::Nil), |&(key, _)| next(key)).collect()
-}
-
-pub fn set_metatable(state: &mut LuaState, table: TableRef, metatable: TableRef) {
-    if let Some(table) = state.gc.tables.get_mut(table) {
-        table.set_metatable(Some(metatable));
-    }
 }

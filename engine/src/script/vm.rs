@@ -69,8 +69,8 @@ impl Vm {
         let mut vm = Self::new(&[api::COMMANDS, api::EVAL_ONLY]);
         let state = vm.lua.state_mut();
         let handle = |state: &mut LuaState| {
-            let error = api::handle_error(state, argument(state, 0));
-            give(state, error)
+            let error = api::handle_error(state, state.arg(1));
+            state.give(&[error])
         };
         let handler = function(state, handle, &[]);
         set_field(state, vm.globals, "__redis__err__handler", handler);

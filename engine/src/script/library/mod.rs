@@ -33,7 +33,7 @@ pub use errors::{close_upvalues, error_value, throw};
 pub use numeral::print as print_number;
 
 use super::budget;
-use frame::{Frame, TableRef};
+pub use frame::{Frame, TableRef};
 
 type Functions = &'static [(&'static str, RustFn)];
 
