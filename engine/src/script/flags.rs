@@ -1,6 +1,7 @@
 //! What a script declares about itself, on its first line or when it registers a function.
 
 use crate::error::{Error, Result, until_nul};
+use crate::keyspace::eviction::OUT_OF_MEMORY;
 use crate::resp::Args;
 use crate::table::Row;
 use glasskey_protocol::words;
@@ -43,15 +44,31 @@ pub fn of_script(source: &[u8]) -> Result<(u32, &[u8])> {
 }
 
 impl super::Scripts {
-    /// Whether `words` run a script or a function that declares `no-writes`.
-    pub(crate) fn promises_no_writes(&self, row: &Row, words: &Args<'_>) -> bool {
+    /// The flags of the script or function that `words` run, if they run one.
+    fn declared(&self, row: &Row, words: &Args<'_>) -> Option<u32> {
         let word = words.get(1).unwrap_or_default();
-        let flags = match row.name {
+        match row.name.trim_end_matches("_ro") {
             "eval" => of_script(word).ok().map(|(flags, _)| flags),
             "evalsha" => self.cache.find(&word.to_ascii_lowercase()).map(|script| script.flags),
             "fcall" => self.functions.find(word).map(|(library, index)| library.functions()[index].flags),
             _ => None,
-        };
-        flags.is_some_and(|flags| flags & NO_WRITES != 0)
+        }
     }
+
+    /// Whether `words` run a script or a function that declares `no-writes`.
+    pub(crate) fn promises_no_writes(&self, row: &Row, words: &Args<'_>) -> bool {
+        self.declared(row, words).is_some_and(|flags| flags & NO_WRITES != 0)
+    }
+
+    /// Notes whether a client's command finds the server past `maxmemory`, and if so refuses a script that needs room.
+    #[inline]
+    pub(crate) fn admit(&mut self, full: bool, row: &Row, words: &Args<'_>) -> Result<()> {
+        self.full = full;
+        if full && self.declared(row, words).is_some_and(needs_room) { Err(OUT_OF_MEMORY) } else { Ok(()) }
+    }
+}
+
+/// Whether a script with these flags is refused outright past `maxmemory`.
+pub(super) fn needs_room(flags: u32) -> bool {
+    flags & (UNDECLARED | NO_WRITES | ALLOW_OOM) == 0
 }

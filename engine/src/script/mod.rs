@@ -31,6 +31,8 @@ pub struct Scripts {
     pub functions: Functions,
     /// The command under way comes from a script.
     pub running: bool,
+    /// The server was past `maxmemory` when the client's command, which may be EXEC, began.
+    full: bool,
 }
 
 /// In lower-case hexadecimal.

@@ -1,7 +1,7 @@
 //! A script under way, and the commands that it calls.
 
 use super::budget::{self, Limit};
-use super::flags::{ALLOW_OOM, NO_WRITES, UNDECLARED};
+use super::flags::{ALLOW_OOM, NO_WRITES, UNDECLARED, needs_room};
 use super::from_reply;
 use super::values::*;
 use crate::Ctx;
@@ -125,7 +125,7 @@ impl<'a> Run<'a> {
         if row.is(WRITE) {
             self.cx.require_replicas()?;
         }
-        if row.is(DENYOOM) && !self.wrote && self.flags & ALLOW_OOM == 0 && self.cx.is_over_maxmemory() {
+        if row.is(DENYOOM) && !self.wrote && self.flags & ALLOW_OOM == 0 && self.cx.scripts.full {
             return Err(OUT_OF_MEMORY);
         }
         self.wrote |= row.is(WRITE);
@@ -191,13 +191,13 @@ pub fn pcall(state: &mut LuaState) -> LuaResult<u32> {
 
 /// The flags that a script runs under, if it may run at all.
 pub fn admit(cx: &Ctx, declared: u32, read_only: bool) -> Result<u32> {
-    if declared & (UNDECLARED | NO_WRITES | ALLOW_OOM) == 0 && cx.is_over_maxmemory() {
+    if cx.scripts.full && needs_room(declared) {
         return Err(OUT_OF_MEMORY);
     }
-    if read_only && declared & (UNDECLARED | NO_WRITES) == 0 {
-        return Err(Error::new("ERR Can not execute a script with write flag using *_ro command."));
-    }
     if declared & (UNDECLARED | NO_WRITES) == 0 {
+        if read_only {
+            return Err(Error::new("ERR Can not execute a script with write flag using *_ro command."));
+        }
         cx.require_replicas()?;
     }
     Ok(if read_only { declared | NO_WRITES } else { declared })
