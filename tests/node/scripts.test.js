@@ -44,13 +44,12 @@ test("recursion ends in an error, whatever it passes through", async (t) => {
 
 test("a table that holds itself is cut off", async (t) => {
   const db = await opened(t);
-  let received = "";
-  const wire = db.connect((bytes) => {
-    received += Buffer.from(bytes).toString();
+  const reply = await new Promise((resolve) => {
+    const wire = db.connect((bytes) => resolve(Buffer.from(bytes).toString()));
+    wire.send(Buffer.from('EVAL "local t = {} t[1] = t return t" 0\r\n'));
   });
-  wire.send(Buffer.from('EVAL "local t = {} t[1] = t return t" 0\r\n'));
   await assert.rejects(db.call("EVAL", "local t = {} t[1] = t t[2] = t return t", 0), /limit/);
-  assert.equal(received, `${"*1\r\n".repeat(1000)}-ERR reached lua stack limit\r\n`);
+  assert.equal(reply, `${"*1\r\n".repeat(1000)}-ERR reached lua stack limit\r\n`);
 });
 
 test("a library's code cannot run for ever", async (t) => {

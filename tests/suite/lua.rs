@@ -96,7 +96,10 @@ fn the_least_recently_run_scripts_are_evicted() {
             let sha = sha(&mut session, &format!("return {number}"));
             say(&mut session, &["SCRIPT", "EXISTS", &sha]).ends_with('1')
         };
-        [0, 1, 2, 3, 100, 502].map(is_cached)
+        let survivors = [0, 1, 2, 3, 100, 502].map(is_cached);
+        let info = say(&mut session, &["INFO"]);
+        assert!(info.contains("evicted_scripts:3") && info.contains("number_of_cached_scripts:501"), "{info}");
+        survivors
     });
     assert_eq!(survivors, [[true, true, false, false, true, true]; 2]);
 }

@@ -8,7 +8,7 @@ use crate::Ctx;
 use crate::acl::Context;
 use crate::clients::may_write;
 use crate::error::{Error, Result};
-use crate::journal::Sink;
+use crate::journal::{Sink, Sinks};
 use crate::keyspace::eviction::OUT_OF_MEMORY;
 use crate::number::format_double;
 use crate::resp::{Args, Reply, Request};
@@ -36,6 +36,8 @@ pub struct Run<'a> {
     flags: u32,
     /// It has begun to write, and so is not stopped halfway by `maxmemory`.
     wrote: bool,
+    /// The sinks that were getting nothing before it began.
+    muted: Sinks,
     /// What the journal held when it began.
     journal_start: usize,
 }
@@ -66,26 +68,25 @@ pub fn with<T>(state: &mut LuaState, action: impl FnOnce(&mut Run<'_>, &mut LuaS
 impl<'a> Run<'a> {
     pub fn new(cx: &'a mut Ctx, buffers: &'a mut Buffers, flags: u32) -> Self {
         buffers.reply.set_resp3(false);
-        Self { journal_start: cx.journal.unit_size(), cx, buffers, flags, wrote: false }
+        Self { journal_start: cx.journal.unit_size(), muted: cx.journal.muted, cx, buffers, flags, wrote: false }
     }
 
     /// Lets host functions reach the engine during `action`. Its commands never block, and its SELECT ends with it.
     pub fn lend<T>(&mut self, action: impl FnOnce() -> T) -> T {
         let (db, may_block) = (self.cx.db, std::mem::take(&mut self.cx.may_block));
-        let muted = self.cx.journal.muted;
         self.cx.scripts.running = true;
         let outer = Restore(CURRENT.replace(Some(NonNull::from(&mut *self).cast())));
         let result = action();
         drop(outer);
         (self.cx.db, self.cx.may_block, self.cx.scripts.running) = (db, may_block, false);
-        (self.cx.client().db, self.cx.journal.muted) = (db, muted);
+        (self.cx.client().db, self.cx.journal.muted) = (db, self.muted);
         result
     }
 
     /// Chooses who hears of its writes from now on. A saved workspace always does, or it would lose them.
     pub fn set_audience(&mut self, audience: u8) {
         let unless = |wanted, sink: Sink| if audience & wanted == 0 { sink.bit() } else { 0 };
-        self.cx.journal.muted = unless(REPL_AOF, Sink::Aof) | unless(REPL_REPLICA, Sink::Replicas);
+        self.cx.journal.muted = self.muted | unless(REPL_AOF, Sink::Aof) | unless(REPL_REPLICA, Sink::Replicas);
     }
 
     /// Reads the running host function's arguments as a command. The outer error is the budget's.

@@ -1,6 +1,6 @@
 //! The sections of INFO about the server as a whole.
 
-use super::{HumanSize, Hundredths, Report};
+use super::{Hundredths, Report};
 use crate::clients::pubsub::Topic;
 use crate::keyspace::eviction::STARTUP_MEMORY;
 use crate::{Ctx, REDIS_VERSION};
@@ -27,22 +27,18 @@ pub fn server(cx: &Ctx, report: &mut Report) {
 }
 
 pub fn memory(cx: &Ctx, report: &mut Report) {
-    let size = |report: &mut Report, name: &str, bytes: u64| {
-        report.field(name, &bytes);
-        report.field(&format!("{name}_human"), &HumanSize(bytes));
-    };
     let (used, peak, startup) = (cx.used_memory() as u64, cx.peak_memory() as u64, STARTUP_MEMORY as u64);
-    size(report, "used_memory", used);
-    size(report, "used_memory_peak", peak);
+    report.size("used_memory", used);
+    report.size("used_memory_peak", peak);
     report.field("used_memory_peak_perc", &format_args!("{}%", Hundredths(used * 100, peak)));
     report.counts(&[
         ("used_memory_overhead", startup),
         ("used_memory_startup", startup),
         ("used_memory_dataset", used - startup),
     ]);
-    size(report, "maxmemory", cx.settings.maxmemory);
+    report.size("maxmemory", cx.settings.maxmemory);
     report.field("maxmemory_policy", &String::from_utf8_lossy(cx.settings.text("maxmemory-policy")));
-    size(report, "glasskey_data_limit", cx.settings.data_limit as u64);
+    report.size("glasskey_data_limit", cx.settings.data_limit as u64);
     report.counts(&[
         ("mem_not_counted_for_evict", 0),
         ("active_defrag_running", 0),

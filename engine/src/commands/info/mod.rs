@@ -6,6 +6,7 @@ mod durability;
 mod general;
 mod keys;
 mod numbers;
+mod scripts;
 
 pub use numbers::{HumanSize, Hundredths};
 
@@ -27,6 +28,12 @@ impl Report {
         _ = write!(self.0, "{name}:{value}\r\n");
     }
 
+    /// A number of bytes, and the same for people.
+    pub fn size(&mut self, name: &str, bytes: u64) {
+        self.field(name, &bytes);
+        self.field(&format!("{name}_human"), &HumanSize(bytes));
+    }
+
     pub fn counts(&mut self, counts: &[(&str, u64)]) {
         counts.iter().for_each(|(name, count)| self.field(name, count));
     }
@@ -40,10 +47,12 @@ const SECTIONS: &[(&str, Section)] = &[
     ("Server", general::server),
     ("Clients", clients::clients),
     ("Memory", general::memory),
+    ("Memory", scripts::memory),
     ("Persistence", durability::persistence),
     ("Stats", general::stats),
     ("Stats", clients::stats),
     ("Stats", durability::stats),
+    ("Stats", scripts::stats),
     ("Replication", durability::replication),
     ("CPU", general::cpu),
     ("Hotkeys", calls::hot_keys),
