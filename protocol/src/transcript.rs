@@ -92,7 +92,8 @@ fn receiver(line: &str) -> Option<&str> {
     line.trim().strip_suffix('<').filter(|name| is_name(name))
 }
 
-fn is_remark(line: &str) -> bool {
+/// A blank line or a comment.
+pub fn is_remark(line: &str) -> bool {
     let line = line.trim_start();
     line.is_empty() || line.starts_with('#') || line.starts_with("//")
 }

@@ -165,6 +165,13 @@ test("a pasted transcript becomes its commands, and waits for Enter", async ({ p
   await expect(cli.log.locator(".gk-reply")).toHaveText(["OK", '"1 2"']);
 });
 
+test("an unusual space is mended in a paste, and named when typed", async ({ page, cli }) => {
+  await paste(page, ">\u00a0SET\u00a0k\u00a0v\rOK\r> GET k\r");
+  await expect(cli.input).toHaveValue("SET k v\nGET k");
+  expect(await cli.run("SADD s a\u3000b")).toContain("This is a full-width space");
+  expect(await cli.run('SADD s "a\u3000b"')).toBe("(integer) 1");
+});
+
 test("a paste inside a command is data", async ({ page, cli }) => {
   await cli.input.fill('ECHO "');
   await paste(page, "> quoted\n# heading");

@@ -2,7 +2,7 @@
 
 use super::catalog::Catalog;
 use super::help::help;
-use super::script::Fault;
+use super::script::{Cause, Fault};
 use super::scrollback::{Body, Entry, FOLD_LINES, Note};
 use crate::controls::{Icon, Look, button, tag};
 use crate::i18n::Language;
@@ -15,6 +15,9 @@ use yew::prelude::*;
 strings! {
     unclosed: "(error) Invalid argument(s): this quote is never closed", "(error) Invalid argument(s)：这个引号没有闭合";
     glued: "(error) Invalid argument(s): a closing quote must be followed by a space", "(error) Invalid argument(s)：闭合引号后面必须是空格";
+    odd_space(name: &str): "(error) This is {name}, which does not separate words. Type a plain space, or put the word in quotes", "(error) 这是{name}，不能分隔参数。请改用半角空格，或给参数加上引号";
+    no_break: "a no-break space", "不换行空格";
+    full_width: "a full-width space", "全角空格";
     stray: "(error) This line is not a command", "(error) 这一行不是命令";
     closed: "The connection closed. The next command opens a new one.", "连接已关闭，下一条命令会自动重新连接。";
     unanswered: "The connection closed before a reply came. The next command opens a new one.", "连接在收到回复前已关闭，下一条命令会自动重新连接。";
@@ -123,15 +126,21 @@ fn spans(layout: &Layout) -> Html {
 }
 
 fn point_at(fault: &Fault, text: Text) -> Html {
-    let message = match fault.quote {
-        Some(SplitError::Unclosed(_)) => text.unclosed(),
-        Some(SplitError::Glued(_)) => text.glued(),
-        None => text.stray(),
+    let message = match fault.cause {
+        Cause::Quote(SplitError::Unclosed(_)) => text.unclosed().into(),
+        Cause::Quote(SplitError::Glued(_)) => text.glued().into(),
+        Cause::Space('\u{a0}') => text.odd_space(text.no_break()),
+        Cause::Space('\u{3000}') => text.odd_space(text.full_width()),
+        Cause::Space(space) => text.odd_space(&format!("U+{:04X}", u32::from(space))),
+        Cause::Stray => text.stray().into(),
     };
-    let (blamed, after) =
-        fault.after.split_at(if fault.quote.is_some() { fault.after.ceil_char_boundary(1) } else { fault.after.len() });
+    let (blamed, after) = fault.after.split_at(if fault.cause == Cause::Stray {
+        fault.after.len()
+    } else {
+        fault.after.ceil_char_boundary(1)
+    });
     let parts = [
-        tag("div", "gk-out-error", message),
+        tag("div", "gk-out-error", &message),
         tag("span", "", &fault.before),
         tag("mark", "", blamed),
         tag("span", "", after),

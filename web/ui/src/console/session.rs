@@ -128,7 +128,8 @@ impl Session {
     }
 
     fn enter(&mut self, line: String) -> Option<Command> {
-        let args = words::arguments(line.as_bytes()).map_err(|error| Fault::in_quotes(&line, error));
+        let split = || words::arguments(line.as_bytes()).map_err(|error| Fault::in_quotes(&line, error));
+        let args = Fault::odd_space(&line).map_or_else(split, Err);
         self.scrollback.echo(self.prompt(), line);
         match args {
             Err(fault) => self.scrollback.answer(Body::Fault(fault), b""),
