@@ -13,6 +13,7 @@ const fill = (command) => ({ count: SIZE, command });
 const strings = fill((n) => ["SET", `key:${n}`, value(n)]);
 const list = fill((n) => ["LPUSH", "list", value(n)]);
 const ranking = fill((n) => ["ZADD", "zset", score(n), value(n)]);
+const RELEASE = "if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('del', KEYS[1]) else return 0 end";
 const hundredFrom = (n) => [scatter(n) % (SIZE - 100), (scatter(n) % (SIZE - 100)) + 99];
 
 /** Each round empties the server, runs `setup` untimed, and times `count` commands. */
@@ -33,6 +34,9 @@ export const WORKLOADS = {
     count: 1_000,
     command: () => ["BITCOUNT", "bits"],
   },
+  PFADD: fill((n) => ["PFADD", "visitors", value(n)]),
+  XADD: fill((n) => ["XADD", "stream", `${n + 1}-0`, "field", value(n)]),
+  "EVAL, compare-and-delete": { setup: strings, ...fill((n) => ["EVAL", RELEASE, 1, `key:${n}`, value(n - (n % 2))]) },
 };
 
 const encoder = new TextEncoder();
