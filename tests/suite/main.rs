@@ -13,6 +13,7 @@ mod persistence;
 mod player;
 mod propagation;
 mod redis_cli;
+mod reference;
 mod replication;
 mod scripts;
 mod sketches;
