@@ -54,5 +54,8 @@ fn with_subcommands(row: &table::Row) -> String {
 fn inert_settings() -> String {
     let mut names: Vec<_> = settings::inert().map(|parameter| format!("`{}`", parameter.name)).collect();
     names.sort();
-    format!("\n## Inert settings\n\nCONFIG checks, keeps and reports these, and they change nothing.\n\n{}\n", names.join(", "))
+    format!(
+        "\n## Inert settings\n\nCONFIG checks, keeps and reports these, and they change nothing.\n\n{}\n",
+        names.join(", ")
+    )
 }

@@ -71,7 +71,7 @@ impl Writer {
         self.head.is_none()
     }
 
-    /// Notes time spent on commands that were journalled.
+    /// Notes time spent on commands that were journalled, or on loading them.
     pub fn spent(&mut self, millis: u64) {
         self.journal_millis += millis;
     }

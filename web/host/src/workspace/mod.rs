@@ -20,13 +20,19 @@ const NOTICEABLE: i64 = 200;
 /// After a failed commit, background work rests this long: its writes would fail too, and each failure is a reload.
 const REST: i64 = 5_000;
 
+const TAKEN: &str = "another tab took over the workspace";
+
+fn not_saved(reason: &str) -> String {
+    format!("ERR not saved, so nothing was changed: {reason}")
+}
+
 /// Returns Unix milliseconds.
 pub type Clock = Box<dyn Fn() -> i64>;
 
 enum Phase {
     Memory,
-    /// Requests wait.
-    Loading(Loader),
+    /// Since this time. Requests wait.
+    Loading(Loader, i64),
     Saved,
     /// The store is another tab's or cannot be read, and the engine is empty.
     Shut,
@@ -97,20 +103,16 @@ impl Workspace {
     }
 
     pub fn request(&mut self, request: Request) {
-        let claims =
-            matches!(request, Request::Claim) || (matches!(request, Request::Send { .. }) && self.is_elsewhere());
+        let elsewhere = self.storage == Some(Storage::Elsewhere);
+        let claims = matches!(request, Request::Claim) || (matches!(request, Request::Send { .. }) && elsewhere);
         if claims && matches!(self.phase, Phase::Shut) {
             self.load();
         }
         match self.phase {
-            Phase::Loading(_) => self.waiting.push_back(request),
+            Phase::Loading(..) => self.waiting.push_back(request),
             Phase::Ended => {}
             _ => self.serve(request),
         }
-    }
-
-    fn is_elsewhere(&self) -> bool {
-        self.storage == Some(Storage::Elsewhere)
     }
 
     fn serve(&mut self, request: Request) {
@@ -193,7 +195,7 @@ impl Workspace {
     }
 
     fn is_running(&self) -> bool {
-        !matches!(self.phase, Phase::Loading(_) | Phase::Ended)
+        !matches!(self.phase, Phase::Loading(..) | Phase::Ended)
     }
 
     pub fn tick(&mut self) {
@@ -210,7 +212,7 @@ impl Workspace {
 
     /// Another tab says that it has claimed the store. Only the store can tell whose claim came last.
     pub fn suspect(&mut self) {
-        self.suspected = matches!(self.phase, Phase::Loading(_) | Phase::Saved);
+        self.suspected = matches!(self.phase, Phase::Loading(..) | Phase::Saved);
     }
 
     pub fn next_event(&mut self) -> Option<Event> {
@@ -223,7 +225,7 @@ impl Workspace {
             return None;
         }
         let (transaction, errand) = match (&self.phase, &mut self.writer) {
-            (Phase::Loading(_), _) => (self.load_step.take()?, Errand::Load),
+            (Phase::Loading(..), _) => (self.load_step.take()?, Errand::Load),
             (Phase::Saved, _) if self.suspected => (Transaction::default(), Errand::Verify),
             (Phase::Saved, Some(writer)) => match writer.next(&mut self.engine)? {
                 (transaction, true) => (transaction, Errand::Commit((self.clock)())),
@@ -246,7 +248,7 @@ impl Workspace {
             (Errand::Load, Ok(chunks)) => self.go_on_loading(&chunks),
             (_, Ok(_)) => self.committed(errand),
             (_, Err(Fault::Fenced)) => {
-                self.undo_held("another tab took over the workspace");
+                self.undo_held(TAKEN);
                 self.shut(Storage::Elsewhere);
             }
             (Errand::Load, Err(Fault::Denied(reason))) if self.writer.is_none() => {
@@ -261,28 +263,23 @@ impl Workspace {
         }
         if self.is_running() {
             self.collect();
-            self.serve_waiting();
-        }
-    }
-
-    fn serve_waiting(&mut self) {
-        for request in std::mem::take(&mut self.waiting) {
-            // A command that has waited for a store that another tab then took claims it again.
-            if self.is_elsewhere() { self.request(request) } else { self.serve(request) }
+            // They claim nothing: two tabs with commands waiting would take the store from each other for ever.
+            std::mem::take(&mut self.waiting).into_iter().for_each(|request| self.serve(request));
         }
     }
 
     fn load(&mut self) {
         self.engine.clear((self.clock)());
-        self.phase = Phase::Loading(Loader::default());
+        self.phase = Phase::Loading(Loader::default(), (self.clock)());
         self.load_step = Some(Loader::first_transaction());
     }
 
     fn go_on_loading(&mut self, chunks: &[Vec<u8>]) {
-        let Phase::Loading(loader) = &mut self.phase else { return };
+        let Phase::Loading(loader, began) = &mut self.phase else { return };
         match loader.advance(chunks, &mut self.engine) {
             Ok(Progress::Read(transaction)) => self.load_step = Some(transaction),
             Ok(Progress::Loaded(mut writer)) => {
+                writer.spent(((self.clock)() - *began).max(0) as u64);
                 self.writer.iter().for_each(|earlier| writer.succeed(earlier));
                 (self.writer, self.phase) = (Some(writer), Phase::Saved);
                 self.engine.refuse_commands(None);
@@ -323,7 +320,7 @@ impl Workspace {
     /// Answers the held commands with an error. Their data is undone by the reload that follows; what they did to their
     /// connection, such as SELECT or MULTI, can be undone only by closing it.
     fn undo_held(&mut self, reason: &str) {
-        for client in self.outbox.refuse_all(&format!("ERR not saved, so nothing was changed: {reason}")) {
+        for client in self.outbox.refuse_all(&not_saved(reason)) {
             if self.engine_id(client).is_some_and(|id| self.engine.has_state(id)) {
                 self.disconnect(client);
                 self.outbox.ready.push_back(Event::Closed { client });
@@ -333,8 +330,11 @@ impl Workspace {
 
     fn shut(&mut self, storage: Storage) {
         self.engine.clear((self.clock)());
-        let reason = if let Storage::Unreadable { reason } = &storage { reason } else { "another tab has it" };
-        self.engine.refuse_commands(Some(format!("ERR the workspace could not be opened: {reason}").into()));
+        let refusal = match &storage {
+            Storage::Unreadable { reason } => format!("ERR the workspace could not be opened: {reason}"),
+            _ => not_saved(TAKEN),
+        };
+        self.engine.refuse_commands(Some(refusal.into()));
         (self.phase, self.suspected) = (Phase::Shut, false);
         self.report(storage);
     }

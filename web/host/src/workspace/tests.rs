@@ -183,6 +183,18 @@ fn a_tab_that_lost_the_store_cannot_write_to_it_until_it_has_loaded_it_again() {
 }
 
 #[test]
+fn of_two_tabs_loading_at_once_the_later_wins() {
+    let browser = Browser::new();
+    browser.open().run("SET n 1");
+    let mut tabs = [browser.start(), browser.start()];
+    tabs.iter_mut().for_each(|tab| tab.send("INCR n"));
+    for _ in 0..20 {
+        tabs.iter_mut().for_each(|tab| _ = tab.finish(None));
+    }
+    assert_eq!(tabs.map(|tab| tab.replies), [format!("-{} ", not_saved(TAKEN)), ":2 ".into()]);
+}
+
+#[test]
 fn word_of_a_claim_stops_stale_reads_and_an_old_word_does_no_harm() {
     let browser = Browser::new();
     let mut first = browser.open();
