@@ -200,6 +200,11 @@ impl Engine {
         std::mem::take(&mut self.cx.shut_down)
     }
 
+    /// Removes every user and password and keeps the data, for an owner who is locked out.
+    pub fn reset_users(&mut self) {
+        self.cx.reset_users();
+    }
+
     /// Whether a client is in a state that a new connection would not be in.
     pub fn has_state(&self, client: ClientId) -> bool {
         self.cx.clients.get(client).is_some_and(|client| client.has_state())

@@ -77,6 +77,7 @@ test("a mistake on the command line is named", async (t) => {
   for (const [words, cause] of [
     [["--port", String(port)], /is in use/],
     [["--port", "lots"], /--port takes a whole number/],
+    [["--bind", "0.0.0.0", "--port", "lots"], /add --requirepass/],
     [["6379"], /Expected a setting/],
     [["--no-such-thing", "1"], /no-such-thing/],
   ]) {

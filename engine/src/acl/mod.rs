@@ -18,6 +18,7 @@ use crate::clients::Client;
 use crate::clients::pubsub::Topic;
 use crate::error::{Error, Result};
 use crate::resp::{Args, Request};
+use crate::settings::Phase;
 
 pub const DEFAULT_USER: &[u8] = b"default";
 
@@ -125,6 +126,15 @@ impl Ctx {
         self.hang_up_user(name, &|_| true);
         self.guard_all();
         true
+    }
+
+    /// Leaves only the default user, able to do anything with no password.
+    pub(crate) fn reset_users(&mut self) {
+        let names: Vec<_> = self.acl.users.iter().map(|user| user.name.clone()).collect();
+        names.iter().filter(|name| name[..] != *DEFAULT_USER).for_each(|name| _ = self.remove_user(name));
+        _ = self.configure(&[(b"requirepass", b"")], Phase::Running);
+        self.put_user(User::administrator());
+        self.journal.end_unit(false);
     }
 
     pub(crate) fn restore_user(&mut self, saved: Args<'_>) -> Result<()> {

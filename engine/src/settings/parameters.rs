@@ -198,7 +198,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("prefetch-batch-max-size", "16", Int(0, 128)).hidden(),
     row("proc-title-template", "{title} {listen-addr} {server-mode}", Custom(special::title_template)),
     row("propagation-error-behavior", "ignore", Choice(&["ignore", "panic", "panic-on-replicas"])),
-    row("protected-mode", "yes", Switch),
+    row("protected-mode", "yes", Switch).consulted(),
     row("proto-max-bulk-len", "536870912", BUFFER).apply(|s, n| s.proto_max_bulk_len = n as u64),
     row("rdb-del-sync-files", "no", Switch),
     row("rdb-key-save-delay", "0", SIGNED).hidden().apply(|s, n| s.durability.key_delay_micros = n),

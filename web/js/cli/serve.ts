@@ -65,6 +65,10 @@ function attach(db: Database, server: Server, socket: Socket): void {
 export async function serve(words: string[]): Promise<void> {
   const { port = "6379", bind = "127.0.0.1", "data-limit": limit, seed, ...settings } = readSettings(words);
   if (bind === "") throw new Error("--bind takes an address");
+  const isLoopback = /^(127(\.\d+){3}|::1|localhost)$/.test(bind);
+  if (!isLoopback && !settings.requirepass && settings["protected-mode"]?.toLowerCase() !== "no") {
+    throw new Error(`Anyone who can reach ${bind} could use the data: add --requirepass, or --protected-mode no`);
+  }
   const address = { port: wholeNumber("port", port, 65535), host: bind };
   const db = await open({
     settings: { "enable-debug-command": "no", port, bind, ...settings },

@@ -104,7 +104,8 @@ impl Workspace {
 
     pub fn request(&mut self, request: Request) {
         let elsewhere = self.storage == Some(Storage::Elsewhere);
-        let claims = matches!(request, Request::Claim) || (matches!(request, Request::Send { .. }) && elsewhere);
+        let claims = matches!(request, Request::Claim | Request::ResetUsers)
+            || (matches!(request, Request::Send { .. }) && elsewhere);
         if claims && matches!(self.phase, Phase::Shut) {
             self.load();
         }
@@ -132,7 +133,8 @@ impl Workspace {
                 self.outbox.hold(Event::View { id, view });
                 self.looked = true;
             }
-            Request::Claim => {}
+            Request::ResetUsers if !matches!(self.phase, Phase::Shut) => self.engine.reset_users(),
+            Request::ResetUsers | Request::Claim => {}
             Request::Close => self.closing = true,
         }
         self.collect();

@@ -252,6 +252,17 @@ fn storage_follows_the_data_and_not_its_history() {
 }
 
 #[test]
+fn resetting_the_users_ends_a_lock_out_for_good() {
+    let browser = Browser::new();
+    browser.open().run("SET k v\nACL SETUSER ann on >pw\nCONFIG SET requirepass lost\nACL SETUSER default off -@all");
+    let mut tab = browser.open();
+    assert_eq!(tab.run("GET k"), "-NOAUTH Authentication required.");
+    tab.request(Request::ResetUsers);
+    assert_eq!(tab.run("GET k"), "$1 v");
+    assert_eq!(browser.open().run("GET k\nACL USERS"), "$1 v *1 $7 default");
+}
+
+#[test]
 fn closing_waits_for_the_last_commit() {
     let browser = Browser::new();
     let mut tab = browser.open();

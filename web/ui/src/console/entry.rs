@@ -4,6 +4,7 @@ use super::catalog::Catalog;
 use super::help::help;
 use super::script::{Cause, Fault};
 use super::scrollback::{Body, Entry, FOLD_LINES, Note};
+use super::unlock::{Unlock, is_denial};
 use crate::controls::{Icon, Look, button, tag};
 use crate::i18n::Language;
 use glasskey_protocol::format::{Escapes, Kind, Layout, Options, layout};
@@ -93,8 +94,10 @@ pub fn Printed(Props { entry, catalog, escapes, language }: &Props) -> Html {
     });
     let advice = if *fold + 1 == FOLDS.len() { text.ask_for_less() } else { "" };
     let more = hidden.map(|hidden| more(hidden + advice));
+    let is_denied = matches!(&entry.body, Some(Body::Reply { value, .. }) if is_denial(value));
+    let unlock = is_denied.then(|| html! { <Unlock language={*language} /> });
     let class = if matches!(entry.body, Some(Body::Push(_))) { "gk-entry gk-push" } else { "gk-entry" };
-    html! { <div {class}>{echo}<div class="gk-reply">{body}</div>{more}</div> }
+    html! { <div {class}>{echo}<div class="gk-reply">{body}</div>{more}{unlock}</div> }
 }
 
 /// Shares `max_bytes` among however many lines there turn out to be.

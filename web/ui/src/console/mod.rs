@@ -15,6 +15,7 @@ mod runner;
 mod script;
 mod scrollback;
 mod session;
+mod unlock;
 
 pub(crate) use desk::Desk;
 pub(crate) use panel::Consoles;
