@@ -110,6 +110,7 @@ fn filters_are_sized_as_redisbloom_sizes_them() {
         BF.RESERVE tiny 0.000125 1 -> OK
         BF.DEBUG tiny -> ['size:0' 'bytes:8 bits:64 hashes:14 hashwidth:64 capacity:1 size:0 ratio:6.25e-05']
         TYPE big -> MBbloom--
+        SCAN 0 MATCH big TYPE MBbloom-- COUNT 100 -> ['0' ['big']]
         OBJECT ENCODING big -> 'raw'
         CONFIG SET bf-error-rate 0.9 bf-initial-size 7 bf-expansion-factor 0 -> OK
         CONFIG GET bf-error-rate -> ['bf-error-rate' '0.25']
@@ -357,6 +358,7 @@ fn modules_are_listed_and_missing_ones_are_named() {
         VSIMS -> ERR unknown command 'VSIMS'"
     ));
     assert_eq!(server.call("HELLO").items().last(), Some(&server.call("MODULE LIST")));
+    assert!(brief(&server.call("INFO modules")).contains("module:name=bf,ver=80800,"));
     assert_eq!(server.call("ACL CAT bloom").items().len(), 11);
     for line in ["MODULE LOAD x", "MODULE LOADEX x", "MODULE UNLOAD bf"] {
         assert!(brief(&server.call(line)).starts_with("ERR modules cannot be loaded"));

@@ -2,6 +2,7 @@
 
 use super::{Hundredths, Report};
 use crate::clients::pubsub::Topic;
+use crate::commands::module::BUILT_IN;
 use crate::keyspace::eviction::STARTUP_MEMORY;
 use crate::{Ctx, REDIS_VERSION};
 
@@ -24,6 +25,13 @@ pub fn server(cx: &Ctx, report: &mut Report) {
         ("io_threads_active", 0),
     ]);
     report.field("config_file", &"");
+}
+
+pub fn modules(_: &Ctx, report: &mut Report) {
+    for (name, version) in BUILT_IN {
+        report
+            .field("module", &format_args!("name={name},ver={version},api=1,filters=0,usedby=[],using=[],options=[]"));
+    }
 }
 
 pub fn memory(cx: &Ctx, report: &mut Report) {

@@ -56,7 +56,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("Replication", durability::replication),
     ("CPU", general::cpu),
     ("Hotkeys", calls::hot_keys),
-    ("Modules", |_, _| {}),
+    ("Modules", general::modules),
     ("Commandstats", calls::commands),
     ("Errorstats", calls::errors),
     ("Latencystats", calls::latencies),
