@@ -43,7 +43,7 @@ fn scan(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         }
         if cx.is_expired(object) {
             expired.push(object.key().to_vec());
-        } else if type_name.as_deref().is_none_or(|name| name == object.kind().name().as_bytes()) {
+        } else if type_name.as_deref().is_none_or(|name| name.eq_ignore_ascii_case(object.kind().name().as_bytes())) {
             out.bulk(object.key());
             found += 1;
         }
