@@ -70,6 +70,7 @@ impl<'a> Duel<'a> {
         let miscounts = has(args, "AUTH") || name(args).ends_with("subscribe") && args.len() != 2;
         let garbles_exec = miscounts && self.queued.contains_key(client);
         if garbles_exec
+            || is_answered_twice(args)
             || self.ranges_mixed_scores_by_member(client, args)?
             || self.takes_id_from_clock(client, args)?
         {
@@ -260,6 +261,14 @@ impl<'a> Duel<'a> {
     fn exchange(&mut self, client: &'static str, commands: &[Command]) -> Verdict<[Arrivals; 2]> {
         self.referee.ask(client, Role::Probe, commands.into())
     }
+}
+
+/// Redis 8.8 replies with the old value, and then again with an error, when SET has GET and a malformed digest.
+fn is_answered_twice(args: &Command) -> bool {
+    let is_digest_test = |word: &[u8]| word.eq_ignore_ascii_case(b"IFDEQ") || word.eq_ignore_ascii_case(b"IFDNE");
+    name(args) == "set"
+        && has(args, "GET")
+        && args.windows(2).any(|pair| is_digest_test(&pair[0]) && pair[1].len() != 16)
 }
 
 fn picks_at_random(name: &str) -> bool {
