@@ -10,10 +10,8 @@ from rq import Queue, Retry, SimpleWorker
 
 
 class Worker(SimpleWorker):
-    def unsubscribe(self):
-        # RQ wakes its listener and only then tells it to stop, so on any server it sometimes sleeps another minute.
-        self.pubsub_thread.sleep_time = 0.05
-        super().unsubscribe()
+    def subscribe(self):
+        """Takes no remote commands: on any server, RQ sometimes needs a minute to stop listening for them."""
 
 
 class Clients(unittest.TestCase):

@@ -365,13 +365,17 @@ fn a_store_in_the_first_format_opens_whole() {
             ("listpackex", "HPTTL @ FIELDS 2 f g", "*2 :200000 :-1"),
             ("hashtable", "HSTRLEN @ f", ":900"),
             ("skiplist", "ZRANGE @ 0 -1 WITHSCORES", "*4 $1 a $4 -inf $1 b $3 1.5"),
+            ("stream", "XPENDING @ g", "*4 :1 $3 1-1 $3 1-1 *1 *2 $3 ann $1 1"),
+            ("sliced-array", "ARGET @ 5000000000", "$3 far"),
         ] {
             let lines = format!("OBJECT ENCODING @\n{read}").replace('@', &format!("{from}:{encoding}"));
             assert_eq!(tab.run(&lines), format!("${} {encoding} {expected}", encoding.len()));
         }
+        let others = "BF.MEXISTS @:bloom in out\nPFCOUNT @:hll\nFCALL @ 0\nACL DRYRUN @ GET mine".replace('@', from);
+        assert_eq!(tab.run(&others), "*2 :1 :0 :3 :7 +OK");
     }
     assert_eq!(
         tab.run("DBSIZE\nSELECT 3\nGET far\nCONFIG GET lfu-log-factor"),
-        ":18 +OK $4 away *2 $14 lfu-log-factor $1 7"
+        ":26 +OK $4 away *2 $14 lfu-log-factor $1 7"
     );
 }
