@@ -223,9 +223,11 @@ impl<'a> Referee<'a> {
     fn hear_others(&mut self, messages: Messages) -> Verdict {
         for other in self.real.clients() {
             let [mut real, mut ours] = self.receive(&other, 0);
-            // Redis sends a long backlog over several turns of its loop.
-            if self.pace == Pace::Pipelined && messages == Messages::Exact && real.values.len() < ours.values.len() {
-                real.append(self.real.expect(&other, ours.values.len() - real.values.len()));
+            // A long backlog arrives in several pieces.
+            if self.pace == Pace::Pipelined && messages == Messages::Exact && real.values.len() != ours.values.len() {
+                let due = real.values.len().max(ours.values.len());
+                real.append(self.real.expect(&other, due - real.values.len()));
+                ours.append(self.ours.expect(&other, due - ours.values.len()));
                 [&mut real, &mut ours].into_iter().for_each(|all| leeway::order_patterns(&mut all.values));
             }
             let woke = !real.is_empty() && self.blocked.remove(&other[..]);

@@ -29,7 +29,8 @@ fn wasm() {
 fn check_all(target: Target) {
     let filter = env::var("SCRIPT").unwrap_or_default();
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).unwrap();
-    let wanted = |path: &PathBuf| name(path).ends_with(".redis") && name(path).contains(&filter);
+    let can_play = |name: &str| name.ends_with(".redis") && (target != Target::Redis || name != "modules.redis");
+    let wanted = |path: &PathBuf| can_play(name(path)) && name(path).contains(&filter);
     let paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).filter(wanted).collect();
     assert!(!paths.is_empty(), "no script's name contains {filter:?}");
     let queue = Mutex::new(paths);

@@ -36,7 +36,8 @@ pub fn row(language: Language, row: &Row, marks: Marks, onclick: Callback<MouseE
             said.extend([info.kind.clone(), length(language, info)]);
             said.extend(ttl.as_ref().map(|left| text.expires(left)));
             (
-                type_badge(&info.kind, &info.kind),
+                // A module type's name is too long for the column.
+                type_badge(&info.kind, if info.kind == "MBbloom--" { "bloom" } else { &info.kind }),
                 ttl,
                 if info.kind == "string" { size(info.len) } else { number(info.len) },
             )
