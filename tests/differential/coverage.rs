@@ -28,7 +28,11 @@ impl Coverage {
                     && let Some(row) = row_of(args)
                     && ![NO_REPLY, "QUEUED"].contains(&first_line)
                 {
-                    coverage.count(row.name, first_line.starts_with("(error)"));
+                    // For a report such as INFO, redis-cli prints an error bare.
+                    coverage.count(
+                        row.name,
+                        ["(error)", "ERR ", "NOPERM "].iter().any(|mark| first_line.starts_with(mark)),
+                    );
                 }
             }
         }

@@ -60,8 +60,8 @@ mod throttle;
 mod transactions;
 mod users;
 
-use crate::table::Group;
 use crate::table::flags::acl;
+use crate::table::{Command, Group};
 
 /// What every file of commands needs.
 pub mod prelude {
@@ -94,10 +94,25 @@ pub(crate) static GROUPS: &[Group] = &[
     Group { name: "transactions", acl: acl::TRANSACTION, rows: &[transactions::ROWS] },
     Group { name: "scripting", acl: acl::SCRIPTING, rows: scripting::ROWS },
     Group { name: "connection", acl: acl::CONNECTION, rows: &[connection::ROWS, connection::client::ROWS] },
-    Group { name: "server", acl: 0, rows: &[users::ROWS, command::ROWS, monitor::ROWS] },
     Group { name: "cluster", acl: 0, rows: &[cluster::ROWS] },
-    Group { name: "server", acl: 0, rows: &[persistence::ROWS, replication::ROWS, cluster::SERVER_ROWS] },
-    Group { name: "server", acl: 0, rows: &[server::ROWS, config::ROWS, debug::ROWS, info::ROWS, module::ROWS] },
-    Group { name: "server", acl: 0, rows: diagnostics::ROWS },
-    Group { name: "server", acl: 0, rows: &[lolwut::ROWS] },
+    Group { name: "server", acl: 0, rows: SERVER },
+];
+
+const SERVER: &[&[Command]] = &[
+    cluster::SERVER_ROWS,
+    command::ROWS,
+    config::ROWS,
+    debug::ROWS,
+    diagnostics::hot_keys::ROWS,
+    diagnostics::latency::ROWS,
+    diagnostics::memory::ROWS,
+    diagnostics::slow_log::ROWS,
+    info::ROWS,
+    lolwut::ROWS,
+    module::ROWS,
+    monitor::ROWS,
+    persistence::ROWS,
+    replication::ROWS,
+    server::ROWS,
+    users::ROWS,
 ];
