@@ -172,8 +172,7 @@ impl Ctx {
         if row.is_some_and(|row| row.name == "exec") {
             self.client().transaction = None;
             self.unwatch(id);
-            let reason = error.text().strip_prefix(b"ERR ").unwrap_or(error.text());
-            let abort = Error::join(&[b"EXECABORT Transaction discarded because of: ", reason]);
+            let abort = error.aborting_exec();
             self.count_rejection(row, &abort);
             out.error(&abort);
             return;

@@ -35,6 +35,13 @@ impl Error {
         Self::join(&[b"ERR wrong number of arguments for '", command.as_bytes(), b"' command"])
     }
 
+    /// This error as the reason why EXEC ran nothing.
+    #[cold]
+    pub fn aborting_exec(&self) -> Self {
+        let reason = self.text().strip_prefix(b"ERR ").unwrap_or(self.text());
+        Self::join(&[b"EXECABORT Transaction discarded because of: ", reason])
+    }
+
     pub fn text(&self) -> &[u8] {
         &self.0
     }

@@ -5,7 +5,6 @@ use crate::glob;
 use crate::settings::{Phase, is_password};
 
 const FLAGS: u32 = ADMIN | NOSCRIPT | LOADING | STALE;
-pub const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
 
 pub const ROWS: &[Command] =
     &[Command::container("config").doc("2.0.0", "That of the subcommand", "Read and change settings.").subcommands(&[

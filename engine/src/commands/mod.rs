@@ -73,6 +73,10 @@ pub mod prelude {
     pub use crate::table::flags::*;
     pub use crate::table::{Command, Keys, Outcome};
     pub use crate::types::{Element, Kind, Limits, Value};
+
+    /// Tips that tell a cluster client to send a command everywhere, and to expect success from all.
+    pub const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
+    pub const ALL_SHARDS: &str = "request_policy:all_shards response_policy:all_succeeded";
 }
 
 pub(crate) static GROUPS: &[Group] = &[

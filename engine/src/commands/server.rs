@@ -5,8 +5,6 @@ use super::prelude::*;
 use crate::DATABASES;
 use crate::number::parse_int;
 
-const ALL_SHARDS: &str = "request_policy:all_shards response_policy:all_succeeded";
-
 pub const ROWS: &[Command] = &[
     Command::new("dbsize", 1, |cx, _, out| Ok(out.count(cx.keys().len())))
         .flags(READONLY | FAST)

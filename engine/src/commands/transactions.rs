@@ -49,8 +49,7 @@ fn exec(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
         return Ok(out.null_array());
     }
     if transaction.growth > 0 {
-        let abort = |error: Error| Error::join(&[b"EXECABORT Transaction discarded because of: ", error.text()]);
-        cx.reserve(transaction.growth as u64).map_err(abort)?;
+        cx.reserve(transaction.growth as u64).map_err(|error| error.aborting_exec())?;
     }
     cx.may_block = false;
     out.array(transaction.queue.len());

@@ -6,7 +6,6 @@ use crate::table;
 
 const OPEN: u32 = NOSCRIPT | LOADING | STALE;
 const GUARDED: u32 = ADMIN | OPEN;
-const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
 
 pub const ROWS: &[Command] = &[Command::container("acl")
     .doc("6.0.0", "That of the subcommand", "Manage users and what they may do.")

@@ -78,10 +78,6 @@ impl Stream {
         Some(result)
     }
 
-    pub fn edit_groups(&mut self, edit: &mut dyn FnMut(&mut Group)) {
-        edit_each(&mut self.groups, &mut self.group_memory, edit);
-    }
-
     /// Deals with the groups' references to an entry that is about to be deleted. False if it must stay.
     pub fn release(&mut self, id: Id, references: References) -> bool {
         references.release(id, &mut self.groups, &mut self.group_memory)

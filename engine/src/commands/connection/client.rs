@@ -6,7 +6,6 @@ use crate::commands::prelude::*;
 
 const OWN: u32 = NOSCRIPT | LOADING | STALE;
 const OTHERS: u32 = ADMIN | OWN;
-const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
 
 pub const ROWS: &[Command] = &[Command::container("client")
     .doc("2.4.0", "That of the subcommand", "Look at and manage connections.")

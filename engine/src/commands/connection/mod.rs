@@ -14,11 +14,11 @@ use client::printable;
 const ANY_TIME: u32 = NOSCRIPT | LOADING | STALE | FAST | NO_AUTH | ALLOW_BUSY;
 
 pub const ROWS: &[Command] = &[
-    Command::new("ping", -1, ping)
-        .flags(FAST | WHILE_SUBSCRIBED)
-        .tips("request_policy:all_shards response_policy:all_succeeded")
-        .syntax("[message]")
-        .doc("1.0.0", "O(1)", "Check that the server answers."),
+    Command::new("ping", -1, ping).flags(FAST | WHILE_SUBSCRIBED).tips(ALL_SHARDS).syntax("[message]").doc(
+        "1.0.0",
+        "O(1)",
+        "Check that the server answers.",
+    ),
     Command::new("echo", 2, |_, mut args, out| Ok(out.bulk(args.word()?)))
         .flags(LOADING | STALE | FAST)
         .syntax("message")

@@ -22,9 +22,11 @@ pub const ROWS: &[Command] =
         })
         .tips(REPORT)
         .doc("4.0.0", "O(1)", "Get the allocator's own report, which Glasskey's does not make."),
-        Command::new("memory|purge", 2, |_, _, out| Ok(out.ok()))
-            .tips("request_policy:all_shards response_policy:all_succeeded")
-            .doc("4.0.0", "O(1)", "Ask the allocator to give back spare pages. WebAssembly has no way to."),
+        Command::new("memory|purge", 2, |_, _, out| Ok(out.ok())).tips(ALL_SHARDS).doc(
+            "4.0.0",
+            "O(1)",
+            "Ask the allocator to give back spare pages. WebAssembly has no way to.",
+        ),
         Command::new("memory|stats", 2, stats).tips(REPORT).doc("4.0.0", "O(1)", "Break down the memory in use."),
         Command::new("memory|usage", -3, usage)
             .flags(READONLY)

@@ -1,6 +1,5 @@
 //! SLOWLOG.
 
-use crate::commands::config::ALL_NODES;
 use crate::commands::prelude::*;
 use crate::number::parse_int;
 use crate::table;

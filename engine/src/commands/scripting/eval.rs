@@ -6,7 +6,6 @@ use crate::script::Cache;
 
 const BY_TEXT: &str = "script numkeys:int [key...] [arg...]";
 const BY_SHA: &str = "sha1 numkeys:int [key...] [arg...]";
-const ALL_NODES: &str = "request_policy:all_nodes response_policy:all_succeeded";
 
 pub const ROWS: &[Command] = &[
     runner("eval", eval::<false>).syntax(BY_TEXT).doc("2.6.0", COST, "Run a Lua script, with nothing in between."),

@@ -8,7 +8,6 @@ use crate::script::{Functions, Library, Policy, flags};
 use crate::{glob, table};
 
 const CALL: &str = "function numkeys:int [key...] [arg...]";
-const ALL_SHARDS: &str = "request_policy:all_shards response_policy:all_succeeded";
 const PER_FUNCTION: &str = "O(N) for N functions";
 const ENGINE: &str = "LUA";
 

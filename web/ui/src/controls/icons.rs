@@ -16,11 +16,9 @@ impl Icon {
     pub const COMPASS: Self = Self("M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM10.5 5.5 9.2 9.2l-3.7 1.3 1.3-3.7z");
     pub const DATABASE: Self = Self("M3 4c0-2.7 10-2.7 10 0S3 6.7 3 4v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0");
     pub const ERASE: Self = Self("M2.5 4h11M2.5 8h7M2.5 12h5M10.5 10.5l3 3M13.5 10.5l-3 3");
-    pub const MINUS: Self = Self("M3 8h10");
     pub const MOON: Self = Self("M13.5 9.5A6 6 0 1 1 6.5 2.5a5 5 0 0 0 7 7z");
     pub const PLAY: Self = Self("M5 3v10l8-5z");
     pub const PLUS: Self = Self("M8 3v10M3 8h10");
-    pub const SEARCH: Self = Self("M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5 14 14");
     pub const STOP: Self = Self("M4 4h8v8H4z");
     pub const SUN: Self = Self(
         "M8 5.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1M3.4 3.4l.7.7M11.9 11.9l.7.7M3.4 12.6l.7-.7M11.9 4.1l.7-.7",
