@@ -7,6 +7,7 @@ use crate::clients::tracking::Tracker;
 use crate::clients::watch::Watchers;
 use crate::clients::{Client, ClientId, Clients};
 use crate::error::Error;
+use crate::inspect::witness::Witness;
 use crate::journal::Journal;
 use crate::keyspace::Keyspace;
 use crate::meters::Meters;
@@ -42,6 +43,7 @@ pub struct Ctx {
     pub(crate) disk: Disk,
     pub(crate) replication: Replication,
     pub(crate) shut_down: bool,
+    pub(crate) witness: Witness,
     pub(crate) watchers: Watchers,
     pub(crate) blocking: Blocking,
     pub(crate) call: Call,
@@ -116,6 +118,7 @@ impl Ctx {
             background_random: random.fork(),
             random,
             journal: Journal::default(),
+            witness: Witness::default(),
             watchers: Watchers::default(),
             blocking: Blocking::default(),
             call: Call::default(),

@@ -4,6 +4,7 @@ use crate::Ctx;
 use crate::clients::{ClientId, may_write};
 use crate::context::Call;
 use crate::error::{Error, Result};
+use crate::inspect::witness::chief_key;
 use crate::resp::{Args, Parsed, Reply};
 use crate::table::flags::*;
 use crate::table::{self, Row};
@@ -56,6 +57,7 @@ impl Ctx {
                 Ok(Parsed::Command(words, len)) => {
                     if !words.is_empty() {
                         let mark = out.mark();
+                        self.witness.ends_input = used + len == input.len();
                         self.dispatch(words, &mut out);
                         if self.client().postponed {
                             break;
@@ -203,6 +205,8 @@ impl Ctx {
         let caller = std::mem::take(&mut self.call);
         let (db, mark) = (self.db, out.mark());
         let (began, replied) = (self.begin_measure(), out.bytes().len());
+        let is_console = self.client().label.is_some();
+        let begun = if is_console || self.witness.is_alert() { self.begin_deed(row, &words) } else { None };
         let mut args = words.clone();
         args.split(row.depth);
         self.clients.untouched = self.client().no_touch && row.name != "touch";
@@ -214,6 +218,8 @@ impl Ctx {
             self.note_mishap(row, &words, &error);
             out.rewind(mark);
             out.error(&error);
+        } else if let Some(begun) = begun {
+            self.end_deed(*begun, &out.bytes()[replied..]);
         }
         out.enforce_limit(false);
         let Call { wrote, journalled } = std::mem::replace(&mut self.call, caller);
@@ -222,18 +228,17 @@ impl Ctx {
         }
         self.end_measure(row, &words, began, out.bytes().len().saturating_sub(replied));
         self.observe_call(row, &words);
-        if self.client().label.is_some() {
+        if is_console {
             self.follow(row, words);
         }
     }
 
     /// Notes what a console's command was about, for the inspector.
     fn follow(&mut self, row: &Row, mut words: Args<'_>) {
-        let keys = row.find_keys(words.clone());
-        let key = keys.iter().find(|(_, flags)| flags & (INSERT | UPDATE) != 0).or(keys.first());
+        let key = chief_key(&row.find_keys(words.clone()));
         if key.is_some() || row.is(PUBSUB) {
             let (command, group, db) = (row.name.into(), row.group.name.into(), self.db as u32);
-            let key = key.map(|(key, _)| key.to_vec().into());
+            let key = key.map(|key| key.to_vec().into());
             self.client().focus = Some(Focus { command, group, db, key, arguments: Focus::sample(&mut words) });
         }
     }

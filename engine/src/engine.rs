@@ -293,6 +293,7 @@ impl Engine {
         self.cx.set_time(now);
         (0..DATABASES).for_each(|db| self.cx.flush(db));
         self.cx.abandon_snapshot();
+        self.cx.witness.forget();
         self.cx.scripts.functions = Default::default();
         self.cx.reset_settings();
         self.cx.forget_users();

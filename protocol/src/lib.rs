@@ -1,6 +1,8 @@
 //! What the engine, the worker and the page share. It depends on none of them.
 
+mod compact;
 pub mod damage;
+pub mod drawing;
 pub mod format;
 pub mod hint;
 pub mod message;

@@ -3,6 +3,7 @@
 mod bitmap;
 mod browsers;
 mod catalog;
+pub(crate) mod drawing;
 mod element;
 mod index;
 mod listing;
@@ -19,6 +20,7 @@ mod structure;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub(crate) mod witness;
 mod work;
 
 use crate::types::{Object, ValueRef};
@@ -51,6 +53,7 @@ impl Inspector {
             Query::Tree(query) => self.browsers.tree(cx, query),
             Query::Memory(query) => self.browsers.memory(cx, query),
             Query::Key(query) => View::Key(self.key(cx, query).map(Box::new)),
+            Query::Drawing(query) => View::Drawing(Box::new(cx.view_drawing(query))),
             Query::Element(query) => View::Element(Box::new(element::element(cx, query))),
             Query::Names(query) => View::Names(names::names(cx, query)),
             Query::Position => View::Position(cx.journal.position),

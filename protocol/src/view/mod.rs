@@ -17,6 +17,7 @@ pub use pubsub::*;
 pub use tree::*;
 
 use crate::Bytes;
+use crate::drawing::{DrawingQuery, DrawingView};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +27,7 @@ pub enum Query {
     Tree(TreeQuery),
     Memory(MemoryQuery),
     Key(KeyQuery),
+    Drawing(#[serde(with = "crate::compact")] Box<DrawingQuery>),
     Element(ElementQuery),
     Names(NamesQuery),
     PubSub,
@@ -45,6 +47,7 @@ pub enum View {
     Memory(Box<MemoryView>),
     /// None if there is no such key.
     Key(Option<Box<KeyView>>),
+    Drawing(#[serde(with = "crate::compact")] Box<DrawingView>),
     Element(Box<ElementView>),
     Names(NamesView),
     PubSub(PubSubView),
@@ -59,6 +62,7 @@ impl View {
     pub fn is_partial(&self) -> bool {
         match self {
             Self::Key(Some(key)) => key.page.is_stale,
+            Self::Drawing(view) => view.is_partial,
             Self::Tree(tree) => tree.busy,
             Self::Memory(view) => view.progress.is_some(),
             _ => false,

@@ -5,7 +5,7 @@
 //! or [`controls::use_css`].
 
 #[macro_use]
-pub mod i18n;
+extern crate glasskey_language;
 
 pub mod console;
 pub mod controls;
@@ -13,12 +13,12 @@ mod countdown;
 pub mod editors;
 pub mod files;
 mod guide;
+pub mod i18n;
 pub mod inspector;
 pub mod keys;
 mod monitor;
 mod mount;
 mod preferences;
-mod readable;
 mod reference;
 pub mod selection;
 pub mod share;
@@ -27,3 +27,5 @@ pub mod spaces;
 pub mod theme;
 mod visualizers;
 pub mod workspace;
+
+use glasskey_language::readable;

@@ -1,6 +1,6 @@
 //! The one entry point, shared by the site and by embeds. `web/js/runtime/mount.js` documents the options.
 
-use crate::i18n::Language;
+use crate::i18n::{self, Language};
 use crate::shell::{App, AppProps};
 use crate::spaces::Spaces;
 use crate::theme::Theme;
@@ -36,7 +36,7 @@ pub struct Options {
 
 impl Options {
     pub fn language(&self) -> Language {
-        self.language.as_deref().map_or_else(Language::preferred, Language::from_tag)
+        self.language.as_deref().map_or_else(i18n::preferred, Language::from_tag)
     }
 }
 

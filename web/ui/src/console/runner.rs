@@ -5,19 +5,12 @@ use super::history::has_password;
 use super::scrollback::{Body, Note};
 use super::{Desk, Job, script};
 use crate::i18n::Language;
+pub use glasskey_drawings::{Command, command};
 use std::rc::Rc;
 use yew::prelude::*;
 
 strings! {
     unanswered: "The command did not finish. The console says why.", "命令没有完成，原因见控制台。";
-}
-
-/// A command's arguments, the name first.
-pub type Command = Vec<Vec<u8>>;
-
-/// Builds a [`Command`] from text and bytes: `command(&[&"SETBIT", &key, &offset.to_string(), &"1"])`.
-pub fn command(words: &[&dyn AsRef<[u8]>]) -> Command {
-    words.iter().map(|word| word.as_ref().to_vec()).collect()
 }
 
 /// Runs commands in the active console, echoed as if typed. If that console is subscribed, blocked or in a

@@ -28,7 +28,7 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
     let chosen_theme = use_state(|| options.theme.or_else(Theme::remembered));
     let (language, theme) = (*chosen_language, chosen_theme.unwrap_or(use_system_theme()));
     let onlanguage = Callback::from(move |language: Language| {
-        language.remember();
+        crate::i18n::remember(language);
         chosen_language.set(language);
     });
     let ontheme = Callback::from(move |theme: Theme| {

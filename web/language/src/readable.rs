@@ -1,6 +1,6 @@
 //! Names, numbers and times, written for people.
 
-use crate::i18n::Language;
+use crate::{Language, strings};
 use glasskey_protocol::view::{Excerpt, KeyInfo};
 use glasskey_protocol::words::{Escapes, double_quoted, is_visible};
 

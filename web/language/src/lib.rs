@@ -1,7 +1,6 @@
 //! The language table. Each module declares its own strings with [`strings!`], both languages side by side.
 
-use crate::preferences;
-use yew::prelude::*;
+pub mod readable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Language {
@@ -22,27 +21,12 @@ impl Language {
         self.pick("en", "zh-Hans")
     }
 
-    /// The visitor's last choice, or else the browser's language.
-    pub fn preferred() -> Self {
-        let tag = preferences::load("language").or_else(|| gloo_utils::window().navigator().language());
-        Self::from_tag(&tag.unwrap_or_default())
-    }
-
-    pub fn remember(self) {
-        preferences::save("language", self.tag());
-    }
-
     pub fn pick<T>(self, english: T, chinese: T) -> T {
         match self {
             Self::English => english,
             Self::Chinese => chinese,
         }
     }
-}
-
-#[hook]
-pub fn use_language() -> Language {
-    use_context().unwrap_or_default()
 }
 
 /// Declares `struct Text(Language)` in the calling module, with a method for each string. One without arguments
@@ -57,13 +41,14 @@ pub fn use_language() -> Language {
 /// let text = Text(use_language());
 /// html! { <h2 title={text.members(3)}>{text.keys()}</h2> }
 /// ```
+#[macro_export]
 macro_rules! strings {
     ($($name:ident $(($($argument:ident: $type:ty),+))?: $english:literal, $chinese:literal;)+) => {
         #[derive(Clone, Copy, PartialEq)]
-        pub(crate) struct Text(pub $crate::i18n::Language);
+        pub(crate) struct Text(pub $crate::Language);
 
         impl Text {
-            $(strings!(@method $name $(($($argument: $type),+))?: $english, $chinese);)+
+            $($crate::strings!(@method $name $(($($argument: $type),+))?: $english, $chinese);)+
         }
     };
     (@method $name:ident: $english:literal, $chinese:literal) => {

@@ -1,0 +1,252 @@
+//! Notes the last command on each key that is being drawn, with the key as that command found it.
+//!
+//! A key is watched from when a drawing asks for it or a console names it. The watch dozes off after a number of
+//! commands with nobody asking, so a drawing that has closed, or cannot keep up, costs commands nothing.
+
+use super::drawing::{Moment, Subject, lenses};
+use super::{length, living};
+use crate::clients::secrets::redacted;
+use crate::resp::{Args, Request};
+use crate::table::flags::{INSERT, UPDATE, WRITE};
+use crate::table::{self, Row};
+use crate::{Ctx, DATABASES};
+use glasskey_protocol::Bytes;
+use glasskey_protocol::drawing::{Before, Deed, DrawingQuery, DrawingView, Lens};
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+
+/// Enough for the drawings that can be on screen together, in every tab.
+const MOST_WATCHES: usize = 8;
+/// Between two looks, this many commands are examined, and this many keys drawn as a command found them.
+const PATIENCE: u32 = 256;
+const PORTRAITS: u32 = 4;
+/// The words that are kept of a command too long to keep whole, and the bytes of each.
+const START: (usize, usize) = (4, 64);
+
+#[derive(Default)]
+pub struct Witness {
+    /// Whether the running command is the last that its client has sent. A console's last is the one that will be seen.
+    pub ends_input: bool,
+    /// The most recently used first.
+    watches: Vec<Watch>,
+    patience: u32,
+    portraits: u32,
+    serial: u64,
+    /// The width of the last drawing, for a key that has had none yet.
+    room: u32,
+}
+
+#[derive(Default)]
+struct Watch {
+    query: DrawingQuery,
+    turn: u64,
+    lens: Option<Lens>,
+    first: Cell<u64>,
+    kept: RefCell<Option<Box<dyn Any>>>,
+    deed: Option<Deed>,
+    /// Of the key when it was last seen. Another means that it has changed with no command: a field has expired, say.
+    outline: Option<(usize, usize)>,
+}
+
+/// A command that is under way, and for each watch that it concerns, the key as it was found.
+pub struct Begun {
+    deed: Deed,
+    found: Vec<(u32, Option<Bytes>, Before)>,
+}
+
+/// The key that a command is about: the one that it writes, or else its first.
+pub fn chief_key<'a>(keys: &[(&'a [u8], u32)]) -> Option<&'a [u8]> {
+    keys.iter().find(|(_, flags)| flags & (INSERT | UPDATE) != 0).or(keys.first()).map(|&(key, _)| key)
+}
+
+impl Witness {
+    #[inline]
+    pub fn is_alert(&self) -> bool {
+        self.patience > 0
+    }
+
+    /// For when keys may have changed unseen.
+    pub fn forget(&mut self) {
+        self.watches.iter_mut().for_each(Watch::forget);
+    }
+
+    /// Brings a key's watch to the front, beginning it if need be.
+    fn watch(&mut self, db: u32, key: Option<&[u8]>) -> &mut Watch {
+        let watch = match self.watches.iter().position(|watch| watch.is_on(db, key)) {
+            Some(at) => self.watches.remove(at),
+            None => {
+                let query = DrawingQuery { db, key: key.map(Bytes::from), room: self.room, ..DrawingQuery::default() };
+                Watch { query, ..Watch::default() }
+            }
+        };
+        self.watches.truncate(MOST_WATCHES - 1);
+        self.watches.insert(0, watch);
+        self.patience = PATIENCE;
+        &mut self.watches[0]
+    }
+}
+
+impl Watch {
+    fn key(&self) -> Option<&[u8]> {
+        self.query.key.as_ref().map(|key| &key[..])
+    }
+
+    fn is_on(&self, db: u32, key: Option<&[u8]>) -> bool {
+        (self.query.db, self.key()) == (db, key)
+    }
+
+    fn forget(&mut self) {
+        (self.deed, self.kept) = (None, RefCell::default());
+    }
+
+    fn outline(&self, cx: &Ctx) -> Option<(usize, usize)> {
+        let db = self.query.db as usize;
+        let Some(key) = self.key() else { return Some((cx.keyspace.keys(db).len(), 0)) };
+        living(cx, db, key).map(|object| (length(object.value()), object.encoding() as usize))
+    }
+
+    fn look<'a>(&'a self, cx: &'a Ctx, row: Option<&Row>, words: Args<'a>, moment: Moment<'a>) -> DrawingView {
+        let query = &self.query;
+        let is_typed = matches!(moment, Moment::Before) && cx.clients.current().label.is_some();
+        let aim = Some(&query.aim).filter(|aim| aim.turn == self.turn && !is_typed);
+        let pinned = aim.and_then(|aim| aim.first).inspect(|&first| self.first.set(first));
+        let object = self.key().and_then(|key| living(cx, query.db as usize, key));
+        let calling = row.filter(|_| query.key.is_some());
+        let (lenses, lens) = lenses(object, calling, aim.and_then(|aim| aim.lens), self.lens);
+        if self.lens != Some(lens) && pinned.is_none() {
+            self.first.set(0);
+        }
+        let subject = Subject {
+            cx,
+            query,
+            object,
+            command: row.map_or("", |row| row.name),
+            words,
+            moment,
+            is_pinned: pinned.is_some(),
+            first: &self.first,
+            kept: &self.kept,
+            is_partial: Cell::new(false),
+        };
+        let drawing = subject.draw(lens);
+        DrawingView { turn: self.turn, lenses, lens, drawing, deed: None, is_partial: subject.is_partial.get() }
+    }
+}
+
+impl Ctx {
+    pub(super) fn view_drawing(&mut self, query: &DrawingQuery) -> DrawingView {
+        if query.db as usize >= DATABASES {
+            return DrawingView::default();
+        }
+        (self.witness.room, self.witness.portraits) = (query.room, PORTRAITS);
+        self.witness.watch(query.db, query.key.as_ref().map(|key| &key[..])).query = query.clone();
+        let outline = self.witness.watches[0].outline(self);
+        let watch = &mut self.witness.watches[0];
+        // A limiter's key expires when its funnel has drained, which is no reason to stop drawing the funnel.
+        if std::mem::replace(&mut watch.outline, outline) != outline && watch.lens != Some(Lens::Throttle) {
+            watch.forget();
+        }
+
+        let watch = &self.witness.watches[0];
+        let is_asked = query.aim.turn == watch.turn && !query.aim.ask.is_empty();
+        let deed = watch.deed.as_ref().filter(|_| !is_asked);
+        let asked = Some(&query.aim.ask).filter(|_| is_asked);
+        let mut request = Request::default();
+        let words = asked.or(deed.filter(|deed| !deed.is_cut).map(|deed| &deed.words));
+        words.into_iter().flatten().for_each(|word| request.push(word));
+        let row = match deed {
+            Some(deed) => table::find_full(deed.command.as_bytes()),
+            None => asked.and_then(|words| table::resolve(&request.args()).ok().filter(|row| row.accepts(words.len()))),
+        };
+        let view = watch.look(self, row, request.args(), deed.map_or(Moment::Asked, Moment::After));
+        let view = DrawingView { deed: deed.cloned(), ..view };
+        self.witness.watches[0].lens = Some(view.lens).filter(|_| view.drawing.is_some());
+        view
+    }
+
+    /// Just before a handler runs. None if its command concerns no drawing.
+    #[cold]
+    pub(crate) fn begin_deed(&mut self, row: &'static Row, words: &Args<'_>) -> Option<Box<Begun>> {
+        let (db, is_typed) = (self.db as u32, self.clients.current().label.is_some());
+        // A script's own calls say more than the script does.
+        if row.group.name == "scripting" {
+            return None;
+        }
+        let (keys, witness) = (row.find_keys(words.clone()), &mut self.witness);
+        if is_typed && (row.name == "scan" || !keys.is_empty()) {
+            witness.watch(db, chief_key(&keys));
+        }
+        witness.patience = witness.patience.saturating_sub(1);
+        // FLUSHALL, SWAPDB, MOVE and COPY change keys that they do not name in this database.
+        if witness.patience == 0 || (row.is(WRITE) && (keys.is_empty() || matches!(row.name, "move" | "copy"))) {
+            witness.forget();
+        }
+        if witness.patience == 0 {
+            return None;
+        }
+        let (mut found, mut portraits) = (Vec::new(), witness.portraits);
+        let is_cut = words.size() > Deed::LONGEST;
+        for watch in self.witness.watches.iter().filter(|watch| watch.query.db == db) {
+            let is_concerned = match watch.key() {
+                Some(key) => keys.iter().any(|&(named, _)| named == key),
+                None => row.name == "scan" || !keys.is_empty(),
+            };
+            if !is_concerned {
+                continue;
+            }
+            let before = if !row.is(WRITE) || (portraits == 0 && !(is_typed && self.witness.ends_input)) {
+                Before::Unseen
+            } else {
+                portraits = portraits.saturating_sub(1);
+                watch
+                    .look(self, Some(row), words.clone(), Moment::Before)
+                    .drawing
+                    .map_or(Before::Missing, Before::Drawn)
+            };
+            found.push((db, watch.query.key.clone(), before));
+        }
+        self.witness.portraits = portraits;
+        if found.is_empty() {
+            return None;
+        }
+        let (count, len) = if is_cut { START } else { (usize::MAX, usize::MAX) };
+        let deed = Deed {
+            serial: 0,
+            command: row.name.into(),
+            words: redacted(row, words.clone())
+                .take(count)
+                .map(|word| Bytes::from(&word[..word.len().min(len)]))
+                .collect(),
+            is_cut,
+            reply: Bytes::new(),
+            client: self.clients.peer(self.clients.current().id),
+            time: self.now,
+            wrote: false,
+            before: Before::Unseen,
+        };
+        Some(Box::new(Begun { deed, found }))
+    }
+
+    /// Just after the handler, if it succeeded.
+    #[cold]
+    pub(crate) fn end_deed(&mut self, Begun { mut deed, found }: Begun, reply: &[u8]) {
+        if self.wait.is_some() {
+            return;
+        }
+        self.version += 1;
+        self.witness.serial += 1;
+        (deed.serial, deed.wrote) = (self.witness.serial, self.call.wrote);
+        if reply.len() <= Deed::LONGEST {
+            deed.reply = Bytes::from(reply);
+        }
+        for (db, key, before) in found {
+            let key = key.as_ref().map(|key| &key[..]);
+            let Some(at) = self.witness.watches.iter().position(|watch| watch.is_on(db, key)) else { continue };
+            let outline = self.witness.watches[at].outline(self);
+            let watch = &mut self.witness.watches[at];
+            watch.forget();
+            watch.turn = if deed.client.label.is_some() { deed.serial } else { watch.turn };
+            (watch.outline, watch.deed) = (outline, Some(Deed { before, ..deed.clone() }));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Drawings of the engine's structures. Each is a pure function from a view and a step to a [`Story`], which the page's
+//! one figure component shows.
+
+#[macro_use]
+extern crate glasskey_language;
+
+mod algebra;
+mod array;
+mod bitmap;
+mod bloom;
+mod geo;
+mod hyperloglog;
+mod intset;
+pub mod label;
+mod listpack;
+mod quicklist;
+mod scene;
+mod skiplist;
+#[cfg(test)]
+mod stage;
+mod story;
+mod stream;
+mod string;
+mod table;
+mod telling;
+mod throttle;
+
+pub use scene::*;
+pub use story::*;
+pub use telling::{Occasion, tell};
