@@ -76,6 +76,11 @@ impl Blocking {
         self.deadlines.front().map(|&(when, _)| when)
     }
 
+    /// The clients that are blocked on a key, first come first.
+    pub(crate) fn queue(&self, db: usize, key: &[u8]) -> Option<&VecDeque<ClientId>> {
+        self.waiters[db].get(key)
+    }
+
     fn schedule(&mut self, wait: &Wait, id: ClientId) {
         if let Some(when) = wait.due() {
             self.deadlines.insert(self.deadlines.partition_point(|&other| other < (when, id)), (when, id));

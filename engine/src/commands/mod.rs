@@ -54,9 +54,9 @@ mod scripting;
 mod server;
 mod set;
 mod sorted_set;
-mod stream;
+pub(crate) mod stream;
 mod string;
-mod throttle;
+pub(crate) mod throttle;
 mod transactions;
 mod users;
 

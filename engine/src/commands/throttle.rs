@@ -35,7 +35,19 @@ fn seconds(duration: i128) -> i128 {
     duration / SECOND + i128::from(duration % SECOND >= MILLISECOND)
 }
 
-fn throttle(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+/// A call's numbers.
+pub struct Terms {
+    /// One more than its `max_burst`.
+    pub limit: i128,
+    pub count: i128,
+    pub period: i128,
+    pub quantity: i128,
+    /// What one action costs.
+    pub interval: i128,
+}
+
+/// The words after the command's name: the key and the terms.
+pub fn parse(mut args: Args<'_>) -> Result<(&[u8], Terms)> {
     if !matches!(args.len(), 4 | 5) {
         return Err(failure("Usage: cl.throttle <key> <max_burst> <count per period> <period> [<quantity>]", b""));
     }
@@ -46,6 +58,11 @@ fn throttle(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     if count == 0 || interval == 0 {
         return Err(failure("Zero rates are not supported", b""));
     }
+    Ok((key, Terms { limit, count, period, quantity, interval }))
+}
+
+fn throttle(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    let (key, Terms { limit, quantity, interval, .. }) = parse(args)?;
     let (tolerance, cost) = (i128::from(narrow(interval * limit)?), interval * quantity);
     cx.reserve(key.len() as u64)?;
 

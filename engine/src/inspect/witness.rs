@@ -43,6 +43,7 @@ struct Watch {
     lens: Option<Lens>,
     first: Cell<u64>,
     kept: RefCell<Option<Box<dyn Any>>>,
+    recalled: RefCell<Request>,
     deed: Option<Deed>,
     /// Of the key when it was last seen. Another means that it has changed with no command: a field has expired, say.
     outline: Option<(usize, usize)>,
@@ -126,6 +127,7 @@ impl Watch {
             is_pinned: pinned.is_some(),
             first: &self.first,
             kept: &self.kept,
+            recalled: &self.recalled,
             is_partial: Cell::new(false),
         };
         let drawing = subject.draw(lens);

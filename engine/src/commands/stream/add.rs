@@ -20,7 +20,7 @@ pub const ROWS: &[Command] = &[Command::new("xadd", -5, xadd)
 
 /// The ID that was asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Wanted {
+pub enum Wanted {
     Any,
     At(u64),
     Exactly(Id),
@@ -51,18 +51,18 @@ impl Wanted {
     }
 }
 
-struct Options<'a> {
+pub struct Options<'a> {
     create: bool,
     /// A producer, and its own ID for the message unless the content stands for it.
     sender: Option<(&'a [u8], Option<&'a [u8]>)>,
-    trimming: Option<Trimming>,
-    wanted: Wanted,
+    pub trimming: Option<Trimming>,
+    pub wanted: Wanted,
 }
 
 impl<'a> Options<'a> {
     /// Leaves `args` at the first field.
     #[inline]
-    fn parse(cx: &Ctx, args: &mut Args<'a>) -> Result<Self> {
+    pub fn parse(cx: &Ctx, args: &mut Args<'a>) -> Result<Self> {
         let (mut create, mut sender, mut wanted, mut trim) = (true, None, Wanted::Any, TrimOptions::default());
         while let Some(word) = args.next().filter(|word| until_nul(word) != b"*") {
             match &*Keyword::new(word) {

@@ -4,7 +4,7 @@ use super::deliveries::{Notes, Visit};
 use super::{edit_group, find_group, reply_entry, reply_id};
 use crate::commands::prelude::*;
 use crate::number::parse_int;
-use crate::types::stream::{Entry, Id};
+use crate::types::stream::{Entry, Group, Id, Log};
 
 pub const ROWS: &[Command] = &[
     Command::new("xclaim", -6, xclaim)
@@ -103,40 +103,75 @@ fn xclaim(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     Ok(out.head(mark, |out| out.array(len)))
 }
 
+/// XAUTOCLAIM's walk along the pending entries.
+#[derive(Clone, Copy)]
+pub struct Sweep {
+    pub least: i64,
+    pub most: usize,
+    start: Id,
+    just_id: bool,
+}
+
+pub enum Found<'a> {
+    /// With how often it has been delivered.
+    Due(Entry<'a>, i64),
+    Deleted,
+    Busy,
+}
+
+impl Sweep {
+    /// The words after the consumer.
+    pub fn parse(mut args: Args) -> Result<Self> {
+        let least = int(args.word()?, "min-idle-time", "XAUTOCLAIM")?.max(0);
+        let (start, mut most, mut just_id) = (Id::parse_start(args.word()?)?, 100, false);
+        while let Some(option) = args.keyword() {
+            match &*option {
+                b"count" => {
+                    let count = parse_int(args.word()?).filter(|count| (1..=i64::MAX / 16).contains(count));
+                    most = super::most(count.ok_or(Error::new("ERR COUNT must be > 0"))?);
+                }
+                b"justid" => just_id = true,
+                _ => return Err(Error::SYNTAX),
+            }
+        }
+        Ok(Self { least, most, start, just_id })
+    }
+
+    /// Returns the ID to go on from.
+    pub fn run<'a>(self, group: &Group, log: &'a Log, now: i64, see: &mut dyn FnMut(Id, Found<'a>)) -> Id {
+        let (mut candidates, mut left) = (group.pending().iter_from(&self.start), self.most);
+        for (id, pending) in candidates.by_ref().take(self.most.saturating_mul(ATTEMPTS)) {
+            let found = match log.get(*id) {
+                Some(entry) if pending.has_waited(self.least, now) => Found::Due(entry, pending.count),
+                Some(_) => Found::Busy,
+                None => Found::Deleted,
+            };
+            left -= usize::from(!matches!(found, Found::Busy));
+            see(*id, found);
+            if left == 0 {
+                break;
+            }
+        }
+        candidates.next().map_or(Id::MIN, |&(id, _)| id)
+    }
+}
+
 fn xautoclaim(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let (key, name, consumer, now) = (args.word()?, args.word()?, args.word()?, cx.now);
     let found = find_group(cx, key, name, Access::Read).map(drop);
-    let least = int(args.word()?, "min-idle-time", "XAUTOCLAIM")?.max(0);
-    let (start, mut most, mut just_id) = (Id::parse_start(args.word()?)?, 100, false);
-    while let Some(option) = args.keyword() {
-        match &*option {
-            b"count" => {
-                let count = parse_int(args.word()?).filter(|count| (1..=i64::MAX / 16).contains(count));
-                most = super::most(count.ok_or(Error::new("ERR COUNT must be > 0"))?);
-            }
-            b"justid" => just_id = true,
-            _ => return Err(Error::SYNTAX),
-        }
-    }
+    let sweep @ Sweep { just_id, .. } = Sweep::parse(args.clone())?;
     found?;
     let mut notes = Notes::new(cx, name);
     edit_group(cx, key, name, &mut |group, log| {
         let mut visit = Visit::new(group, key, consumer, now, &mut notes);
         let (mut claimed, mut deleted) = (Vec::new(), Vec::new());
-        let mut candidates = visit.group.pending().iter_from(&start);
-        for (id, pending) in candidates.by_ref().take(most.saturating_mul(ATTEMPTS)) {
-            match log.get(*id) {
-                Some(entry) if pending.has_waited(least, now) => claimed.push((*id, Some((entry, pending.count)))),
-                Some(_) => {}
-                None => claimed.push((*id, None)),
-            }
-            if claimed.len() == most {
-                break;
-            }
-        }
+        let cursor = sweep.run(visit.group, log, now, &mut |id, found| match found {
+            Found::Due(entry, count) => claimed.push((id, Some((entry, count)))),
+            Found::Deleted => claimed.push((id, None)),
+            Found::Busy => {}
+        });
         out.array(3);
-        reply_id(out, candidates.next().map_or(Id::MIN, |&(id, _)| id));
-        drop(candidates);
+        reply_id(out, cursor);
         out.array(claimed.iter().filter(|(_, found)| found.is_some()).count());
         for (id, found) in claimed {
             if let Some((entry, count)) = found {

@@ -38,7 +38,7 @@ fn xdel(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     Ok(out.count(deleted.unwrap_or(0)))
 }
 
-fn parse_options(mut args: Args<'_>) -> Result<(References, Args<'_>)> {
+pub fn parse_options(mut args: Args<'_>) -> Result<(References, Args<'_>)> {
     let (mut references, mut ids) = (None, None);
     while let Some(option) = args.keyword() {
         if *option == *b"ids" && !args.is_empty() {

@@ -1,16 +1,16 @@
 //! Stream commands.
 
-mod add;
-mod claim;
-mod delete;
+pub(crate) mod add;
+pub(crate) mod claim;
+pub(crate) mod delete;
 mod deliveries;
 mod groups;
 mod info;
-mod pending;
-mod range;
-mod read;
+pub(crate) mod pending;
+pub(crate) mod range;
+pub(crate) mod read;
 mod settings;
-mod trim;
+pub(crate) mod trim;
 
 use super::prelude::*;
 use crate::types::Stream;
@@ -60,7 +60,7 @@ fn reply_entries(out: &mut Reply, entries: &mut dyn Iterator<Item = Entry>, most
 }
 
 /// A COUNT for which zero or less means no limit.
-fn most(count: i64) -> usize {
+pub(crate) fn most(count: i64) -> usize {
     usize::try_from(count).ok().filter(|&count| count > 0).unwrap_or(usize::MAX)
 }
 

@@ -38,32 +38,47 @@ fn xack(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     Ok(out.count(acknowledged))
 }
 
+/// XNACK's words after the group.
+pub struct Release {
+    pub ids: Vec<Id>,
+    recount: fn(i64) -> i64,
+    count: Option<i64>,
+    force: bool,
+}
+
+impl Release {
+    pub fn parse(mut args: Args) -> Result<Self> {
+        let recount: fn(i64) -> i64 = match &*Keyword::new(args.word()?) {
+            b"silent" => |count| count.max(1) - 1,
+            b"fail" => |count| count,
+            b"fatal" => |_| i64::MAX,
+            _ => return Err(Error::new("ERR mode must be SILENT, FAIL, or FATAL")),
+        };
+        let (mut ids, mut count, mut force) = (None, None, false);
+        while let Some(option) = args.keyword() {
+            match (&*option, args.is_empty()) {
+                (b"ids", false) => {
+                    let len = parse_int(args.word()?).filter(|len| (1..=i32::MAX.into()).contains(len));
+                    let len = len.ok_or(Error::new("ERR numids must be a positive integer"))? as usize;
+                    ids = Some(args.split(len).ok_or(Error::new("ERR number of IDs doesn't match numids"))?);
+                }
+                (b"retrycount", false) => match args.int()? {
+                    ..0 => return Err(Error::new("ERR Invalid RETRYCOUNT value, must be >= 0")),
+                    given => count = Some(given),
+                },
+                (b"force", _) => force = true,
+                _ => return Err(Error::join(&[b"ERR Unrecognized XNACK option '", option.raw, b"'"])),
+            }
+        }
+        let ids = parse_ids(ids.ok_or(Error::new("ERR syntax error, expected IDS keyword"))?)?;
+        Ok(Self { ids, recount, count, force })
+    }
+}
+
 fn xnack(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let (key, name) = (args.word()?, args.word()?);
     find_group(cx, key, name, Access::Write)?;
-    let recount: fn(i64) -> i64 = match &*Keyword::new(args.word()?) {
-        b"silent" => |count| count.max(1) - 1,
-        b"fail" => |count| count,
-        b"fatal" => |_| i64::MAX,
-        _ => return Err(Error::new("ERR mode must be SILENT, FAIL, or FATAL")),
-    };
-    let (mut ids, mut count, mut force) = (None, None, false);
-    while let Some(option) = args.keyword() {
-        match (&*option, args.is_empty()) {
-            (b"ids", false) => {
-                let len = parse_int(args.word()?).filter(|len| (1..=i32::MAX.into()).contains(len));
-                let len = len.ok_or(Error::new("ERR numids must be a positive integer"))? as usize;
-                ids = Some(args.split(len).ok_or(Error::new("ERR number of IDs doesn't match numids"))?);
-            }
-            (b"retrycount", false) => match args.int()? {
-                ..0 => return Err(Error::new("ERR Invalid RETRYCOUNT value, must be >= 0")),
-                given => count = Some(given),
-            },
-            (b"force", _) => force = true,
-            _ => return Err(Error::join(&[b"ERR Unrecognized XNACK option '", option.raw, b"'"])),
-        }
-    }
-    let (ids, mut released) = (parse_ids(ids.ok_or(Error::new("ERR syntax error, expected IDS keyword"))?)?, 0);
+    let (Release { ids, recount, count, force }, mut released) = (Release::parse(args)?, 0);
     edit_group(cx, key, name, &mut |group, log| {
         for &id in &ids {
             let forced = || (force && log.get(id).is_some()).then_some(0);
@@ -80,6 +95,13 @@ fn xnack(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     Ok(out.count(released))
 }
 
+/// XPENDING's least idle time, first and last IDs and count. Leaves `args` at the consumer.
+pub fn parse_listing(args: &mut Args) -> Result<(i64, Id, Id, i64)> {
+    let least = if args.flag("idle") { args.int()? } else { 0 };
+    let (start, end, count) = (args.word()?, args.word()?, args.int()?);
+    Ok((least, Id::parse_start(start)?, Id::parse_end(end)?, count))
+}
+
 fn xpending(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let (key, name, now) = (args.word()?, args.word()?, cx.now);
     match args.len() {
@@ -87,9 +109,7 @@ fn xpending(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         3..=6 => {}
         _ => return Err(Error::SYNTAX),
     }
-    let least = if args.flag("idle") { args.int()? } else { 0 };
-    let (start, end, count) = (args.word()?, args.word()?, args.int()?);
-    let (start, end) = (Id::parse_start(start)?, Id::parse_end(end)?);
+    let (least, start, end, count) = parse_listing(&mut args)?;
     let group = find_group(cx, key, name, Access::Read)?;
     let consumer = args.next().map(|name| group.consumers().get(name));
     if count <= 0 || matches!(consumer, Some(None)) {

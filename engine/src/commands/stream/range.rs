@@ -27,14 +27,20 @@ fn xlen(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     Ok(out.count(cx.read::<Stream>(args.word()?)?.map_or(0, |stream| stream.log.len())))
 }
 
-fn range(cx: &mut Ctx, mut args: Args, out: &mut Reply, reverse: bool) -> Outcome {
-    let (key, first, second) = (args.word()?, args.word()?, args.word()?);
+/// The words after the key: the least ID, the greatest and the count.
+pub fn parse(mut args: Args, reverse: bool) -> Result<(Id, Id, i64)> {
+    let (first, second) = (args.word()?, args.word()?);
     let (start, end) = if reverse { (second, first) } else { (first, second) };
     let (start, end, mut count) = (Id::parse_start(start)?, Id::parse_end(end)?, i64::MAX);
     while args.flag("count") {
         count = args.int()?;
     }
     args.end()?;
+    Ok((start, end, count))
+}
+
+fn range(cx: &mut Ctx, mut args: Args, out: &mut Reply, reverse: bool) -> Outcome {
+    let (key, (start, end, count)) = (args.word()?, parse(args, reverse)?);
     Ok(match cx.read::<Stream>(key)? {
         None => out.array(0),
         Some(_) if count <= 0 => out.null_array(),

@@ -7,7 +7,7 @@ use crate::error::until_nul;
 use crate::number::parse_int;
 use crate::resp::Request;
 use crate::types::Stream;
-use crate::types::stream::{Group, Id, Log, Pending};
+use crate::types::stream::{Entry, Group, Id, Log, Pending};
 
 pub const ROWS: &[Command] = &[
     Command::new("xread", -4, xread)
@@ -33,19 +33,19 @@ pub const ROWS: &[Command] = &[
 const CLAIM_INTERVAL: i64 = 100;
 
 #[derive(Default)]
-struct Options<'a> {
-    count: i64,
+pub struct Options<'a> {
+    pub count: i64,
     timeout: Option<Timeout>,
     /// The group and the consumer.
-    reader: Option<(&'a [u8], &'a [u8])>,
-    min_idle: Option<i64>,
-    no_ack: bool,
+    pub reader: Option<(&'a [u8], &'a [u8])>,
+    pub min_idle: Option<i64>,
+    pub no_ack: bool,
     keys: Args<'a>,
     ids: Args<'a>,
 }
 
 impl<'a> Options<'a> {
-    fn parse(mut args: Args<'a>, now: i64, in_group: bool) -> Result<Self> {
+    pub fn parse(mut args: Args<'a>, now: i64, in_group: bool) -> Result<Self> {
         let mut options = Self::default();
         let needs_group = |option: &[u8]| match in_group {
             true => Ok(()),
@@ -88,7 +88,7 @@ impl<'a> Options<'a> {
         Ok(Self { keys: args.split(args.len() / 2).unwrap_or_default(), ids: args, ..options })
     }
 
-    fn streams(&self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> + use<'a> {
+    pub fn streams(&self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> + use<'a> {
         self.keys.clone().zip(self.ids.clone())
     }
 }
@@ -123,7 +123,7 @@ fn xread(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
 }
 
 /// The ID that XREAD reads on from.
-fn position(stream: Option<&Stream>, word: &[u8]) -> Result<Id> {
+pub fn position(stream: Option<&Stream>, word: &[u8]) -> Result<Id> {
     match until_nul(word) {
         b"$" => Ok(stream.map_or(Id::MIN, |stream| stream.log.last_id)),
         b"+" => Ok(stream.and_then(|stream| stream.log.last()?.id.previous()).unwrap_or(Id::MIN)),
@@ -135,7 +135,7 @@ fn position(stream: Option<&Stream>, word: &[u8]) -> Result<Id> {
 }
 
 /// The ID from which XREADGROUP reads a consumer's history; none for new entries. To Redis `>` is the greatest ID.
-fn history_start(word: &[u8]) -> Result<Option<Id>> {
+pub fn history_start(word: &[u8]) -> Result<Option<Id>> {
     match until_nul(word) {
         b">" => Ok(None),
         sign @ (b"$" | b"+") => Err(Error::join(&[
@@ -216,6 +216,17 @@ fn claimable<'a>(group: &'a Group, log: &Log) -> impl Iterator<Item = (Id, &'a P
     group.queue().filter(|&(id, _)| log.get(id).is_some())
 }
 
+/// What CLAIM takes: the pending entries that have been idle for the `least` time.
+pub fn due<'g, 'l>(
+    group: &'g Group,
+    log: &'l Log,
+    least: i64,
+    now: i64,
+) -> impl Iterator<Item = (Entry<'l>, &'g Pending)> {
+    let due = group.queue().take_while(move |(_, pending)| pending.idle(now) >= least);
+    due.filter_map(|(id, pending)| Some((log.get(id)?, pending)))
+}
+
 fn read_history(visit: &mut Visit, log: &Log, start: Id, most: usize, out: &mut Reply) -> usize {
     let own = visit.group.pending_from(start, visit.group.consumers().get(&*visit.consumer));
     let own: Vec<_> = own.take(most).map(|(id, pending)| (id, pending.count)).collect();
@@ -245,8 +256,7 @@ fn read_new(visit: &mut Visit, log: &Log, options: &Options, out: &mut Reply) ->
     };
     let mut len = 0;
     if let Some(least) = options.min_idle {
-        let due = visit.group.queue().take_while(|(_, pending)| pending.idle(now) >= least);
-        let due = due.filter_map(|(id, pending)| Some((log.get(id)?, pending.idle(now), pending.count)));
+        let due = due(visit.group, log, least, now).map(|(entry, pending)| (entry, pending.idle(now), pending.count));
         for (entry, idle, count) in due.take(most).collect::<Vec<_>>() {
             visit.take(entry.id, None, now, count.saturating_add(1));
             reply(entry, idle, count);

@@ -77,7 +77,7 @@ impl TrimOptions {
 }
 
 pub struct Trimming {
-    trim: Trim,
+    pub trim: Trim,
     /// How many words of the command follow the threshold.
     following: usize,
     /// Where an approximate trim stopped.
@@ -125,14 +125,19 @@ pub fn journal(cx: &mut Ctx, words: Args, chosen: Option<(usize, &[u8])>, trimmi
     }
 }
 
-fn xtrim(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
-    let (key, mut options) = (args.word()?, TrimOptions::default());
+/// XTRIM's words after the key.
+pub fn parse(cx: &Ctx, args: &mut Args) -> Result<Trimming> {
+    let mut options = TrimOptions::default();
     while let Some(option) = args.keyword() {
-        if !options.take(&option, &mut args)? {
+        if !options.take(&option, args)? {
             return Err(Error::SYNTAX);
         }
     }
-    let mut trimming = options.finish(cx, true)?.ok_or(Error::SYNTAX)?;
+    options.finish(cx, true)?.ok_or(Error::SYNTAX)
+}
+
+fn xtrim(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    let (key, mut trimming) = (args.word()?, parse(cx, &mut args)?);
     let trim = |stream: &mut Stream, _: &Limits| Ok(Edit::counted(trimming.apply(stream), Event::stream("xtrim")));
     let trimmed = cx.update(key, trim)?.unwrap_or(0);
     if trimmed > 0 {

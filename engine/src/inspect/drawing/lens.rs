@@ -42,7 +42,9 @@ pub fn lenses(
         Some(ValueRef::SortedSet(set)) if super::geo::holds_places(set) => suggested = Lens::Geo,
         _ => {}
     }
-    for lens in called.into_iter().chain([suggested]) {
+    // Only its last call makes a number a limiter, and that holds through a GET, and when the key has expired.
+    let limiter = last.filter(|&last| last == Lens::Throttle && super::throttle::empty_at(object).is_some());
+    for lens in called.into_iter().chain(limiter).chain([suggested]) {
         if !offered.contains(&lens) {
             offered.push(lens);
         }

@@ -20,7 +20,7 @@ mod throttle;
 pub use lens::lenses;
 
 use crate::Ctx;
-use crate::resp::Args;
+use crate::resp::{Args, Request};
 use crate::types::{Encoding, Object, ValueRef};
 use glasskey_protocol::drawing::{Deed, Drawing, DrawingQuery, Lens};
 use std::any::Any;
@@ -45,6 +45,8 @@ pub struct Subject<'a> {
     pub first: &'a Cell<u64>,
     /// For what is costly to work out. It is emptied when the key changes, or a command reads it.
     pub kept: &'a RefCell<Option<Box<dyn Any>>>,
+    /// Words of an earlier command that the key does not store, such as a limiter's rate. They last as long as the watch.
+    pub recalled: &'a RefCell<Request>,
     /// Set it to be asked again, when work is done in slices.
     pub is_partial: Cell<bool>,
 }

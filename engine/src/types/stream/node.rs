@@ -40,6 +40,10 @@ impl<'a> Entry<'a> {
         self.flags & DELETED == 0
     }
 
+    pub fn shares_fields(&self) -> bool {
+        self.flags & SAME_FIELDS != 0
+    }
+
     /// Each field and its value.
     pub fn fields(mut self) -> impl Iterator<Item = (Element<'a>, Element<'a>)> {
         std::iter::from_fn(move || Some((self.names.next().or_else(|| self.body.next())?, self.body.next()?)))

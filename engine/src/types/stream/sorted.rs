@@ -102,6 +102,12 @@ impl<K: Ord, V> Sorted<K, V> {
         self.runs[run..].iter().flatten().skip(at)
     }
 
+    /// How many keys are below this one.
+    pub fn rank(&self, key: &K) -> usize {
+        let (run, Ok(at) | Err(at)) = self.find(key);
+        self.runs[..run].iter().map(Vec::len).sum::<usize>() + at
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
         self.runs.iter_mut().flatten().map(|(_, value)| value)
     }
