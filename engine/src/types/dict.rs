@@ -268,6 +268,11 @@ impl<N: Node> Dict<N> {
         }
     }
 
+    /// The old bucket that the next step will move, unless it meets only empty ones.
+    pub fn due(&self) -> Option<usize> {
+        self.old[self.moved..].iter().take(EMPTY_VISITS).position(Option::is_some).map(|ahead| self.moved + ahead)
+    }
+
     /// Moves up to `steps` buckets of the old table to the main one.
     pub fn rehash(&mut self, mut steps: usize) {
         let mut empty_visits = steps.saturating_mul(EMPTY_VISITS);
@@ -296,9 +301,12 @@ impl<N: Node> Dict<N> {
     /// The cursor counts with its bits reversed. Doubling a table splits bucket `x` into `0x` and `1x`, which are
     /// neighbours in that order, so a node present throughout a scan is visited however the table is resized.
     pub fn scan<'a>(&'a self, cursor: u64, mut visit: impl FnMut(&'a N)) -> u64 {
-        scan_buckets(cursor, self.sizes(), |in_old, bucket| {
-            chain(if in_old { &self.old[bucket] } else { &self.main[bucket] }).for_each(&mut visit);
-        })
+        scan_buckets(cursor, self.sizes(), |in_old, bucket| self.bucket(in_old, bucket).for_each(&mut visit))
+    }
+
+    #[inline]
+    pub fn bucket(&self, in_old: bool, bucket: usize) -> impl Iterator<Item = &N> {
+        chain(if in_old { &self.old[bucket] } else { &self.main[bucket] })
     }
 
     /// The same, to change nodes (but not their keys).
@@ -318,13 +326,17 @@ impl<N: Node> Dict<N> {
     }
 
     /// One page of SCAN: visits about `count` nodes, giving up after ten times as many buckets.
-    pub fn scan_page<'a>(&'a self, mut cursor: u64, count: usize, mut visit: impl FnMut(&'a N)) -> u64 {
+    pub fn scan_page<'a>(&'a self, cursor: u64, count: usize, mut visit: impl FnMut(&'a N)) -> u64 {
+        self.scan_page_buckets(cursor, count, |in_old, bucket| {
+            self.bucket(in_old, bucket).inspect(|node| visit(node)).count()
+        })
+    }
+
+    /// The same, a bucket at a time: `visit(in_old, bucket)` returns how many nodes it holds.
+    pub fn scan_page_buckets(&self, mut cursor: u64, count: usize, mut visit: impl FnMut(bool, usize) -> usize) -> u64 {
         let mut seen = 0;
         for _ in 0..=count.saturating_mul(EMPTY_VISITS) {
-            cursor = self.scan(cursor, |node| {
-                seen += 1;
-                visit(node);
-            });
+            cursor = scan_buckets(cursor, self.sizes(), |in_old, bucket| seen += visit(in_old, bucket));
             if cursor == 0 || seen >= count {
                 break;
             }

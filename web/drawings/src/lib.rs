@@ -6,6 +6,7 @@ extern crate glasskey_language;
 
 mod algebra;
 mod array;
+mod binary;
 mod bitmap;
 mod bloom;
 mod geo;
