@@ -1,6 +1,5 @@
 //! Read-only views for the page. Looking changes nothing that a client could see.
 
-mod bitmap;
 mod browsers;
 mod catalog;
 pub(crate) mod drawing;
@@ -16,7 +15,6 @@ mod pubsub;
 mod rows;
 mod sieve;
 mod sorter;
-mod structure;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -25,27 +23,20 @@ mod work;
 
 use crate::types::{Object, ValueRef};
 use crate::{Ctx, DATABASES, table};
-use bitmap::Census;
 use browsers::Browsers;
-use glasskey_protocol::view::{CommandDoc, Drawing, KeyInfo, KeyQuery, KeyView, Lens, Query, View, is_text};
-
-/// Enough for the tabs that can be on screen together.
-const MAX_CENSUSES: usize = 4;
+use glasskey_protocol::view::{CommandDoc, KeyInfo, KeyQuery, KeyView, Query, View};
 
 /// What the views keep between one look and the next.
 #[derive(Default)]
 pub struct Inspector {
     browsers: Browsers,
     sieve: sieve::Sieve,
-    /// The bit counts of the last few long strings looked at, each with its database and key, until that changes.
-    censuses: Vec<(usize, Box<[u8]>, Census)>,
 }
 
 impl Inspector {
     /// `cx` is mutable only so that its feed of changed keys can be taken.
     pub fn view(&mut self, cx: &mut Ctx, query: &Query) -> View {
-        if !self.browsers.is_empty() || !self.censuses.is_empty() || matches!(query, Query::Tree(_) | Query::Memory(_))
-        {
+        if !self.browsers.is_empty() || matches!(query, Query::Tree(_) | Query::Memory(_)) {
             self.catch_up(cx);
         }
         match query {
@@ -65,39 +56,16 @@ impl Inspector {
 
     fn catch_up(&mut self, cx: &mut Ctx) {
         let changes = cx.keyspace.changes.take();
-        self.censuses.retain(|(db, key, _)| {
-            changes.as_ref().is_some_and(|changes| changes.iter().all(|changed| (&changed.0, &changed.1) != (db, key)))
-        });
         self.browsers.hear(changes.as_deref(), cx);
     }
 
     fn key(&mut self, cx: &Ctx, query: &KeyQuery) -> Option<KeyView> {
         let db = Some(query.db as usize).filter(|&db| db < DATABASES)?;
         let object = living(cx, db, &query.key)?;
-        let drawing = match (object.value(), query.lens) {
-            (ValueRef::String(string), lens) => {
-                let text = string.text();
-                let as_bits = lens == Lens::Bits || (lens == Lens::Suited && !is_text(&text));
-                as_bits.then(|| Drawing::Bitmap(bitmap::bitmap(&text, self.census(db, &query.key, &text), query)))
-            }
-            (value, _) => structure::structure(value, query, &cx.settings.limits),
-        };
         let rows = rows::Rows { value: object.value(), query, now: cx.now };
         let is_filtered = !query.filter.is_empty() && !matches!(rows.value, ValueRef::String(_));
         let page = if is_filtered { self.sieve.page(rows, cx.version) } else { page::page(rows) };
-        Some(KeyView { info: info(object, cx.now), figures: page::figures(object.value()), page, drawing })
-    }
-
-    fn census(&mut self, db: usize, key: &[u8], string: &[u8]) -> Census {
-        if string.len() < Census::WORTH_KEEPING {
-            return Census::of(string);
-        }
-        if let Some((.., census)) = self.censuses.iter().find(|kept| (kept.0, &*kept.1) == (db, key)) {
-            return census.clone();
-        }
-        self.censuses.truncate(MAX_CENSUSES - 1);
-        self.censuses.insert(0, (db, key.into(), Census::of(string)));
-        self.censuses[0].2.clone()
+        Some(KeyView { info: info(object, cx.now), figures: page::figures(object.value()), page })
     }
 }
 

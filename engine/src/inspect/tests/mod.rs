@@ -9,7 +9,7 @@ mod tree;
 
 use crate::{ClientId, Engine, Options};
 use glasskey_protocol::resp::{self, Value};
-use glasskey_protocol::view::{KeyQuery, KeyView, Lens, Query, Room, TreeQuery, View};
+use glasskey_protocol::view::{KeyQuery, KeyView, Query, Room, TreeQuery, View};
 use glasskey_protocol::words;
 
 struct Server {
@@ -61,7 +61,7 @@ impl Server {
 }
 
 fn about(key: &str) -> KeyQuery {
-    let room = Room { page_elements: 25, page_bytes: 16, bitmap_bytes: 8, packed_elements: 64, nodes: 6 };
+    let room = Room { page_elements: 25, page_bytes: 16 };
     KeyQuery { key: key.as_bytes().to_vec().into(), room, ..KeyQuery::default() }
 }
 
@@ -79,7 +79,7 @@ fn looking_changes_nothing() {
             server.now += 1000;
             if looks {
                 for key in ["set", "zset", "brief", "key:0", "missing"] {
-                    server.key(KeyQuery { lens: Lens::Bits, ..about(key) });
+                    server.key(about(key));
                 }
                 server.look(Query::Tree(TreeQuery { count: 50, ..TreeQuery::default() }));
                 server.look(Query::Memory(Default::default()));
@@ -116,11 +116,10 @@ fn extreme_queries_get_bounded_answers() {
         server.run(&format!("ZADD zset {n} {n:0>2000}"));
     }
     for most in [0, u32::MAX] {
-        let room =
-            Room { page_elements: most, page_bytes: most, bitmap_bytes: most, packed_elements: most, nodes: most };
+        let room = Room { page_elements: most, page_bytes: most };
         for key in ["string", "zset"] {
-            let view = server.key(KeyQuery { page: most, first: most, room, ..about(key) }).unwrap();
-            assert!(view.page.bytes.len() <= 1 << 16 && view.page.items.len() <= 200 && view.drawing.is_some());
+            let view = server.key(KeyQuery { page: most, room, ..about(key) }).unwrap();
+            assert!(view.page.bytes.len() <= 1 << 16 && view.page.items.len() <= 200);
             assert!(view.page.items.iter().all(|item| item.name.is_cut() && item.name.len == 2000));
         }
     }

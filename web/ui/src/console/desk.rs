@@ -207,6 +207,16 @@ impl Desk {
         self.enqueue(number, vec![Job::Line(line)]);
     }
 
+    /// Runs jobs in a console of their own, or with no room for one in a free one, and leaves the active one active.
+    pub fn spawn(&self, jobs: Vec<Job>) {
+        let mut state = self.0.borrow_mut();
+        let active = state.active;
+        let number = state.open().or_else(|| state.find(&|other| other.session.is_free() && other.number != active));
+        drop(state);
+        self.enqueue(number, jobs);
+        self.activate(active);
+    }
+
     pub(super) fn enqueue(&self, number: Option<usize>, mut jobs: Vec<Job>) {
         let workspace = self.state().workspace.clone();
         if matches!(workspace.health(), Health::Crashed(_)) {

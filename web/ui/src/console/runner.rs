@@ -28,6 +28,12 @@ impl Runner {
         self.start(Some(db), commands, None);
     }
 
+    /// Like [`Runner::run_in`], in a console that is opened for them.
+    pub fn spawn(&self, db: u32, commands: Vec<Command>) {
+        let clicks = commands.into_iter().map(|args| Job::Click(Click::new(args, None)));
+        self.0.spawn([Job::Select(db)].into_iter().chain(clicks).collect());
+    }
+
     /// Like [`Runner::run_in`], but stops at the first error, and calls `then` exactly once with what happened.
     pub fn ask(&self, db: u32, commands: Vec<Command>, then: Callback<Outcome>) {
         let group = Group::new(commands.len(), false, later(then));

@@ -11,12 +11,13 @@ use crate::console::{Command, command};
 use crate::controls::{Choice, Icon, Look, button, cancel_button, choice, dialog, is_composing, problem, tag, toggle};
 use crate::i18n::Language;
 use crate::readable::whole_characters;
-use crate::visualizers::toolkit::{Unit, pager};
+use crate::visualizers::toolkit::pager;
 use glasskey_protocol::words::quote;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 strings! {
+    bytes_unit: "bytes", "字节";
     notations: "Text,Escapes,Hex,JSON", "文本,转义,十六进制,JSON";
     notation(label: &str): "{label} as", "{label}的显示方式";
     escaped_hint: "\\xNN is a byte, \\r a carriage return and \\\\ a backslash.", "\\xNN 表示一个字节，\\r 表示回车，\\\\ 表示反斜杠。";
@@ -130,7 +131,8 @@ impl Sheet<'_> {
         let hint =
             (notation == Notation::Escaped).then_some(self.text.escaped_hint()).or(self.words.hint(action, slot));
         let window = field.and_then(|field| field.whole).map(|len| {
-            pager(self.text.0, self.session.first, WINDOW, len, Unit::Byte, &self.driver.on(Session::slide))
+            let go = self.driver.on(Session::slide).reform(|first: u64| first as u32);
+            pager(self.text.0, self.session.first.into(), WINDOW.into(), len.into(), self.text.bytes_unit(), &go)
         });
         html! {
             <div key={label.clone()} class={classes!("gk-labelled", (!slot.is_data()).then_some("gk-short"))}>

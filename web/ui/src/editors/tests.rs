@@ -57,7 +57,7 @@ impl Bench {
 
     fn open_part(&mut self, action: Action, part: Part, row: Option<usize>) -> Session {
         let (key, group) = (Bytes::from("k"), Bytes::from("g"));
-        let room = Room { page_elements: 25, ..Room::default() };
+        let room = Room { page_elements: 25, page_bytes: 0 };
         let query = KeyQuery { key: key.clone(), part, group: group.clone(), room, ..KeyQuery::default() };
         let View::Key(view) = self.engine.inspect(&Query::Key(query), self.now) else { panic!("not a key") };
         let item = row.map(|row| view.as_ref().unwrap().page.items[row].clone());

@@ -1,18 +1,16 @@
 //! One key: its facts, its drawing and its value.
 
 use super::gaze::Gaze;
-use crate::console::{Runner, command, use_runner};
 use crate::controls::{Icon, Look, button, icon_button, type_badge};
 use crate::countdown::use_age;
 use crate::editors::{Action, Edit, Kind, Words, use_editor};
 use crate::i18n::{Language, use_language};
 use crate::readable::{duration, excerpt, length, number, size};
 use crate::selection::use_selection;
-use crate::visualizers::bitmap::Bitmap;
-use crate::visualizers::{listpack, skiplist};
+use crate::visualizers::KeyDrawing;
 use crate::workspace::{Answer, use_answer};
 use glasskey_protocol::Bytes;
-use glasskey_protocol::view::{Drawing, Excerpt, Item, KeyInfo, KeyQuery, KeyView, Part, Query, View};
+use glasskey_protocol::view::{Excerpt, Item, KeyQuery, KeyView, Part, Query, View};
 use std::cell::RefCell;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -44,22 +42,17 @@ pub struct Props {
 #[component]
 pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
     let text = Text(use_language());
-    let (selection, runner, update) = (use_selection(), use_runner(), use_force_update());
+    let (selection, update) = (use_selection(), use_force_update());
     let (gaze, editor) = (selection.gaze.clone(), use_editor());
-    // The last answer, kept so that the window settles only when the gaze next turns: it then costs no extra query.
-    let last = use_mut_ref(|| None::<Answer>);
-    use_memo((selection.follows, selection.picks, db, name.clone()), |_| {
+    let opening = use_memo((selection.picks, db, name.clone()), |_| {
         let mut gaze = gaze.borrow_mut();
-        if let Some((query, Some(view))) = last.borrow().as_ref().and_then(opened)
-            && *query == gaze.query(room)
-        {
-            gaze.settle(view);
-        }
-        gaze.turn_to(db, name, selection.cause.as_ref(), room);
+        gaze.turn_to(db, name);
+        (selection.picks, gaze.pose)
     });
-    let query = gaze.borrow().query(room);
+    let onpose = use_callback(gaze.clone(), |pose, gaze| gaze.borrow_mut().pose = pose);
+    let drawing = html! { <KeyDrawing {db} name={name.clone()} {room} opening={*opening} {onpose} /> };
+    let query = gaze.borrow().query();
     let answer = use_answer(Some(Query::Key(query)));
-    last.replace(answer.clone());
     let opened = answer.as_ref().and_then(opened);
     let view = opened.and_then(|(_, view)| view);
     let timed = view
@@ -73,7 +66,7 @@ pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
     let name = excerpt(&Excerpt::new(&query.key));
     let gaze = gaze.borrow();
     let (language, kind) = (text.0, view.map(Kind::of).unwrap_or_default());
-    let shown = Shown { language, query, gaze: &gaze, kind, room, age, name: &name, steer: &steer, editor: &editor };
+    let shown = Shown { language, query, gaze: &gaze, kind, room, age, steer: &steer, editor: &editor };
     html! {
         <>
             <div class="gk-key-name">
@@ -84,10 +77,12 @@ pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
             </div>
             if let Some(view) = view {
                 {shown.facts(view)}
-                <div class="gk-drawing">{view.drawing.as_ref().map(|drawing| shown.drawing(drawing, &view.info, &runner))}</div>
-                {if view.info.kind == "string" { shown.string(view) } else { shown.table(view) }}
             } else {
                 <p class="gk-missing">{text.missing()}</p>
+            }
+            {drawing}
+            if let Some(view) = view {
+                {if view.info.kind == "string" { shown.string(view) } else { shown.table(view) }}
             }
         </>
     }
@@ -108,7 +103,6 @@ pub(super) struct Shown<'a> {
     pub room: i32,
     /// How old the view is, in milliseconds.
     pub age: f64,
-    name: &'a str,
     steer: &'a (Rc<RefCell<Gaze>>, UseForceUpdateHandle),
     editor: &'a Callback<Edit>,
 }
@@ -130,30 +124,6 @@ impl Shown<'_> {
         let facts =
             common.into_iter().chain(terms.into_iter().zip(figures.iter().map(|&figure| number(figure as u64))));
         html! { <dl class="gk-facts">{for facts.map(|(term, fact)| html! { <div><dt>{term}</dt><dd>{fact}</dd></div> })}</dl> }
-    }
-
-    fn drawing(&self, drawing: &Drawing, info: &KeyInfo, runner: &Runner) -> Html {
-        let (language, db, key) = (self.language, self.query.db, self.query.key.clone());
-        let (go, runner) = (self.steering(Gaze::go), runner.clone());
-        let run = Callback::from(move |commands| runner.run_in(db, commands));
-        let figure = match drawing {
-            Drawing::Skiplist(view) => skiplist::figure(language, self.name, view, self.room, &go),
-            Drawing::Listpack(view) => listpack::figure(
-                language,
-                &listpack::Subject { key: &key, name: self.name, kind: &info.kind },
-                view,
-                &go,
-                &run,
-            ),
-            Drawing::Bitmap(view) => {
-                let set = run.reform(move |(offset, on): (u64, bool)| {
-                    vec![command(&[&"SETBIT", &key, &offset.to_string(), &if on { "1" } else { "0" }])]
-                });
-                html! { <Bitmap name={self.name.to_owned()} view={view.clone()} room={self.room} marked={self.gaze.bit} {go} {set} /> }
-            }
-        };
-        // One key's drawing must not slide into another's, nor be compared with it.
-        html! { <div key={format!("{db} {}", self.name)}>{figure}</div> }
     }
 
     /// A handler that changes the gaze.

@@ -1,10 +1,9 @@
 //! Reaching any page of a value.
 
-use super::gaze::Gaze;
 use super::key::Shown;
-use crate::controls::{Icon, icon_button, tag};
+use crate::controls::{Icon, tag};
 use crate::readable::number;
-use crate::visualizers::toolkit::stepper;
+use crate::visualizers::toolkit::{limited, stepper};
 use glasskey_protocol::view::Page;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -27,16 +26,16 @@ impl Shown<'_> {
             return Html::default();
         }
         if !self.query.filter.is_empty() && bytes.is_empty() {
-            let (trail, go) = (&self.gaze.trail, self.steering(Gaze::turn_page));
+            let (trail, go) = (&self.gaze.trail, self.steering(|gaze, page: u64| gaze.turn_page(page as u32)));
             return stepper(
                 text.0,
-                trail.last().copied(),
+                trail.last().map(|&page| page.into()),
                 tag("span", "", &text.match_page(trail.len() + 1)),
-                next,
+                next.map(u64::from),
                 &go,
             );
         }
-        let go = self.steering(|gaze, page| gaze.page = page);
+        let go = self.steering(|gaze, page: u64| gaze.page = page as u32);
         let (label, asking) = match scanned {
             true => (text.scan_page(&number(first / count + 1), &number(len.div_ceil(count))), text.go_to_page()),
             false => (text.range(&number(first), &number(next.unwrap_or(len) - 1), &number(len)), text.go_to()),
@@ -52,14 +51,11 @@ impl Shown<'_> {
                 <input class="gk-field" type="text" inputmode="numeric" aria-label={asking} placeholder={text.go_to()} {onchange} />
             </>
         };
-        let end = |path, label, to: Option<u32>| {
-            let button = icon_button(Icon(path), label, to.map_or_else(Callback::noop, |to| go.reform(move |_| to)));
-            html! { <span aria-disabled={to.is_none().then_some("true")}>{button}</span> }
-        };
+        let end = |path, label, to: Option<u32>| limited(Icon(path), label, to.map(|to| go.reform(move |_| to.into())));
         html! {
             <div class="gk-pager gk-paging">
                 {end("M4.5 4v8M11.5 4l-4 4 4 4", text.first(), (first > 0).then_some(0))}
-                {stepper(text.0, (first > 0).then(|| first.saturating_sub(count)), middle, next, &go)}
+                {stepper(text.0, (first > 0).then(|| first.saturating_sub(count).into()), middle, next.map(u64::from), &go)}
                 {end("M11.5 4v8M4.5 4l4 4-4 4", text.last(), next.and(Some(u32::MAX)))}
             </div>
         }

@@ -5,7 +5,7 @@ use super::key::Shown;
 use crate::controls::{Icon, tag, toggle};
 use crate::editors::{Action, Kind, json};
 use crate::readable::{hex, size, whole_characters};
-use glasskey_protocol::view::{KeyView, Lens, Page, is_text};
+use glasskey_protocol::view::{KeyView, Page, is_text};
 use glasskey_protocol::words::is_visible;
 use yew::prelude::*;
 
@@ -13,7 +13,6 @@ strings! {
     value: "Value", "值";
     as_text: "Text", "文本";
     as_hex: "Hex", "十六进制";
-    as_bits: "Bitmap", "位图";
     empty: "The empty string", "空字符串";
     not_json: "This is not JSON.", "这不是 JSON。";
     first_part(size: &str): "Only the first {size} is laid out. Text and Hex reach the rest.", "只排版了前 {size}，其余部分可用“文本”或“十六进制”查看。";
@@ -27,7 +26,7 @@ impl Shown<'_> {
         let (text, page) = (Text(self.language), &view.page);
         let Page { first, bytes, .. } = page;
         // Until the answer comes, the page is that of the view before.
-        let (as_json, bits) = (self.query.room.page_bytes != STRING_PAGE, view.drawing.is_some());
+        let as_json = self.query.room.page_bytes != STRING_PAGE;
         let as_hex = !as_json && self.gaze.hex.unwrap_or_else(|| *first == 0 && !is_text(bytes));
         let whole = if page.next.is_some() { whole_characters(bytes) } else { bytes };
         let content = match () {
@@ -46,7 +45,6 @@ impl Shown<'_> {
             };
             toggle(label, pressed, self.steering(change))
         };
-        let lens = if bits { Lens::Structure } else { Lens::Bits };
         let paging = match as_json {
             true => {
                 page.next.map(|_| tag("p", "gk-hint", &text.first_part(&size(bytes.len() as u64)))).unwrap_or_default()
@@ -60,7 +58,6 @@ impl Shown<'_> {
                     {switch(text.as_text(), !as_hex && !as_json, Some(false))}
                     {switch(text.as_hex(), as_hex, Some(true))}
                     {switch("JSON", as_json, None)}
-                    {toggle(text.as_bits(), bits, self.steering(move |gaze, _| gaze.lens = lens))}
                     {(self.kind == Kind::HyperLogLog).then(|| self.action(Action::Add, Some(Icon::PLUS)))}
                     {self.action(Action::Open, Some(Icon::PENCIL))}
                 </header>

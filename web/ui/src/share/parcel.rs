@@ -5,17 +5,25 @@
 //! ```
 //!
 //! The names are `commands`, `db`, `key`, `pubsub` or `tab`, and the view of the key: `lens`, `hex`, `json`, `first`,
-//! `member`, `bit`. Each may be left out.
+//! `mode`, `zoom`. Each may be left out.
 
 use crate::inspector::{Gaze, tab_named};
 use crate::selection::Target;
+use crate::visualizers::Pose;
 use glasskey_protocol::Bytes;
+use glasskey_protocol::drawing::Lens;
 use glasskey_protocol::resp::{self, Value};
-use glasskey_protocol::view::Lens;
 
 const MAGIC: &[u8] = b"glasskey-link";
 const VERSION: &[u8] = b"1";
-const LENSES: [(Lens, &str); 2] = [(Lens::Structure, "structure"), (Lens::Bits, "bits")];
+const LENSES: [(Lens, &str); 6] = [
+    (Lens::Structure, "structure"),
+    (Lens::Bitmap, "bits"),
+    (Lens::HyperLogLog, "hyperloglog"),
+    (Lens::Geo, "geo"),
+    (Lens::Throttle, "throttle"),
+    (Lens::Algebra, "algebra"),
+];
 
 /// The most bytes that a label may take.
 pub const LONGEST: usize = 1 << 20;
@@ -49,13 +57,13 @@ impl Label {
             field("db", (*db != 0).then(|| number((*db).into())));
             field("key", Some(key.to_vec()));
             if (self.gaze.db, &self.gaze.key) == (*db, key) {
-                let Gaze { lens, hex, json, first, member, bit, .. } = &self.gaze;
-                field("lens", LENSES.iter().find(|(known, _)| known == lens).map(|(_, name)| Vec::from(*name)));
+                let Gaze { hex, json, pose: Pose { lens, first, mode, zoom }, .. } = &self.gaze;
+                field("lens", LENSES.iter().find(|(known, _)| Some(*known) == *lens).map(|(_, name)| Vec::from(*name)));
                 field("hex", hex.map(|hex| number(hex.into())));
                 field("json", json.then(Vec::new));
-                field("first", (*first != 0).then(|| number((*first).into())));
-                field("member", member.as_ref().map(|member| member.to_vec()));
-                field("bit", bit.map(number));
+                field("first", (*first != 0).then(|| number(*first)));
+                field("mode", (*mode != 0).then(|| number((*mode).into())));
+                field("zoom", (*zoom != 0).then(|| number((*zoom).into())));
             }
         }
         let mut bytes = Vec::new();
@@ -79,12 +87,14 @@ impl Label {
         let gaze = Gaze {
             db: small("db"),
             key: Bytes::from(field("key").unwrap_or_default()),
-            lens: LENSES.iter().find(|(_, name)| text("lens") == Some(name)).map_or(Lens::Suited, |&(lens, _)| lens),
             hex: number("hex").map(|hex| hex != 0),
             json: field("json").is_some(),
-            first: small("first"),
-            member: field("member").map(Bytes::from),
-            bit: number("bit"),
+            pose: Pose {
+                lens: LENSES.iter().find(|(_, name)| text("lens") == Some(name)).map(|&(lens, _)| lens),
+                first: number("first").unwrap_or(0),
+                mode: small("mode"),
+                zoom: small("zoom"),
+            },
             ..Gaze::default()
         };
         let key = field("key").map(|_| Target::Key { db: gaze.db, key: gaze.key.clone() });
@@ -104,12 +114,9 @@ mod tests {
         let gaze = Gaze {
             db: 3,
             key: key.clone(),
-            lens: Lens::Bits,
             hex: Some(false),
             json: true,
-            first: 7,
-            member: Some(Bytes::new()),
-            bit: Some(1 << 32),
+            pose: Pose { lens: Some(Lens::Bitmap), first: 1 << 32, mode: 2, zoom: 7 },
             ..Gaze::default()
         };
         for label in [
@@ -134,9 +141,9 @@ mod tests {
 
     #[test]
     fn the_view_of_another_key_is_left_out() {
-        let gaze = Gaze { key: Bytes::from("earlier"), member: Some(Bytes::from("private")), ..Gaze::default() };
+        let gaze = Gaze { key: Bytes::from("earlier"), hex: Some(true), ..Gaze::default() };
         let label = Label { commands: String::new(), target: Some(Target::Key { db: 0, key: Bytes::from("k") }), gaze };
-        assert_eq!(Label::read(&label.write()).unwrap().0.gaze.member, None);
+        assert_eq!(Label::read(&label.write()).unwrap().0.gaze.hex, None);
     }
 
     #[test]

@@ -1,8 +1,7 @@
-//! Drawings of the engine's structures. Each is a pure layout from a view to shapes, and a thin part that puts
-//! those in the shared [`toolkit`]'s frame.
+//! Puts the drawings in the page. Each is a story, told by `glasskey_drawings` and shown by the [`toolkit`].
 
-pub mod bitmap;
-pub mod listpack;
+mod key;
 pub mod pubsub;
-pub mod skiplist;
 pub mod toolkit;
+
+pub use key::{KeyDrawing, Pose};

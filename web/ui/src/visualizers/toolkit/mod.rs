@@ -1,12 +1,22 @@
-//! What the drawings share: shapes, a frame with a caption and hover detail, and a pager.
+//! The one figure that shows any story.
 
+mod acts;
+mod controls;
 mod figure;
+mod frame;
 mod pager;
+mod player;
 mod scene;
+mod shapes;
+mod spots;
+mod stage;
 
+pub use acts::use_acts;
 pub use figure::Figure;
-pub use glasskey_drawings::label::{clip, columns, two_lines};
-pub use pager::{Unit, pager, stepper};
+pub use frame::StoryFigure;
+pub use glasskey_drawings::label::clip;
+pub use pager::{limited, pager, stepper};
+pub use player::Cue;
 #[cfg(test)]
 pub use scene::Shape;
 pub use scene::{Scene, Sprite};

@@ -54,12 +54,6 @@ impl Sprite {
         self.shapes.push(Shape::Text { x, y, text: text.into(), class });
     }
 
-    /// A level arrow whose tip is at `to`.
-    pub fn arrow(&mut self, class: &'static str, from: i32, to: i32, y: i32) {
-        let barb = 5 * (to - from).signum();
-        self.path(class, format!("M{from} {y}H{to}m{} -3l{barb} 3l{} 3", -barb, -barb));
-    }
-
     #[cfg(test)]
     pub fn texts(&self, wanted: &str) -> Vec<&str> {
         let texts = self.shapes.iter().filter_map(|shape| match shape {

@@ -1,0 +1,50 @@
+//! A scene's sprites as SVG.
+
+use glasskey_drawings::{Element, Scene, Shape, Sprite};
+use std::rc::Rc;
+use yew::prelude::*;
+use yew::virtual_dom::VTag;
+
+/// A scene that equals only itself, so that whatever merely points at one does not draw it again.
+#[derive(Clone, Default)]
+pub struct Drawn(pub Rc<Scene>);
+
+impl PartialEq for Drawn {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub scene: Drawn,
+}
+
+#[component]
+pub fn Sprites(props: &Props) -> Html {
+    props.scene.0.sprites.iter().map(sprite).collect()
+}
+
+fn sprite(Sprite { key, x, y, class, spot, shapes, .. }: &Sprite) -> Html {
+    let name = spot.as_ref().filter(|spot| spot.act.is_some()).map(|spot| spot.hint.clone());
+    let (role, tabindex, hidden) =
+        if name.is_some() { (Some("button"), Some("-1"), None) } else { (None, None, Some("true")) };
+    html! {
+        <g key={key.as_str()} class={["gk-sprite ", class].concat()} data-key={key.clone()}
+            transform={format!("translate({x} {y})")} {role} {tabindex} aria-hidden={hidden} aria-label={name}>
+            {for shapes.iter().map(shape)}
+        </g>
+    }
+}
+
+pub fn shape(shape: &Shape) -> Html {
+    let Element { tag, attributes, text } = shape.element();
+    let mut element = VTag::new(tag);
+    for (name, value) in attributes {
+        element.add_attribute(name, value);
+    }
+    if !text.is_empty() {
+        element.add_child(text.into());
+    }
+    element.into()
+}
