@@ -4,6 +4,7 @@ use crate::acl::Acl;
 use crate::clients::blocking::{Blocking, Wait};
 use crate::clients::pubsub::PubSub;
 use crate::clients::tracking::Tracker;
+use crate::clients::turns::Turns;
 use crate::clients::watch::Watchers;
 use crate::clients::{Client, ClientId, Clients};
 use crate::error::Error;
@@ -16,6 +17,7 @@ use crate::random::Random;
 use crate::replication::Replication;
 use crate::script::Scripts;
 use crate::settings::Settings;
+use glasskey_protocol::view::TurnKind;
 
 /// Everything that a command can reach. Its methods live with their subjects: the door to the keys in
 /// [`keyspace`](crate::keyspace), blocking, WATCH and pub/sub in [`clients`](crate::clients).
@@ -44,6 +46,7 @@ pub struct Ctx {
     pub(crate) replication: Replication,
     pub(crate) shut_down: bool,
     pub(crate) witness: Witness,
+    pub(crate) turns: Turns,
     pub(crate) watchers: Watchers,
     pub(crate) blocking: Blocking,
     pub(crate) call: Call,
@@ -119,6 +122,7 @@ impl Ctx {
             random,
             journal: Journal::default(),
             witness: Witness::default(),
+            turns: Turns::default(),
             watchers: Watchers::default(),
             blocking: Blocking::default(),
             call: Call::default(),
@@ -155,6 +159,9 @@ impl Ctx {
         self.stop_tracking(id);
         self.stop_monitoring(id);
         self.release_replica(id);
+        if self.clients.get(id).is_some_and(|client| !client.closing) {
+            self.note_fate(TurnKind::Left, id, None);
+        }
     }
 
     /// Closes a connection once its output has been taken.

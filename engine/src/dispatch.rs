@@ -9,6 +9,7 @@ use crate::resp::{Args, Parsed, Reply};
 use crate::table::flags::*;
 use crate::table::{self, Row};
 use glasskey_protocol::message::Focus;
+use glasskey_protocol::view::TurnKind;
 
 /// A client with this much output waits until the host has taken it, so that a pipeline of large reads needs no more
 /// memory than one of them.
@@ -114,13 +115,14 @@ impl Ctx {
         }
         if let Some(transaction) = self.client().transaction.as_mut().filter(|_| !row.is(NOT_QUEUED)) {
             transaction.growth += if row.is(DENYOOM) { words.size() } else { 0 };
-            transaction.queue.push((row, words.collect()));
+            transaction.queue.push((row, words.clone().collect()));
             out.status("QUEUED");
-            return;
+            return self.note_unrun(TurnKind::Queued, Some(row), &words, b"+QUEUED\r\n");
         }
         self.run(row, words.clone(), out);
         if let Some(wait) = self.wait.take() {
-            self.park(wait, row, words);
+            self.park(wait, row, words.clone());
+            self.note_unrun(TurnKind::Blocked, Some(row), &words, b"");
         }
         self.serve_blocked();
     }
@@ -172,19 +174,21 @@ impl Ctx {
         if words.get(0).is_some_and(|name| name.eq_ignore_ascii_case(b"post") || name.eq_ignore_ascii_case(b"host:")) {
             return self.hang_up(id);
         }
+        let mark = out.mark();
         if row.is_some_and(|row| row.name == "exec") {
             self.client().transaction = None;
             self.unwatch(id);
             let abort = error.aborting_exec();
             self.count_rejection(row, &abort);
             out.error(&abort);
-            return;
+        } else {
+            if let Some(transaction) = &mut self.client().transaction {
+                transaction.spoiled = true;
+            }
+            self.count_rejection(row, error);
+            out.error(error);
         }
-        if let Some(transaction) = &mut self.client().transaction {
-            transaction.spoiled = true;
-        }
-        self.count_rejection(row, error);
-        out.error(error);
+        self.note_unrun(TurnKind::Refused, row, words, out.since(mark));
     }
 
     /// Runs a command for the current client, as one unit of the journal.
@@ -205,7 +209,7 @@ impl Ctx {
         let caller = std::mem::take(&mut self.call);
         let (db, mark) = (self.db, out.mark());
         let (began, replied) = (self.begin_measure(), out.bytes().len());
-        let is_console = self.client().label.is_some();
+        let (is_console, outset) = (self.client().label.is_some(), self.outset());
         let begun = if is_console || self.witness.is_alert() { self.begin_deed(row, &words) } else { None };
         let mut args = words.clone();
         args.split(row.depth);
@@ -228,6 +232,7 @@ impl Ctx {
         }
         self.end_measure(row, &words, began, out.bytes().len().saturating_sub(replied));
         self.observe_call(row, &words);
+        self.end_turn(outset, is_console, row, &words, (out, mark));
         if is_console {
             self.follow(row, words);
         }

@@ -7,6 +7,7 @@ use crate::resp::{Args, Request};
 use crate::table::Row;
 use crate::types::Kind;
 use crate::{Ctx, DATABASES};
+use glasskey_protocol::view::TurnKind;
 use std::collections::VecDeque;
 
 /// When a blocked command gives up, in Unix milliseconds; never, if none.
@@ -37,7 +38,7 @@ impl Timeout {
 
 /// What a handler asked to wait for.
 pub struct Wait {
-    keys: Request,
+    pub(super) keys: Request,
     kind: Kind,
     timeout: Timeout,
     /// The words to run again, if not the ones that were sent.
@@ -55,8 +56,8 @@ impl Wait {
 }
 
 pub struct Blocked {
-    wait: Wait,
-    db: usize,
+    pub(super) wait: Wait,
+    pub(super) db: usize,
     row: &'static Row,
     request: Request,
 }
@@ -64,9 +65,9 @@ pub struct Blocked {
 #[derive(Default)]
 pub struct Blocking {
     /// The clients blocked on each database's keys. They stay with the database's number through SWAPDB.
-    waiters: [Roster; DATABASES],
+    pub(super) waiters: [Roster; DATABASES],
     /// Keys with waiters that have been written to, in order.
-    ready: VecDeque<(usize, Box<[u8]>)>,
+    pub(super) ready: VecDeque<(usize, Box<[u8]>)>,
     /// Soonest first.
     deadlines: VecDeque<(i64, ClientId)>,
 }
@@ -177,6 +178,9 @@ impl Ctx {
         self.blocking.unschedule(&blocked.wait, id);
         self.forget_waiter(id);
         self.clients.runnable.push_back(id);
+        if self.is_console(id) {
+            self.tune_turns();
+        }
     }
 
     pub(crate) fn time_out_blocked(&mut self) {
@@ -202,6 +206,7 @@ impl Ctx {
     /// Ends a client's wait with an error, or else as its timeout would.
     pub fn give_up(&mut self, id: ClientId, error: Option<Error>) {
         let copies = self.awaited_copies(id);
+        let mut released = None;
         self.clients.output(id);
         if let Some(client) = self.clients.get_mut(id) {
             let mut out = client.out.detach();
@@ -214,12 +219,18 @@ impl Ctx {
             client.hush(&mut out, mark);
             client.traffic.note(0, self.now);
             client.out = out;
-            if let Some(row) = client.blocked.as_ref().map(|blocked| blocked.row) {
+            if let Some(&Blocked { row, wait: Wait { timeout, .. }, .. }) = client.blocked.as_ref() {
+                let is_late = timeout.0.is_some_and(|when| when <= self.now);
+                let kind = if is_late { TurnKind::TimedOut } else { TurnKind::Released };
+                released = Some((kind, row, client.out.since(mark).to_vec()));
                 self.count_call(row, 0);
                 error.inspect(|error| self.count_failure(row, error));
             }
         }
         self.unblock(id);
+        if let Some((kind, row, reply)) = released {
+            self.note_release(kind, id, row, &reply);
+        }
     }
 
     /// Serves the clients blocked on keys that the last command wrote, in the order they blocked.
@@ -239,7 +250,10 @@ impl Ctx {
             if kind.is_none() && !is_needed {
                 break;
             }
-            if !self.retry(id, kind) {
+            let outset = self.outset();
+            if self.retry(id, kind) {
+                self.note_served(outset, key);
+            } else {
                 passed += 1;
             }
         }
@@ -263,6 +277,7 @@ impl Ctx {
             Err(error) => {
                 self.count_rejection(Some(blocked.row), &error);
                 out.error(&error);
+                self.note_unrun(TurnKind::Refused, Some(blocked.row), &blocked.request.args(), out.since(mark));
             }
         }
         self.clients.rerunning = false;

@@ -12,6 +12,7 @@ pub mod secrets;
 mod session;
 mod silence;
 pub mod tracking;
+pub(crate) mod turns;
 pub mod watch;
 
 pub use describe::Class;

@@ -1,8 +1,8 @@
 //! Channels, patterns and shard channels: who listens to each, and delivery.
 
-use super::{ClientId, Clients, Roster};
+use super::{Client, ClientId, Clients, Roster};
 use crate::{Ctx, NameMap, glob};
-use glasskey_protocol::view::{self, Delivery, Excerpt, Peer, Published, TopicKind};
+use glasskey_protocol::view::{self, Change, Delivery, Excerpt, Peer, Published, TopicKind};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,14 +49,30 @@ pub struct PubSub {
     pub log: Option<VecDeque<Published>>,
     pub published: u64,
     pub delivered: u64,
+    /// How many messages reached nobody.
+    pub lost: u64,
+    /// Samples of the log, each with its time.
+    pub flights: VecDeque<(i64, Published)>,
+    /// Since the last message.
+    pub change: Option<Change>,
 }
 
 impl PubSub {
     const LOGGED_MESSAGES: usize = 12;
     const LOGGED_RECEIVERS: usize = 32;
+    /// In milliseconds.
+    pub const FLIGHT_LASTS: u64 = 1200;
+    const FLIGHTS_APART: u64 = 150;
 
     pub fn roster(&self, topic: Topic) -> &Roster {
         &self.rosters[topic as usize]
+    }
+
+    fn note_change(&mut self, client: &Client, topic: Option<(Topic, &[u8])>, has_joined: bool) {
+        if self.log.is_some() {
+            let client = Peer { id: client.id, label: client.label.clone(), tab: None };
+            self.change = Some(Change { client, topic: topic.map(|(topic, name)| topic.view(name)), has_joined });
+        }
     }
 }
 
@@ -73,6 +89,7 @@ impl Ctx {
         if client.subscriptions.0[topic as usize].insert(name.into(), true).is_none() {
             self.pubsub.rosters[topic as usize].add(name, client.id);
             client.told.iter_mut().for_each(|told| told.note_subscription(topic, name, false));
+            self.pubsub.note_change(client, Some((topic, name)), true);
             self.version += 1;
         }
         client.subscriptions.count(topic)
@@ -84,6 +101,7 @@ impl Ctx {
         if client.subscriptions.0[topic as usize].swap_remove(name).is_some() {
             self.pubsub.rosters[topic as usize].remove(name, id);
             client.told.iter_mut().for_each(|told| told.note_subscription(topic, name, true));
+            self.pubsub.note_change(client, Some((topic, name)), false);
             self.version += 1;
         }
         client.subscriptions.count(topic)
@@ -95,12 +113,13 @@ impl Ctx {
         for (roster, names) in self.pubsub.rosters.iter_mut().zip(std::mem::take(&mut client.subscriptions).0) {
             names.keys().for_each(|name| roster.remove(name, id));
         }
+        self.pubsub.note_change(client, None, false);
         self.version += 1;
     }
 
     /// Delivers to a channel and the patterns that match it, or to a shard channel. Returns how many got it.
     pub fn publish(&mut self, publisher: Option<ClientId>, topic: Topic, channel: &[u8], message: &[u8]) -> usize {
-        let Self { pubsub: PubSub { rosters, log, published, delivered }, clients, .. } = self;
+        let Self { pubsub: PubSub { rosters, log, published, delivered, lost, flights, change }, clients, now, .. } = self;
         let (mut deliveries, mut receivers) = (0, Vec::new());
         let mut deliver = |kind: &str, pattern: Option<&[u8]>, to: &VecDeque<ClientId>| {
             for &id in to {
@@ -114,28 +133,44 @@ impl Ctx {
                 }
             }
         };
-        if let Some(subscribers) = rosters[topic as usize].get(channel) {
+        let (direct, mut matched) = (rosters[topic as usize].get(channel), 0);
+        if let Some(subscribers) = direct {
             deliver(if topic == Topic::Shard { "smessage" } else { "message" }, None, subscribers);
         }
         if topic == Topic::Channel {
             let matching =
                 rosters[Topic::Pattern as usize].iter().filter(|(pattern, _)| glob::matches(pattern, channel));
-            matching.for_each(|(pattern, subscribers)| deliver("pmessage", Some(pattern), subscribers));
+            for (pattern, subscribers) in matching {
+                matched += 1;
+                deliver("pmessage", Some(pattern), subscribers);
+            }
         }
         *published += 1;
         *delivered += deliveries as u64;
+        *lost += u64::from(deliveries == 0);
         if let Some(log) = log {
             if log.len() == PubSub::LOGGED_MESSAGES {
                 log.pop_front();
             }
-            log.push_back(Published {
+            let message = Published {
                 serial: *published,
                 publisher: publisher.map(|id| clients.peer(id)),
                 channel: topic.view(channel),
                 message: Excerpt::new(message),
                 deliveries: receivers,
                 receivers: deliveries as u32,
-            });
+                direct: direct.map_or(0, VecDeque::len) as u32,
+                patterns: rosters[Topic::Pattern as usize].len() as u32,
+                matched,
+            };
+            if flights.back().is_none_or(|(time, _)| now.abs_diff(*time) >= PubSub::FLIGHTS_APART) {
+                if flights.len() as u64 == PubSub::FLIGHT_LASTS / PubSub::FLIGHTS_APART {
+                    flights.pop_front();
+                }
+                flights.push_back((*now, message.clone()));
+            }
+            log.push_back(message);
+            *change = None;
         }
         self.version += 1;
         deliveries

@@ -1,7 +1,9 @@
 //! WATCH: noticing that a key changed between then and EXEC.
 
-use super::{ClientId, Roster};
+use super::{Client, ClientId, Roster};
+use crate::keyspace::Event;
 use crate::{Ctx, DATABASES, NameMap};
+use glasskey_protocol::view::TurnKind;
 
 /// The watchers of each database's keys. They stay with the database's number through SWAPDB.
 pub type Watchers = [Roster; DATABASES];
@@ -22,6 +24,10 @@ impl Watches {
 
     pub fn keys(&self) -> impl Iterator<Item = &[u8]> {
         self.keys.iter().flat_map(|(_, keys)| keys.keys()).map(|key| &**key)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.keys.iter().map(|(_, keys)| keys.len()).sum()
     }
 
     pub fn is_broken(&self) -> bool {
@@ -57,11 +63,17 @@ impl Ctx {
     }
 
     /// Whether nothing that the current client watches has changed or expired.
-    pub fn watches_hold(&self) -> bool {
-        let watches = &self.clients.current().watches;
+    pub fn watches_hold(&mut self) -> bool {
+        let Client { id, watches, .. } = self.clients.current();
+        if watches.broken {
+            return false;
+        }
         let mut keys =
             watches.keys.iter().flat_map(|(db, keys)| keys.iter().map(move |(key, stale)| (*db, key, stale)));
-        !watches.broken && keys.all(|(db, key, &stale)| stale || self.presence(db, key) != Presence::Expired)
+        let expired = keys.find(|&(db, key, &stale)| !stale && self.presence(db, key) == Presence::Expired);
+        let Some((_, key, _)) = expired else { return true };
+        self.note_break(*id, &key.clone(), Event::EXPIRED);
+        false
     }
 
     pub fn unwatch(&mut self, id: ClientId) {
@@ -73,9 +85,9 @@ impl Ctx {
 
     /// A key of the current database has changed.
     #[inline]
-    pub(crate) fn break_watches(&mut self, key: &[u8]) {
+    pub(crate) fn break_watches(&mut self, key: &[u8], event: Event) {
         if !self.watchers[self.db].is_empty() {
-            self.tell_watchers(self.db, key, self.presence(self.db, key));
+            self.tell_watchers(self.db, key, self.presence(self.db, key), event);
         }
     }
 
@@ -86,8 +98,8 @@ impl Ctx {
             let after = incoming.map_or(Presence::Absent, |incoming| self.presence(incoming, &key));
             match (self.presence(db, &key), after) {
                 (Presence::Absent, Presence::Absent) => {}
-                (Presence::Absent, Presence::Expired) => self.each_watch(db, &key, &|stale, _| *stale = true),
-                _ => self.tell_watchers(db, &key, after),
+                (Presence::Absent, Presence::Expired) => self.each_watch(db, &key, Event::NONE, &|stale, _| *stale = true),
+                _ => self.tell_watchers(db, &key, after, Event::NONE),
             }
         }
     }
@@ -96,23 +108,35 @@ impl Ctx {
         self.clients.all.iter_mut().for_each(|client| client.watches.broken = client.watches.any());
     }
 
-    fn tell_watchers(&mut self, db: usize, key: &[u8], after: Presence) {
-        self.each_watch(db, key, &|stale, broken| match after {
+    fn tell_watchers(&mut self, db: usize, key: &[u8], after: Presence, event: Event) {
+        self.each_watch(db, key, event, &|stale, broken| match after {
             Presence::Absent if *stale => *stale = false,
             Presence::Expired if *stale => {}
             _ => *broken = true,
         });
     }
 
-    fn each_watch(&mut self, db: usize, key: &[u8], visit: &dyn Fn(&mut bool, &mut bool)) {
+    fn each_watch(&mut self, db: usize, key: &[u8], event: Event, visit: &dyn Fn(&mut bool, &mut bool)) {
+        let mut noted = Vec::new();
         for &id in self.watchers[db].get(key).into_iter().flatten() {
             let Some(Watches { keys, broken }) = self.clients.get_mut(id).map(|client| &mut client.watches) else {
                 continue;
             };
             if let Some(stale) = keys.iter_mut().find(|(other, _)| *other == db).and_then(|(_, keys)| keys.get_mut(key))
             {
+                let held = !*broken;
                 visit(stale, broken);
+                if held && *broken && self.is_followed(id) {
+                    noted.push(id);
+                }
             }
+        }
+        noted.into_iter().for_each(|id| self.note_break(id, key, event));
+    }
+
+    fn note_break(&mut self, id: ClientId, key: &[u8], event: Event) {
+        if let Some(turn) = self.note_fate(TurnKind::Broken, id, Some(key)) {
+            (turn.command, turn.stance.is_broken) = (event.name.into(), true);
         }
     }
 }

@@ -50,7 +50,8 @@ impl Inspector {
             Query::Position => View::Position(cx.journal.position),
             Query::Remains => View::Unavailable,
             Query::Activity(query) => View::Activity(cx.view_activity(query)),
-            Query::PubSub => View::PubSub(pubsub::pubsub(cx)),
+            Query::PubSub => View::PubSub(Box::new(pubsub::pubsub(cx))),
+            Query::Clients(_) => View::Clients(Box::new(cx.view_clients())),
         }
     }
 

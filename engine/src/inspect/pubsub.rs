@@ -2,7 +2,7 @@
 
 use crate::Ctx;
 use crate::clients::ClientId;
-use crate::clients::pubsub::Topic;
+use crate::clients::pubsub::{PubSub, Topic};
 use glasskey_protocol::view::{PubSubView, Published, Subscription, TopicKind};
 use std::collections::VecDeque;
 
@@ -22,6 +22,10 @@ pub fn pubsub(cx: &Ctx) -> PubSubView {
             topics.push(Subscription { topic, subscribers, total: clients.len() as u32 });
         }
     };
+    if let Some(topic) = cx.pubsub.change.as_ref().and_then(|change| change.topic.as_ref()) {
+        let kind = Topic::ALL[topic.kind as usize];
+        add(kind, &topic.name.bytes, cx.pubsub.roster(kind).get(&topic.name.bytes));
+    }
     for message in log.iter().rev() {
         let own = if message.channel.kind == TopicKind::Shard { Topic::Shard } else { Topic::Channel };
         let patterns =
@@ -35,7 +39,13 @@ pub fn pubsub(cx: &Ctx) -> PubSubView {
     for topic in Topic::ALL {
         cx.pubsub.roster(topic).iter().take(MAX_TOPICS).for_each(|(name, clients)| add(topic, name, Some(clients)));
     }
+    let flights = cx.pubsub.flights.iter().filter(|(time, _)| cx.now.abs_diff(*time) < PubSub::FLIGHT_LASTS);
+    let deliveries = log.last().into_iter().flat_map(|message| &message.deliveries);
     PubSubView {
+        flights: flights.map(|(_, message)| message.clone()).collect(),
+        receivers: deliveries.map(|delivery| cx.clients.peer(delivery.client)).collect(),
+        change: cx.pubsub.change.clone(),
+        total_lost: cx.pubsub.lost,
         topics,
         total_topics: Topic::ALL.iter().map(|&topic| cx.pubsub.roster(topic).len() as u32).sum(),
         log,

@@ -46,7 +46,7 @@ impl Ctx {
                     Err(vacancy) => _ = self.keyspace.insert(db, vacancy, object),
                 });
             }
-            self.in_db(db, |cx| watched.iter().for_each(|key| cx.break_watches(key)));
+            self.in_db(db, |cx| watched.iter().for_each(|key| cx.break_watches(key, super::Event::NONE)));
             self.blocking.signal_all(db);
         }
         other.keyspace.memory = 0;

@@ -243,7 +243,7 @@ impl Ctx {
         self.call.wrote |= effect.changes > 0;
         self.keyspace.changes.note(self.db, key);
         if effect.breaks_watch {
-            self.break_watches(key);
+            self.break_watches(key, effect.event);
             self.invalidate(key, effect.changes > 0);
         }
         if let Some(place) = place.filter(|_| self.settings.ranking == Ranking::Modification) {

@@ -55,7 +55,7 @@ impl Event {
     pub const DEL: Self = Self::generic("del");
     pub const EXPIRE: Self = Self::generic("expire");
     pub const PERSIST: Self = Self::generic("persist");
-    pub(super) const EXPIRED: Self = Self { class: class(b'x'), name: "expired" };
+    pub(crate) const EXPIRED: Self = Self { class: class(b'x'), name: "expired" };
     pub(super) const EVICTED: Self = Self { class: class(b'e'), name: "evicted" };
     pub(super) const MISS: Self = Self { class: class(b'm'), name: "keymiss" };
     pub(super) const NEW: Self = Self { class: class(b'n'), name: "new" };

@@ -2,10 +2,11 @@
 //!
 //! Reading the stopwatch is dear in wasm, so the reading that ends one command also begins the next.
 
-mod activity;
+pub(crate) mod activity;
 pub mod calls;
 pub mod histogram;
 pub mod hot_keys;
+pub(crate) mod sampling;
 pub mod slow_log;
 pub mod spikes;
 
@@ -168,6 +169,7 @@ impl Ctx {
     }
 
     pub(crate) fn reset_stats(&mut self) {
+        self.turns.uncounted += self.stats.commands;
         self.stats = Stats { changes: self.stats.changes, ..Stats::default() };
         self.meters.calls = calls::Calls::default();
         self.meters.marks = [(self.now, 0); 2];

@@ -1,6 +1,7 @@
 //! Read-only, bounded views of the engine, which the page pulls. Looking changes nothing.
 
 mod activity;
+mod clients;
 mod element;
 mod key;
 mod memory;
@@ -9,6 +10,7 @@ mod pubsub;
 mod tree;
 
 pub use activity::*;
+pub use clients::*;
 pub use element::*;
 pub use key::*;
 pub use memory::*;
@@ -31,6 +33,8 @@ pub enum Query {
     Element(ElementQuery),
     Names(NamesQuery),
     PubSub,
+    /// With any number, which a page changes to ask again.
+    Clients(u32),
     Activity(ActivityQuery),
     /// The chunks of a damaged store that could not be used.
     Remains,
@@ -50,7 +54,8 @@ pub enum View {
     Drawing(#[serde(with = "crate::compact")] Box<DrawingView>),
     Element(Box<ElementView>),
     Names(NamesView),
-    PubSub(PubSubView),
+    PubSub(#[serde(with = "crate::compact")] Box<PubSubView>),
+    Clients(#[serde(with = "crate::compact")] Box<ClientsView>),
     Activity(ActivityView),
     /// Each chunk as its key in 8 bytes, its length in 4, both little-endian, and itself.
     Remains(Bytes),

@@ -24,6 +24,12 @@ pub fn clip(text: &str, room: usize) -> String {
     [&text[..front], "…", &text[text.len() - back..]].concat()
 }
 
+/// Cuts off the end, for a command or a message, which says most at its start.
+pub fn clip_end(text: &str, room: usize) -> String {
+    let cut = || [&text[..fitting(&mut text.chars(), room.saturating_sub(1))], "…"].concat();
+    if columns(text) <= room { text.into() } else { cut() }
+}
+
 /// Breaks after a separator if there is one to break at. The second line is empty if the first holds it all.
 pub fn two_lines(text: &str, room: usize) -> [String; 2] {
     let most = fitting(&mut text.chars(), room);

@@ -9,11 +9,16 @@ mod array;
 mod binary;
 mod bitmap;
 mod bloom;
+pub mod clients;
+#[cfg(test)]
+mod crowd;
 mod geo;
 mod hyperloglog;
 mod intset;
 pub mod label;
 mod listpack;
+pub mod peer;
+pub mod pubsub;
 mod quicklist;
 mod scene;
 mod skiplist;

@@ -54,6 +54,8 @@ pub enum Act {
     Open(Bytes),
     /// Runs commands in a console of their own, opened for them.
     Spawn(Vec<Command>),
+    /// Acts out a scene. Each cue is a console, counted from 0 among those that are free, and the lines that it enters.
+    Perform(Vec<(usize, Vec<String>)>),
 }
 
 #[derive(Clone)]

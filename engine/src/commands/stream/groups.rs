@@ -97,7 +97,7 @@ fn create(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let is_new = cx.peek(key).is_none();
     cx.edit(key, options.make_stream.then_some(|| Stream::default().into()), create, |_, ()| {})?.ok_or(NO_STREAM)?;
     if is_new {
-        cx.break_watches(key);
+        cx.break_watches(key, Event::NONE);
     }
     Ok(out.ok())
 }

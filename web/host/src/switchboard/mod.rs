@@ -193,10 +193,8 @@ fn name_tabs(view: &mut View, viewer: Page) {
         }
     };
     match view {
-        View::PubSub(view) => {
-            let subscribers = view.topics.iter_mut().flat_map(|topic| &mut topic.subscribers);
-            subscribers.chain(view.log.iter_mut().flat_map(|message| &mut message.publisher)).for_each(name);
-        }
+        View::PubSub(view) => view.peers(&name),
+        View::Clients(view) => view.peers(&name),
         View::Drawing(view) => view.deed.iter_mut().for_each(|deed| name(&mut deed.client)),
         View::Activity(view) => view.calls.iter_mut().chain(&mut view.slow).for_each(|call| name(&mut call.client)),
         _ => {}

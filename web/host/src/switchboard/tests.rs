@@ -50,7 +50,7 @@ impl Pages {
 
     fn pubsub(&mut self, page: Page) -> PubSubView {
         match self.request(page, Request::Inspect { id: 1, query: Query::PubSub }).remove(0) {
-            (to, Event::View { id: 1, view: View::PubSub(view) }) if to == page => view,
+            (to, Event::View { id: 1, view: View::PubSub(view) }) if to == page => *view,
             other => panic!("{other:?}"),
         }
     }
