@@ -119,7 +119,8 @@ impl Ctx {
 
     /// Delivers to a channel and the patterns that match it, or to a shard channel. Returns how many got it.
     pub fn publish(&mut self, publisher: Option<ClientId>, topic: Topic, channel: &[u8], message: &[u8]) -> usize {
-        let Self { pubsub: PubSub { rosters, log, published, delivered, lost, flights, change }, clients, now, .. } = self;
+        let Self { pubsub: PubSub { rosters, log, published, delivered, lost, flights, change }, clients, now, .. } =
+            self;
         let (mut deliveries, mut receivers) = (0, Vec::new());
         let mut deliver = |kind: &str, pattern: Option<&[u8]>, to: &VecDeque<ClientId>| {
             for &id in to {

@@ -59,7 +59,8 @@ fn stance(client: &Client) -> Stance {
 
 /// A reply that may quote a password keeps only its first word, and EXEC's only its length.
 fn shown_reply(row: Option<&Row>, reply: &[u8]) -> Excerpt {
-    let is_private = row.is_none_or(|row| row.is(ADMIN | NO_AUTH) || row.name.starts_with("acl") || row.name == "migrate");
+    let is_private =
+        row.is_none_or(|row| row.is(ADMIN | NO_AUTH) || row.name.starts_with("acl") || row.name == "migrate");
     if !is_private && row.is_some_and(|row| row.name != "exec" || reply.starts_with(b"-")) {
         return Excerpt::cut(reply, REPLY_BYTES);
     }
@@ -103,7 +104,14 @@ impl Ctx {
 
     /// After each handler, in a transaction or a script too.
     #[inline]
-    pub(crate) fn end_turn(&mut self, outset: Outset, is_console: bool, row: &Row, words: &Args<'_>, (out, mark): (&Reply, Mark)) {
+    pub(crate) fn end_turn(
+        &mut self,
+        outset: Outset,
+        is_console: bool,
+        row: &Row,
+        words: &Args<'_>,
+        (out, mark): (&Reply, Mark),
+    ) {
         if is_console | self.turns.is_alert | (self.turns.last_id != outset.last_id) {
             self.note_call_turn(outset, row, words, out.since(mark));
         }
@@ -256,7 +264,10 @@ impl Ctx {
         let mut add = |db: usize, key: &[u8]| {
             let Some(waiters) = self.blocking.waiters[db].get(key) else { return };
             let (key, len) = (excerpt(key), waiters.len() - usize::from(gone.is_some_and(|id| waiters.contains(&id))));
-            if len > 0 && queues.len() < MOST_KEYS && !queues.iter().any(|queue| (queue.db, &queue.key) == (db as u8, &key)) {
+            if len > 0
+                && queues.len() < MOST_KEYS
+                && !queues.iter().any(|queue| (queue.db, &queue.key) == (db as u8, &key))
+            {
                 let waiters = waiters.iter().filter(|&&waiter| Some(waiter) != gone).take(MOST_WAITERS);
                 let first = waiters.map(|&waiter| self.clients.peer(waiter)).collect();
                 queues.push(Queue { db: db as u8, key, first, len: len as u32 });

@@ -98,7 +98,9 @@ impl Ctx {
             let after = incoming.map_or(Presence::Absent, |incoming| self.presence(incoming, &key));
             match (self.presence(db, &key), after) {
                 (Presence::Absent, Presence::Absent) => {}
-                (Presence::Absent, Presence::Expired) => self.each_watch(db, &key, Event::NONE, &|stale, _| *stale = true),
+                (Presence::Absent, Presence::Expired) => {
+                    self.each_watch(db, &key, Event::NONE, &|stale, _| *stale = true)
+                }
                 _ => self.tell_watchers(db, &key, after, Event::NONE),
             }
         }

@@ -27,7 +27,8 @@ pub struct Activity {
 impl Ctx {
     pub(crate) fn view_activity(&mut self, query: &ActivityQuery) -> ActivityView {
         let now = self.now;
-        let activity = self.meters.activity.get_or_insert_with(|| Box::new(Activity { began: now, ..Activity::default() }));
+        let activity =
+            self.meters.activity.get_or_insert_with(|| Box::new(Activity { began: now, ..Activity::default() }));
         activity.lease.renew(now, query.lease);
         let after = if query.began == activity.began { query.after } else { 0 };
         let slow = &self.meters.slow_log.entries;

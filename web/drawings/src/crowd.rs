@@ -78,7 +78,9 @@ impl Crowd {
         let view = self.look(query);
         let last = self.story_at(&view, usize::MAX);
         let steps: Vec<Story> = (0..last.steps.len()).map(|step| self.story_at(&view, step)).collect();
-        assert!(steps.iter().all(|step| (step.scene.width, step.scene.height) == (last.scene.width, last.scene.height)));
+        assert!(
+            steps.iter().all(|step| (step.scene.width, step.scene.height) == (last.scene.width, last.scene.height))
+        );
         assert!(last.scene.width <= self.room as i32 && (self.room > 800 || last.scene.height <= 520));
         steps
     }

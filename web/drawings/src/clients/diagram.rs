@@ -244,7 +244,11 @@ impl Diagram<'_> {
             let is_closed = beat(last).depth == 0 && beat(last).part == Part::Close;
             let bottom = last.1 - first.1 + if is_closed { 1 } else { own_height(beat(last)) };
             sprite.rect("gk-atomic gk-round", (1, top), (thread + 25, bottom - top));
-            sprite.rect("gk-solid", (thread - 4, top - 5), (8, bottom - top + 5 + if is_closed { FIRST - 1 } else { 0 }));
+            sprite.rect(
+                "gk-solid",
+                (thread - 4, top - 5),
+                (8, bottom - top + 5 + if is_closed { FIRST - 1 } else { 0 }),
+            );
             if !is_inside(beat(first)) {
                 sprite.text("gk-note gk-start gk-ink", (8, top + 10), self.text.atomic());
             }
@@ -316,7 +320,8 @@ impl Diagram<'_> {
         match (turn.kind, beat.part) {
             (TurnKind::Ran, part) if beat.depth > 0 => {
                 let room = (thread as usize - 24 - 14 * beat.depth) / 7;
-                let answer = if part == Part::Open { String::new() } else { format!(" → {}", clip_end(&answer, room / 3)) };
+                let answer =
+                    if part == Part::Open { String::new() } else { format!(" → {}", clip_end(&answer, room / 3)) };
                 let line = if part == Part::Close { &turn.command.to_uppercase() } else { &turn.line };
                 let line = clip_end(line, room - columns(&answer));
                 let left = (thread - 400).max(0) + 14 * beat.depth as i32;
@@ -330,7 +335,11 @@ impl Diagram<'_> {
             (_, Part::Open) => {}
             (_, Part::Close) => reply_at(&mut sprite, FIRST, &answer),
             (TurnKind::Ran | TurnKind::Queued | TurnKind::Refused, _) => {
-                sprite.rect(if turn.kind == TurnKind::Ran { "gk-solid" } else { "gk-blank" }, (thread - 4, FIRST), (8, SECOND));
+                sprite.rect(
+                    if turn.kind == TurnKind::Ran { "gk-solid" } else { "gk-blank" },
+                    (thread - 4, FIRST),
+                    (8, SECOND),
+                );
                 reply_at(&mut sprite, FIRST + SECOND, &answer);
             }
             (TurnKind::Blocked, _) => sprite.rect("gk-solid", (thread - 4, FIRST - 3), (8, 6)),
@@ -349,7 +358,13 @@ impl Diagram<'_> {
                 let cause = if turn.command == "expired" { text.expired(&key) } else { text.changed(&key) };
                 sprite.line("gk-harm gk-dashed", (thread - 5, FIRST), (x - 5, FIRST));
                 cross(&mut sprite, "gk-harm gk-cross", (x - 11, FIRST));
-                self.label(&mut sprite, "gk-bad gk-round", if is_now { "gk-no gk-bold" } else { "gk-no" }, (x + 24, FIRST), &cause);
+                self.label(
+                    &mut sprite,
+                    "gk-bad gk-round",
+                    if is_now { "gk-no gk-bold" } else { "gk-no" },
+                    (x + 24, FIRST),
+                    &cause,
+                );
             }
             (TurnKind::Left, _) => {
                 cross(&mut sprite, there, (x, FIRST));

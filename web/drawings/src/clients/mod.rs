@@ -65,20 +65,14 @@ pub fn story(occasion: &Occasion, view: &ClientsView) -> Story {
     }
 }
 
-/// Each uses only `key`, which is spare, and leaves nothing behind.
+/// Each uses only `key`, which is spare, and which is gone again within a minute.
 fn scenes(text: Text, key: &str) -> Vec<Control> {
     let scene = |label: &str, cues: &[(usize, &str)]| {
         let lines = |lines: &str| lines.lines().map(|line| line.replace('@', key)).collect();
         Control::Button(label.into(), Act::Perform(cues.iter().map(|&(actor, cue)| (actor, lines(cue))).collect()))
     };
-    let watch = [
-        (0, "SET @ 10 EX 60"),
-        (0, "WATCH @"),
-        (0, "MULTI"),
-        (0, "DECR @"),
-        (1, "GETDEL @"),
-        (0, "EXEC"),
-    ];
+    let watch =
+        [(0, "SET @ 1 EX 60"), (0, "WATCH @"), (0, "GET @"), (0, "MULTI"), (0, "DECR @"), (1, "DECR @"), (0, "EXEC")];
     let queue = [(0, "BLPOP @ 30"), (1, "BLPOP @ 4"), (2, "RPUSH @ job")];
     let script = [
         (0, "SET @ 1 EX 60\nINCR @\nINCR @"),

@@ -46,9 +46,17 @@ fn lines(language: Language, beats: &[Beat], step: usize) -> Vec<Line> {
     for turn in &beat.engaged {
         let (id, stance, subject) = (turn.client.id, &turn.stance, client_name(language, &turn.client));
         if stance.watches > 0 {
-            let (kind, class) = if stance.is_broken { (text.broken_watch_of(), BROKEN) } else { (text.watch_of(), HOLDS) };
+            let (kind, class) =
+                if stance.is_broken { (text.broken_watch_of(), BROKEN) } else { (text.watch_of(), HOLDS) };
             let items = stance.watched.iter().enumerate().map(|(at, key)| (at.to_string(), key_name(key))).collect();
-            lines.push(Line { key: format!("watch {id}"), kind, subject: subject.clone(), class, items, len: stance.watches });
+            lines.push(Line {
+                key: format!("watch {id}"),
+                kind,
+                subject: subject.clone(),
+                class,
+                items,
+                len: stance.watches,
+            });
         }
         if let Some(len) = stance.queued {
             let own = beats[..=step].iter().map(|beat| beat.turn).filter(|turn| turn.client.id == id);
@@ -62,7 +70,14 @@ fn lines(language: Language, beats: &[Beat], step: usize) -> Vec<Line> {
                     _ => {}
                 }
             }
-            lines.push(Line { key: format!("multi {id}"), kind: text.queue_of(), subject, class: QUEUEING, items, len });
+            lines.push(Line {
+                key: format!("multi {id}"),
+                kind: text.queue_of(),
+                subject,
+                class: QUEUEING,
+                items,
+                len,
+            });
         }
     }
     lines
@@ -71,7 +86,8 @@ fn lines(language: Language, beats: &[Beat], step: usize) -> Vec<Line> {
 /// Enough for the fullest step.
 pub fn height(beats: &[Beat]) -> i32 {
     let count = |beat: &Beat| {
-        let own = beat.engaged.iter().map(|turn| usize::from(turn.stance.watches > 0) + turn.stance.queued.iter().len());
+        let own =
+            beat.engaged.iter().map(|turn| usize::from(turn.stance.watches > 0) + turn.stance.queued.iter().len());
         beat.queues.len() + own.sum::<usize>()
     };
     match beats.iter().map(count).max().unwrap_or(0).min(MOST_LINES) {

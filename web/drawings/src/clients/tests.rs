@@ -30,7 +30,8 @@ fn the_drawn_queue_is_the_order_of_waking() {
         for _ in 0..30 {
             let client = 1 + random.below(6) as u32;
             let story = crowd.story(&CLIENTS);
-            let drawn: Vec<u32> = chips(&story, "queue 0").iter().map(|name| name[name.len() - 1..].parse().unwrap()).collect();
+            let drawn: Vec<u32> =
+                chips(&story, "queue 0").iter().map(|name| name[name.len() - 1..].parse().unwrap()).collect();
             assert_eq!(drawn.len(), waiting.len(), "seed {seed}");
             if !waiting.contains(&client) {
                 assert_eq!(crowd.send(client, "BLPOP jobs 0"), None);
@@ -163,10 +164,12 @@ fn the_scenes_leave_the_data_as_it_was() {
     let mut crowd = Crowd::new(3, 0);
     crowd.send(1, "SET demo:1 mine\nSELECT 3\nRPUSH demo:2 mine\nSELECT 0");
     let digest = crowd.send(1, "DEBUG DIGEST");
-    for (control, moral) in crowd.story(&CLIENTS).controls.iter().zip(["fails", "The timeout of Console 2", "The script calls"]) {
+    for (control, moral) in
+        crowd.story(&CLIENTS).controls.iter().zip(["fails", "The timeout of Console 2", "The script calls"])
+    {
         let Control::Button(_, Act::Perform(cues)) = control else { panic!("not a scene") };
         cues.iter().for_each(|(actor, lines)| _ = crowd.send(*actor as u32 + 1, &lines.join("\n")));
-        crowd.wait(5000);
+        crowd.wait(61_000);
         assert!(says(&mut crowd, moral));
         assert_eq!(crowd.send(1, "DEBUG DIGEST"), digest);
     }

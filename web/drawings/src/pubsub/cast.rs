@@ -73,12 +73,13 @@ impl<'a> Cast<'a> {
     /// Their copies add up to the message's receivers.
     pub fn hops(&self, message: &Published) -> Vec<Hop> {
         let mut hops: Vec<Hop> = Vec::new();
-        let mut add = |topic, subscriber, copies, by_pattern| {
-            match hops.iter_mut().find(|hop| (hop.topic, hop.subscriber, hop.by_pattern) == (topic, subscriber, by_pattern)) {
-                Some(hop) => hop.copies += copies,
-                None if copies > 0 => hops.push(Hop { topic, subscriber, copies, by_pattern }),
-                None => {}
-            }
+        let mut add = |topic, subscriber, copies, by_pattern| match hops
+            .iter_mut()
+            .find(|hop| (hop.topic, hop.subscriber, hop.by_pattern) == (topic, subscriber, by_pattern))
+        {
+            Some(hop) => hop.copies += copies,
+            None if copies > 0 => hops.push(Hop { topic, subscriber, copies, by_pattern }),
+            None => {}
         };
         for delivery in &message.deliveries {
             let pattern = delivery.pattern.clone().map(|name| Topic { kind: TopicKind::Pattern, name });

@@ -89,7 +89,8 @@ pub fn layout(text: super::Text, view: &PubSubView, leg: Leg, room: i32) -> Scen
     let message = view.log.last().filter(|_| leg != Leg::Later);
     let mut hops = message.map(|message| cast.hops(message)).unwrap_or_default();
     hops.retain(|hop| leg >= if hop.by_pattern { Leg::Matched } else { Leg::Copied });
-    let hidden = view.total_topics - view.topics.iter().filter(|heard| cast.topic(&heard.topic).is_some()).count() as u32;
+    let hidden =
+        view.total_topics - view.topics.iter().filter(|heard| cast.topic(&heard.topic).is_some()).count() as u32;
     let height = TOP + rows as i32 * PITCH + if hidden > 0 { 20 } else { 4 };
     let picture = Picture { text, view, leg, cast, message, hops, left, middle, right };
 
@@ -157,7 +158,8 @@ impl Picture<'_> {
             wires.into_iter().filter(|_| self.leg >= from).for_each(|wire| route.path(class, wire + HEAD));
         }
         self.hops.iter().filter_map(|hop| self.outward(hop)).for_each(|wire| route.path("gk-trail", wire + HEAD));
-        if let Some(at) = self.cast.topic(&message.channel).filter(|_| message.receivers == 0 && self.leg == Leg::Done) {
+        if let Some(at) = self.cast.topic(&message.channel).filter(|_| message.receivers == 0 && self.leg == Leg::Done)
+        {
             let (x, y) = (self.middle.left + self.middle.width, self.middle.y(at));
             let reach = (self.right.left - x) * 2 / 5;
             route.line("gk-trail", (x, y), (x + reach, y));
@@ -242,7 +244,9 @@ impl Picture<'_> {
         let (Self { view, leg, .. }, text) = (self, Text(self.text.0));
         let total = view.topics.iter().find(|heard| heard.topic == *topic).map_or(0, |heard| heard.total);
         let is_pattern = topic.kind == TopicKind::Pattern;
-        let tested = self.message.filter(|message| is_pattern && *leg >= Leg::Tested && message.channel.kind != TopicKind::Shard);
+        let tested = self
+            .message
+            .filter(|message| is_pattern && *leg >= Leg::Tested && message.channel.kind != TopicKind::Shard);
         let matched = tested.map(|message| self.matched(message)).unwrap_or_default();
         let is_own = self.message.is_some_and(|message| message.channel == *topic && *leg >= Leg::LookedUp);
         let class = match (topic.kind, is_own || matched.contains(&at)) {

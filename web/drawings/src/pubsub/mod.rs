@@ -145,7 +145,8 @@ fn legs(text: Text, view: &PubSubView, message: &Published) -> Vec<(Leg, String)
         legs.push((Leg::Tested, if is_shard { text.skips_patterns().into() } else { tested }));
     }
     if *matched > 0 {
-        let twice = view.receivers.iter().find(|&peer| view.receivers.iter().filter(|&other| other == peer).count() > 1);
+        let twice =
+            view.receivers.iter().find(|&peer| view.receivers.iter().filter(|&other| other == peer).count() > 1);
         let twice = twice.map(|peer| [space, &text.twice(&client_name(text.0, peer))].concat());
         legs.push((Leg::Matched, text.pattern_copies().to_owned() + &twice.unwrap_or_default()));
     }
@@ -198,7 +199,9 @@ fn outline(text: Text, view: &PubSubView) -> Vec<String> {
     let mut lines = Vec::new();
     for heard in &view.topics {
         let mut names: Vec<String> = heard.subscribers.iter().map(|peer| client_name(text.0, peer)).collect();
-        names.extend((heard.total > names.len() as u32).then(|| format!("+{}", number(heard.total - names.len() as u32))));
+        names.extend(
+            (heard.total > names.len() as u32).then(|| format!("+{}", number(heard.total - names.len() as u32))),
+        );
         lines.push(text.heard_by(&text.topic(&heard.topic), &names.join(", ")));
     }
     let hidden = view.total_topics - view.topics.len() as u32;
@@ -212,7 +215,12 @@ fn outline(text: Text, view: &PubSubView) -> Vec<String> {
 fn log(text: Text, view: &PubSubView) -> Log {
     let row = |message: &Published| {
         let reached = if message.receivers == 0 { text.nobody().into() } else { number(message.receivers) };
-        vec![text.publisher(message.publisher.as_ref()), excerpt(&message.channel.name), excerpt(&message.message), reached]
+        vec![
+            text.publisher(message.publisher.as_ref()),
+            excerpt(&message.channel.name),
+            excerpt(&message.message),
+            reached,
+        ]
     };
     let columns = vec![text.from(), text.to(), text.message(), text.reached()];
     Log { name: text.log(), columns, rows: view.log.iter().rev().map(row).collect() }

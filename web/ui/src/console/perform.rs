@@ -2,7 +2,6 @@
 
 use super::{Desk, Job};
 use gloo_timers::callback::Timeout;
-use std::rc::Rc;
 
 /// Between cues, in milliseconds.
 const PAUSE: u32 = 600;
@@ -13,19 +12,16 @@ struct Performance {
     /// The console that plays each part.
     cast: Vec<usize>,
     cues: std::vec::IntoIter<(usize, Vec<String>)>,
-    /// While this is held, no other scene begins.
-    _floor: Rc<()>,
 }
 
 impl Desk {
     /// Each cue is a part, from 0, and the lines that its console enters once the cue before is answered or blocked.
     pub fn perform(&self, db: u32, cues: Vec<(usize, Vec<String>)>) {
-        let floor = self.state().floor.clone();
-        if Rc::strong_count(&floor) > 2 {
+        if self.state().is_performing.get() {
             return;
         }
         match self.cast(cues.iter().map(|(part, _)| part + 1).max().unwrap_or(0)) {
-            Some(cast) => Performance { desk: self.clone(), db, cast, cues: cues.into_iter(), _floor: floor }.go_on(),
+            Some(cast) => Performance { desk: self.clone(), db, cast, cues: cues.into_iter() }.go_on(),
             None => self.enqueue(None, Vec::new()),
         }
     }
@@ -41,6 +37,7 @@ impl Performance {
             let jobs = [Job::Select(self.db)].into_iter().chain(lines.into_iter().map(Job::Line));
             self.desk.enqueue(Some(self.cast[part]), jobs.collect());
         }
+        self.desk.state().is_performing.set(self.cues.len() > 0);
         if self.cues.len() > 0 {
             Timeout::new(PAUSE, move || self.go_on()).forget();
         }
