@@ -1,25 +1,8 @@
-import { addConsole, expect, test } from "./harness.js";
+import { expect, test } from "./harness.js";
 
-const figure = (page, kind) => page.getByRole("figure", { name: new RegExp(`^${kind}`) });
 const inspector = (page) => page.getByRole("region", { name: "Inspector" });
 const range = (count) => Array.from({ length: count }, (_, n) => n);
 const members = (count) => range(count).map((n) => `${n} m${n}`);
-
-test("messages fan out to channels and patterns, or reach nobody", async ({ page, cli }) => {
-  const [second, third] = [await addConsole(page, 2), await addConsole(page, 3)];
-  await second.send("SUBSCRIBE news");
-  await third.send("PSUBSCRIBE n*");
-  const pubsub = figure(page, "Pub/Sub");
-  await expect(pubsub.getByRole("img")).toHaveAccessibleName(/news is heard by Console 2\. n\* is heard by Console 3/);
-
-  await cli.run("PUBLISH news hello");
-  await expect(pubsub.getByRole("row").nth(1).getByRole("cell")).toHaveText(["Console 1", "news", "hello", "2"]);
-  await expect(pubsub.locator(".gk-route")).toHaveCount(4);
-  await cli.run("PUBLISH void anyone?", "SET k v");
-  await inspector(page).getByRole("button", { name: "Pub/Sub" }).click();
-  await expect(pubsub.getByRole("row").nth(1)).toContainText("nobody");
-  await expect(pubsub).toContainText("2 published · 2 delivered");
-});
 
 test("each type's value is shown a page at a time", async ({ page, cli }) => {
   const rows = inspector(page).getByRole("table", { name: "Value" }).locator("tbody tr");

@@ -13,7 +13,7 @@ use glasskey_protocol::message::{Connection, Event, Request};
 use glasskey_protocol::resp::encode_command;
 use glasskey_protocol::view::{Query, View};
 use gloo_render::{AnimationFrame, request_animation_frame};
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 use yew::Callback;
 
@@ -48,6 +48,8 @@ pub struct State {
     pub language: Language,
     /// Draws the consoles again.
     pub render: Callback<()>,
+    /// A scene is being acted out.
+    pub(super) is_performing: Cell<bool>,
     /// The engine has been at one thing for a while.
     busy: bool,
     /// The last [`Event::Position`].
@@ -88,6 +90,7 @@ impl Desk {
                 }),
                 workspace,
                 select,
+                is_performing: false.into(),
                 busy: false,
                 position: None,
                 selected_db: 0,
@@ -207,14 +210,32 @@ impl Desk {
         self.enqueue(number, vec![Job::Line(line)]);
     }
 
-    /// Runs jobs in a console of their own, or with no room for one in a free one, and leaves the active one active.
+    /// Runs jobs in a console of their own, and leaves the active one active. They never take the last one that could
+    /// publish: a console that is subscribed already runs them then.
     pub fn spawn(&self, jobs: Vec<Job>) {
         let mut state = self.0.borrow_mut();
         let active = state.active;
-        let number = state.open().or_else(|| state.find(&|other| other.session.is_free() && other.number != active));
+        let usable = MOST_CONSOLES - state.consoles.iter().filter(|console| !console.session.is_free()).count();
+        let number = if usable > 1 {
+            state.open().or_else(|| state.find(&|other| other.session.is_free() && other.number != active))
+        } else {
+            state.consoles.iter().rfind(|console| console.session.status.subscribed).map(|console| console.number)
+        };
         drop(state);
         self.enqueue(number, jobs);
         self.activate(active);
+    }
+
+    /// This many consoles that have nothing under way, in order, opening them if need be.
+    pub(super) fn cast(&self, count: usize) -> Option<Vec<usize>> {
+        let mut state = self.0.borrow_mut();
+        let idle = state.consoles.iter().filter(|console| console.session.is_free() && !console.session.is_watching);
+        let mut cast: Vec<usize> = idle.map(|console| console.number).take(count).collect();
+        if cast.len() + MOST_CONSOLES - state.consoles.len() < count {
+            return None;
+        }
+        cast.extend((cast.len()..count).filter_map(|_| state.open()));
+        Some(cast)
     }
 
     pub(super) fn enqueue(&self, number: Option<usize>, mut jobs: Vec<Job>) {

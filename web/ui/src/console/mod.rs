@@ -16,6 +16,7 @@ mod help;
 mod history;
 mod log;
 mod panel;
+mod perform;
 mod prompt;
 mod runner;
 mod script;

@@ -14,7 +14,7 @@ use crate::i18n::{Language, use_language};
 use crate::keys::memory;
 use crate::monitor;
 use crate::selection::{Select, Target, use_selection};
-use crate::visualizers::pubsub::PubSub;
+use crate::visualizers::server::{self, ServerDrawing, Subject};
 use key::KeyInspector;
 use yew::prelude::*;
 
@@ -37,7 +37,7 @@ pub struct Tab {
     pub content: fn(i32) -> Html,
 }
 
-pub const TABS: &[Tab] = &[memory::TAB, monitor::TAB];
+pub const TABS: &[Tab] = &[server::CLIENTS, memory::TAB, monitor::TAB];
 
 pub fn tab_named(name: &str) -> Option<&'static Tab> {
     TABS.iter().find(|tab| tab.name == name)
@@ -64,7 +64,7 @@ pub fn Inspector() -> Html {
         // A hidden pane has no width to draw in.
         _ if room <= 0 => Html::default(),
         Some(Target::Key { db, key }) => html! { <KeyInspector db={*db} name={key.clone()} {room} /> },
-        Some(Target::PubSub) => html! { <PubSub {room} /> },
+        Some(Target::PubSub) => html! { <ServerDrawing key="pubsub" of={Subject::PubSub} {room} /> },
         Some(Target::Tab(name)) => tab_named(name).map(|tab| (tab.content)(room)).unwrap_or_default(),
         None => html! {
             <div class="gk-invitation">

@@ -3,7 +3,7 @@
 use crate::controls::tag;
 use crate::i18n::Language;
 use crate::readable::number;
-use crate::visualizers::pubsub::client_name;
+use glasskey_drawings::peer::client_name;
 use glasskey_protocol::view::Ran;
 use yew::prelude::*;
 

@@ -1,11 +1,11 @@
 //! The drawing of one key, or of a database's table of keys, kept current.
 
-use super::pubsub::client_name;
 use super::toolkit::{Cue, StoryFigure, clip, use_acts};
 use crate::controls::toggle;
 use crate::i18n::{Language, use_language};
 use crate::readable::{counted, excerpt, name};
 use crate::workspace::use_answer;
+use glasskey_drawings::peer::client_name;
 use glasskey_drawings::{Act, Control, Occasion, tell};
 use glasskey_protocol::drawing::{Aim, Deed, Drawing, DrawingQuery, DrawingView, Lens};
 use glasskey_protocol::resp::Value;

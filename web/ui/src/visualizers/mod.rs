@@ -1,7 +1,7 @@
 //! Puts the drawings in the page. Each is a story, told by `glasskey_drawings` and shown by the [`toolkit`].
 
 mod key;
-pub mod pubsub;
+pub mod server;
 pub mod toolkit;
 
 pub use key::{KeyDrawing, Pose};

@@ -35,7 +35,8 @@ pub struct Props {
 
 #[component]
 pub fn ServerDrawing(&Props { of, room }: &Props) -> Html {
-    let (language, onact) = (use_language(), use_acts(use_selection().db));
+    let (language, selection) = (use_language(), use_selection());
+    let onact = use_acts(selection.db);
     // Asking again keeps the engine noting programs, and counts those of their commands that announce no change.
     let asks = use_state(|| 0);
     let again = asks.setter();

@@ -13,6 +13,7 @@ pub fn use_acts(db: u32) -> Callback<Act> {
     Callback::from(move |act| match (act, &select) {
         (Act::Run(commands), _) => runner.run_in(db, commands),
         (Act::Spawn(commands), _) => runner.spawn(db, commands),
+        (Act::Perform(cues), _) => runner.0.perform(db, cues),
         (Act::Open(key), Some(select)) => select.dispatch(Select::Pick(Target::Key { db, key })),
         _ => {}
     })

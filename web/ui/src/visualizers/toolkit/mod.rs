@@ -2,21 +2,15 @@
 
 mod acts;
 mod controls;
-mod figure;
 mod frame;
 mod pager;
 mod player;
-mod scene;
 mod shapes;
 mod spots;
 mod stage;
 
 pub use acts::use_acts;
-pub use figure::Figure;
 pub use frame::StoryFigure;
 pub use glasskey_drawings::label::clip;
 pub use pager::{limited, pager, stepper};
 pub use player::Cue;
-#[cfg(test)]
-pub use scene::Shape;
-pub use scene::{Scene, Sprite};
