@@ -170,12 +170,18 @@ impl Skiplist {
         self.link(id);
     }
 
-    pub fn set_score(&mut self, id: Id, score: f64) {
+    /// Whether a node can take a score without being unlinked.
+    #[inline]
+    pub fn changes_in_place(&self, id: Id, score: f64) -> bool {
         let node = &self.nodes[id];
         let stays = (node.backward == NULL || self.nodes[node.backward].score < score)
             && (node.forward == NULL || score < self.nodes[node.forward].score);
         // The lanes that lead to a taller node hold copies of its score.
-        if stays && node.tower.height() == 1 {
+        stays && node.tower.height() == 1
+    }
+
+    pub fn set_score(&mut self, id: Id, score: f64) {
+        if self.changes_in_place(id, score) {
             self.nodes[id].score = score;
         } else {
             self.unlink(&self.path_to(id), id);
@@ -342,8 +348,13 @@ impl Clone for Skiplist {
     }
 }
 
+/// The bits that stand in for a member's coin flips.
+#[inline]
+pub fn coins(hash: u32, seed: u32) -> u64 {
+    Random::new(u64::from(seed) << 32 | u64::from(hash)).bits()
+}
+
 /// Each pair of zero bits, a chance of one in four, adds a level.
 fn height(hash: u32, seed: u32) -> usize {
-    let bits = Random::new(u64::from(seed) << 32 | u64::from(hash)).bits();
-    (1 + bits.trailing_zeros() as usize / 2).min(MAX_LEVELS)
+    (1 + coins(hash, seed).trailing_zeros() as usize / 2).min(MAX_LEVELS)
 }

@@ -18,7 +18,7 @@ pub const ROWS: &[Command] = &[
 ];
 
 #[derive(Clone, Copy, Default)]
-struct Options {
+pub struct Options {
     only_new: bool,
     only_existing: bool,
     only_greater: bool,
@@ -28,7 +28,12 @@ struct Options {
 }
 
 impl Options {
-    fn parse(mut self, args: &mut Args) -> Result<Self> {
+    pub fn new(increment: bool) -> Self {
+        Self { increment, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn parse(mut self, args: &mut Args) -> Result<Self> {
         // Most scores begin with a digit, and no option does.
         while let Some(word) = args.get(0).filter(|word| word.first().is_some_and(u8::is_ascii_alphabetic)) {
             *match &*Keyword::new(word) {
@@ -56,7 +61,8 @@ impl Options {
     }
 
     /// The score that a member is to have, unless the options rule the change out.
-    fn decide(self, old: Option<f64>, given: f64) -> Result<Option<f64>> {
+    #[inline]
+    pub fn decide(self, old: Option<f64>, given: f64) -> Result<Option<f64>> {
         let Some(old) = old else { return Ok((!self.only_existing).then_some(given)) };
         if self.only_new {
             return Ok(None);
@@ -70,12 +76,12 @@ impl Options {
 }
 
 pub fn zadd(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    add(cx, args, out, Options::default())
+    add(cx, args, out, Options::new(false))
 }
 
 /// Redis reads ZADD's options here too, so `ZINCRBY key nx member` is a syntax error and not a bad number.
 fn zincrby(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    add(cx, args, out, Options { increment: true, ..Options::default() })
+    add(cx, args, out, Options::new(true))
 }
 
 fn add(cx: &mut Ctx, mut args: Args, out: &mut Reply, options: Options) -> Outcome {

@@ -2,12 +2,14 @@
 
 mod add;
 mod algebra;
+mod intent;
 mod interval;
 mod members;
 mod pop;
 mod range;
 
 pub use add::zadd;
+pub use intent::{Intent, Stretch};
 
 use super::prelude::*;
 use crate::types::SortedSet;

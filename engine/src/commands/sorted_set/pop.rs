@@ -160,6 +160,11 @@ fn parse_multiple(args: Args) -> Result<(Args, Pop)> {
     Ok((keys, Pop { end, count, shape: Shape::KeyedPairs }))
 }
 
+/// For ZMPOP's arguments: how many it takes, and whether they are the highest.
+pub fn wanted(args: Args) -> Result<(usize, bool)> {
+    parse_multiple(args).map(|(_, pop)| (pop.count, pop.end == End::Max))
+}
+
 fn zmpop(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     let (keys, pop) = parse_multiple(args)?;
     pop.take_first(cx, keys, None, out)

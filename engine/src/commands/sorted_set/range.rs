@@ -84,21 +84,27 @@ pub const ROWS: &[Command] = &[
 
 /// What a command's name settles. ZRANGE and ZRANGESTORE leave it to their options.
 #[derive(Clone, Copy, Default)]
-struct Form {
+pub struct Form {
     by: Option<By>,
     reverse: Option<bool>,
 }
 
-struct Query<'a> {
-    key: &'a [u8],
-    interval: Interval<'a>,
-    reverse: bool,
-    limit: Limit,
+impl Form {
+    pub const fn fixed(by: By, reverse: bool) -> Self {
+        Self { by: Some(by), reverse: Some(reverse) }
+    }
+}
+
+pub struct Query<'a> {
+    pub key: &'a [u8],
+    pub interval: Interval<'a>,
+    pub reverse: bool,
+    pub limit: Limit,
     with_scores: bool,
 }
 
 impl<'a> Query<'a> {
-    fn parse(mut args: Args<'a>, mut form: Form, storing: bool) -> Result<Self> {
+    pub fn parse(mut args: Args<'a>, mut form: Form, storing: bool) -> Result<Self> {
         let (key, from, to) = (args.word()?, args.word()?, args.word()?);
         let (mut limit, mut with_scores) = (Limit::NONE, false);
         while let Some(option) = args.keyword() {
@@ -146,23 +152,23 @@ fn zrange(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn zrevrange(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    read(cx, args, out, Form { by: Some(By::Rank), reverse: Some(true) })
+    read(cx, args, out, Form::fixed(By::Rank, true))
 }
 
 fn zrangebyscore(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    read(cx, args, out, Form { by: Some(By::Score), reverse: Some(false) })
+    read(cx, args, out, Form::fixed(By::Score, false))
 }
 
 fn zrevrangebyscore(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    read(cx, args, out, Form { by: Some(By::Score), reverse: Some(true) })
+    read(cx, args, out, Form::fixed(By::Score, true))
 }
 
 fn zrangebylex(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    read(cx, args, out, Form { by: Some(By::Member), reverse: Some(false) })
+    read(cx, args, out, Form::fixed(By::Member, false))
 }
 
 fn zrevrangebylex(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    read(cx, args, out, Form { by: Some(By::Member), reverse: Some(true) })
+    read(cx, args, out, Form::fixed(By::Member, true))
 }
 
 fn zrangestore(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {

@@ -89,11 +89,16 @@ impl Skiplist {
         self.search(cut, probe)[0].passed as usize
     }
 
-    /// The same without a trace. Where a cut by member meets unequal scores, a search would end wherever the heights of
-    /// the nodes led it; bisecting the ranks gives one answer for every seed, so that a journal replays anywhere.
-    pub fn count_before(&self, cut: Cut) -> usize {
+    #[inline]
+    pub fn is_searchable(&self, cut: Cut) -> bool {
         let header = &self.nodes[HEADER];
-        if !cut.is_by_member() || self.nodes[header.forward].score == self.nodes[header.backward].score {
+        !cut.is_by_member() || self.nodes[header.forward].score == self.nodes[header.backward].score
+    }
+
+    /// The rank of a cut, without a trace. Where a cut by member meets unequal scores, a search would end wherever the
+    /// heights of the nodes led it; bisecting the ranks gives one answer for every seed, so a journal replays anywhere.
+    pub fn count_before(&self, cut: Cut) -> usize {
+        if self.is_searchable(cut) {
             return self.rank_of_cut(cut, &mut ());
         }
         let (mut low, mut high) = (0, self.len());

@@ -67,11 +67,17 @@ impl Skiplist {
         (rank < self.len()).then(|| self.node(self.id_at(rank)))
     }
 
+    /// The search that ends on the node of a rank. The header links to the first and the last, which need none.
+    #[inline]
+    pub fn cut_to(&self, rank: usize) -> Option<Cut<'static>> {
+        (rank != 0 && rank + 1 != self.len()).then_some(Cut::Rank(rank + 1))
+    }
+
     fn id_at(&self, rank: usize) -> Id {
-        match rank {
-            0 => self.nodes[HEADER].forward,
-            _ if rank + 1 == self.len() => self.nodes[HEADER].backward,
-            _ => self.search(Cut::Rank(rank + 1), &mut ())[0].at,
+        match self.cut_to(rank) {
+            Some(cut) => self.search(cut, &mut ())[0].at,
+            None if rank == 0 => self.nodes[HEADER].forward,
+            None => self.nodes[HEADER].backward,
         }
     }
 
