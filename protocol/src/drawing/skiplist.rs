@@ -62,6 +62,8 @@ pub struct Trace {
     pub start: u32,
     pub end: u32,
     pub is_reverse: bool,
+    /// A range by name has met unequal scores, so its ends were not searched for.
+    pub is_bisected: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,12 +91,11 @@ pub struct Lookup {
     pub member: Excerpt,
     /// Which of the command's members it is.
     pub nth: u32,
+    pub is_one_of_many: bool,
     pub hash: u32,
     pub bucket: u32,
     /// Of its node.
     pub position: Option<u32>,
-    /// The score that a write gives it.
-    pub score: String,
     /// The bits that decide its height, from the lowest.
     pub coins: u64,
 }

@@ -72,7 +72,7 @@ impl<'a> Tracer<'a> {
     fn follow(&mut self, intent: Intent) {
         self.trace.task = match intent {
             Intent::Score(member) => {
-                self.look_up(member, 0, None);
+                self.look_up(member, 0);
                 Task::Score
             }
             Intent::Rank(member, reverse) => {
@@ -83,7 +83,7 @@ impl<'a> Tracer<'a> {
             Intent::Add(changes) => {
                 let nth = changes.iter().position(|(_, score)| score.is_some()).unwrap_or(0);
                 let Some(&(member, score)) = changes.get(nth) else { return };
-                match (self.look_up(member, nth, score), score) {
+                match (self.look_up(member, nth), score) {
                     (_, None) => Task::Keep,
                     (None, Some(score)) => {
                         let rank = self.record(Cut::Before(score, member));
@@ -135,6 +135,12 @@ impl<'a> Tracer<'a> {
             let Some((member, _)) = changes.get(nth) else { return };
             self.seek(member, nth);
             self.trace.task = Task::Placed;
+            self.trace.lookup.iter_mut().for_each(|lookup| lookup.is_one_of_many = changes.len() > 1);
+            // A moved node's second search met these nodes, in place of the node itself.
+            let (list, position) = (self.list, self.trace.end);
+            for reach in self.sought.into_iter().flat_map(|id| reach(list.node(id), position)) {
+                self.keep_run(reach as usize - 1, 1);
+            }
         } else if let Some(before) = before.filter(|before| before.len as usize > self.list.len()) {
             // Other members that went may have moved the gap, which is then just after the node that came before it.
             let (mut cut, neighbour) = (Cut::Rank(before.trace.start as usize), before.node(before.trace.start));
@@ -146,7 +152,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn look_up(&mut self, member: &[u8], nth: usize, score: Option<f64>) -> Option<NodeRef<'a>> {
+    fn look_up(&mut self, member: &[u8], nth: usize) -> Option<NodeRef<'a>> {
         let (hash, node) = (dict::hash(member), self.list.find(member).ok());
         let rank = node.map(|node| self.list.count_before(Cut::Before(node.score(), member)) as u32);
         if let Some(rank) = rank {
@@ -159,7 +165,7 @@ impl<'a> Tracer<'a> {
             hash,
             bucket: 0,
             position: rank.map(|rank| rank + 1),
-            score: score.map(score_text).unwrap_or_default(),
+            is_one_of_many: false,
             coins: skiplist::coins(hash, self.seed),
         });
         node
@@ -167,7 +173,7 @@ impl<'a> Tracer<'a> {
 
     /// The hash table gives a member's score, and the search is for that.
     fn seek(&mut self, member: &[u8], nth: usize) {
-        if let Some(node) = self.look_up(member, nth, None) {
+        if let Some(node) = self.look_up(member, nth) {
             self.record(Cut::Before(node.score(), member));
         }
     }
@@ -177,6 +183,7 @@ impl<'a> Tracer<'a> {
         if let Some(cuts) = cuts.filter(|cuts| cuts.iter().all(|&cut| self.list.is_searchable(cut))) {
             passed = Some(cuts.map(|cut| self.record(cut))[0]);
         }
+        self.trace.is_bisected = cuts.is_some() && passed.is_none();
         let start = passed.filter(|_| ranks.is_empty()).unwrap_or(ranks.start as u32);
         (self.trace.start, self.trace.end, self.trace.is_reverse) = (start, start + ranks.len() as u32, *reverse);
     }
