@@ -67,7 +67,10 @@ impl<'a> Intent<'a> {
                 let mut changes = Vec::new();
                 for (score, member) in rest.pairs().take(EXAMINED) {
                     let old = set.score(member);
-                    changes.push((member, options.decide(old, parse_double(score)?).ok()?.filter(|&new| Some(new) != old)));
+                    changes.push((
+                        member,
+                        options.decide(old, parse_double(score)?).ok()?.filter(|&new| Some(new) != old),
+                    ));
                 }
                 Self::Add(changes)
             }

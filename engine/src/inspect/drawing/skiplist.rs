@@ -17,7 +17,7 @@ const CHAIN: usize = 3;
 pub fn draw(subject: &Subject) -> Option<SkiplistView> {
     let ValueRef::SortedSet(set @ SortedSet::Skiplist(list)) = subject.value()? else { return None };
     let (len, room) = (list.len(), subject.query.room.min(4000).saturating_sub(100) as usize);
-    let count = if len <= room / 24 { len } else { (room / 84).clamp(3, 16).min(len) };
+    let count = if len <= room / 23 { len } else { (room / 84).clamp(3, 16).min(len) };
     let seed = subject.cx.settings.limits.seed;
     let mut tracer = Tracer { list, seed, count, nodes: Vec::new(), trace: Trace::default(), sought: None };
     tracer.keep(list.header(), 0);
@@ -144,7 +144,9 @@ impl<'a> Tracer<'a> {
         } else if let Some(before) = before.filter(|before| before.len as usize > self.list.len()) {
             // Other members that went may have moved the gap, which is then just after the node that came before it.
             let (mut cut, neighbour) = (Cut::Rank(before.trace.start as usize), before.node(before.trace.start));
-            if let Some(node) = neighbour.filter(|node| node.position > 0).and_then(|node| self.list.find(&node.member.bytes).ok()) {
+            if let Some(node) =
+                neighbour.filter(|node| node.position > 0).and_then(|node| self.list.find(&node.member.bytes).ok())
+            {
                 cut = Cut::Rank(self.list.count_before(Cut::Before(node.score(), node.member())) + 1);
             }
             let rank = self.record(cut);
@@ -227,7 +229,8 @@ impl<'a> Tracer<'a> {
         let at = self.nodes.partition_point(|kept| kept.position < position);
         if self.nodes.get(at).is_none_or(|kept| kept.position != position) {
             let (member, score) = (Excerpt::cut(node.member(), NAME), score_text(node.score()));
-            self.nodes.insert(at, Node { id: node.id(), position, member, score, links: reach(node, position).collect() });
+            self.nodes
+                .insert(at, Node { id: node.id(), position, member, score, links: reach(node, position).collect() });
         }
     }
 

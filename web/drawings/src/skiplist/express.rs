@@ -17,7 +17,8 @@ impl Picture<'_> {
         let here = here.map(|hop| (if hop.is_followed { hop.to } else { hop.from }, hop.level));
         let mut cursor = here.map(|(position, level)| (layout.at(position).x, self.foot + lane(level)));
         let (left, right) = (MARGIN + 18, self.occasion.room() - 26);
-        let (mut under, mut floor) = (layout.bounds.map(|bound| layout.at(bound).x), self.foot - CELL * layout.levels as i32);
+        let (mut under, mut floor) =
+            (layout.bounds.map(|bound| layout.at(bound).x), self.foot - CELL * layout.levels as i32);
         let mut y = floor - 6;
         let (mut lenses, mut stops) = (Sprite::new("lenses", 0, 0), Vec::new());
         for level in layout.levels..layout.levels + layout.rows {

@@ -8,10 +8,10 @@ use glasskey_protocol::drawing::skiplist::Node;
 use std::ops::Range;
 
 /// Room for the names of the rows.
-pub const MARGIN: i32 = 46;
+pub const MARGIN: i32 = 50;
 /// The height of a level of towers, and of a level that has a row to itself.
-pub const CELL: i32 = 26;
-pub const ROW: i32 = 40;
+pub const CELL: i32 = 28;
+pub const ROW: i32 = 36;
 /// From this width on, a node's labels lie flat.
 pub const FLAT: i32 = 40;
 const NARROWEST: i32 = 22;
@@ -88,7 +88,13 @@ impl<'a> Layout<'a> {
             let pitch = spare(&kept).clamp(NARROWEST, 92);
             let (columns, width) = place(beat, &window, &kept, pitch, 0);
             let slack = ((room - width) / columns.len() as i32).clamp(0, 24);
-            return Self { columns: place(beat, &window, &kept, pitch, slack).0, levels, rows: all - levels, bounds, pitch };
+            return Self {
+                columns: place(beat, &window, &kept, pitch, slack).0,
+                levels,
+                rows: all - levels,
+                bounds,
+                pitch,
+            };
         }
     }
 

@@ -25,7 +25,8 @@ use words::Text;
 pub fn story(occasion: &Occasion, view: &SkiplistView) -> Story {
     let text = Text(occasion.language);
     let before = if let Some(Drawing::Skiplist(before)) = occasion.before() { Some(&**before) } else { None };
-    let between = before.filter(|before| before.trace.task == Task::Move).and_then(|_| plot::without(view, view.trace.end));
+    let between =
+        before.filter(|before| before.trace.task == Task::Move).and_then(|_| plot::without(view, view.trace.end));
     let beats = Plot::of(occasion, view, before, between.as_ref());
     let mut steps: Vec<_> = beats.iter().map(|beat| beat.sentence.clone()).collect();
     let beat = &beats[occasion.step_of(beats.len())];
@@ -63,7 +64,8 @@ pub fn story(occasion: &Occasion, view: &SkiplistView) -> Story {
 fn scene(occasion: &Occasion, beats: &[Beat], beat: &Beat, layout: &Layout) -> Scene {
     let (room, most) = (occasion.room(), |measure: &dyn Fn(&Beat) -> i32| beats.iter().map(measure).max().unwrap_or(0));
     let foot = most(&|beat| Layout::new(beat, occasion.room()).height());
-    let chain = most(&|beat| beat.view.table.buckets.iter().map(|bucket| bucket.entries.len() as i32).max().unwrap_or(0));
+    let chain =
+        most(&|beat| beat.view.table.buckets.iter().map(|bucket| bucket.entries.len() as i32).max().unwrap_or(0));
     let cost = most(&|beat| beat.cost.0.max(beat.cost.1) as i32);
     let picture = Picture { occasion, text: Text(occasion.language), beat, layout, foot };
 
@@ -116,14 +118,18 @@ fn form(occasion: &Occasion, view: &SkiplistView) -> Control {
     let submit = |label, needs_score: bool, act: fn(&[u8], &str, &str) -> Act| {
         let key = occasion.key().to_vec();
         let read = move |texts: &[String]| match texts[1].trim() {
-            score if needs_score && !score.parse::<f64>().is_ok_and(|score| !score.is_nan()) => Err(text.not_a_score().into()),
+            score if needs_score && !score.parse::<f64>().is_ok_and(|score| !score.is_nan()) => {
+                Err(text.not_a_score().into())
+            }
             score => Ok(act(&key, &texts[0], score)),
         };
         Submit { label, act: Rc::new(read) }
     };
     let buttons = vec![
         submit(text.trace_member(), false, |key, member, _| Act::Ask(command(&[&"ZRANK", &key, &member]))),
-        submit(text.trace_score(), true, |key, _, score| Act::Ask(command(&[&"ZCOUNT", &key, &"-inf", &["(", score].concat()]))),
+        submit(text.trace_score(), true, |key, _, score| {
+            Act::Ask(command(&[&"ZCOUNT", &key, &"-inf", &["(", score].concat()]))
+        }),
         submit(text.add(), true, |key, member, score| Act::Run(vec![command(&[&"ZADD", &key, &score, &member])])),
     ];
     Control::Form(fields, buttons)

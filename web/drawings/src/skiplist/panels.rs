@@ -37,7 +37,11 @@ impl Picture<'_> {
                 let (mut sprite, member) = (Sprite::new(format!("entry {}", entry.node), x, y), name_of(&entry.member));
                 let sought = sought.filter(|node| node.id == entry.node);
                 sprite.line("gk-thin", (0, 7), (0, 13));
-                sprite.rect(if sought.is_some() { "gk-lit gk-round" } else { "gk-box gk-round" }, (-half, -7), (2 * half, 15));
+                sprite.rect(
+                    if sought.is_some() { "gk-lit gk-round" } else { "gk-box gk-round" },
+                    (-half, -7),
+                    (2 * half, 15),
+                );
                 sprite.text("gk-small", (0, 0), clip(&member, (half as usize * 2 - 4) / 6));
                 let (hint, key) = (text.entry_hint(&member, index), self.occasion.key());
                 match entry.member.is_cut() {
@@ -105,7 +109,9 @@ impl Picture<'_> {
         let (own, plain) = self.beat.cost;
         let widest = columns(&counted(text.0, most, text.comparison())) as i32 * 6 + 10;
         let room = (self.occasion.room() - INDENT - widest).max(0) as u64;
-        for (y, name, cost, class) in [(0, text.skiplist(), own, "gk-solid"), (LINE - 4, text.plain_list(), plain, "gk-grey")] {
+        for (y, name, cost, class) in
+            [(0, text.skiplist(), own, "gk-solid"), (LINE - 4, text.plain_list(), plain, "gk-grey")]
+        {
             let width = (u64::from(cost) * room / u64::from(most)).max(1) as i32;
             sprite.text("gk-note gk-end", (-8, y), name);
             sprite.rect(class, (0, y - 4), (width, 9));

@@ -179,7 +179,8 @@ impl<'a> Plot<'a> {
     /// The searches that find a range.
     fn bound(&mut self, view: &'a SkiplistView) {
         let (text, trace) = (self.text, &view.trace);
-        let entry = if trace.is_reverse && trace.task == Task::Read { trace.end.saturating_sub(1) } else { trace.start };
+        let entry =
+            if trace.is_reverse && trace.task == Task::Read { trace.end.saturating_sub(1) } else { trace.start };
         for (nth, search) in trace.searches.iter().enumerate() {
             match (nth, search.goal, search.score.as_str()) {
                 (0, Goal::Rank, _) => self.search(view, search, "", false),
@@ -302,14 +303,17 @@ impl<'a> Plot<'a> {
 /// The comparison that decides a hop.
 fn reason(text: Text, view: &SkiplistView, search: &Search, hop: &Hop) -> String {
     let Some(node) = view.node(hop.to) else { return text.null_next().into() };
-    let signs = if matches!(search.goal, Goal::AfterScore | Goal::AfterMember) { [" > ", " ≤ "] } else { [" ≥ ", " < "] };
+    let signs =
+        if matches!(search.goal, Goal::AfterScore | Goal::AfterMember) { [" > ", " ≤ "] } else { [" ≥ ", " < "] };
     let compare = |own: &str, goal: &str| [own, signs[usize::from(hop.is_followed)], goal].concat();
     let names = compare(&name_of(&node.member), &name_of(&search.member));
     match search.goal {
         Goal::Rank if hop.is_followed => text.within(&number(search.passed)),
         Goal::Rank => text.beyond(&number(search.passed)),
         Goal::BeforeMember | Goal::AfterMember => names,
-        Goal::Element if node.score == search.score && node.member == search.member => text.itself(&name_of(&node.member)),
+        Goal::Element if node.score == search.score && node.member == search.member => {
+            text.itself(&name_of(&node.member))
+        }
         Goal::Element if node.score == search.score => text.tie(&node.score, &names),
         _ => compare(&node.score, &search.score),
     }

@@ -51,7 +51,8 @@ impl Picture<'_> {
 
     /// The class of one level of a node.
     pub fn cell_class(&self, position: u32, level: u32) -> &'static str {
-        let is_visited = |hop: &Hop| hop.level == level && (hop.from == position || hop.is_followed && hop.to == position);
+        let is_visited =
+            |hop: &Hop| hop.level == level && (hop.from == position || hop.is_followed && hop.to == position);
         match self.beat.mark {
             Mark::Doomed if self.beat.marked.contains(&position) => "gk-bad gk-dashed",
             _ if self.beat.marked.contains(&position) => "gk-solid",
@@ -61,11 +62,10 @@ impl Picture<'_> {
         }
     }
 
-    /// What the search compares of a node, and its class: the one that is being compared stands out.
+    /// What the search compares of a node, and whether this step compares it.
     pub fn compared(&self, node: &Node, room: usize) -> (String, bool) {
         let label = match self.beat.search.goal {
             Goal::BeforeMember | Goal::AfterMember => name_of(&node.member),
-            Goal::Rank => ["#", &number(node.position - 1)].concat(),
             _ => node.score.clone(),
         };
         (clip(&label, room), self.beat.is_hop && self.made().last().is_some_and(|hop| hop.to == node.position))
@@ -88,7 +88,8 @@ impl Picture<'_> {
             sprites.insert(start + sprites[start..].partition_point(|other| other.key < sprite.key), sprite);
         }
         let (text, mut sprite) = (self.text, Sprite::new("rows", MARGIN - 4, self.foot));
-        (0..self.layout.levels).for_each(|level| sprite.text("gk-note gk-end", (0, lane(level)), format!("L{}", level + 1)));
+        (0..self.layout.levels)
+            .for_each(|level| sprite.text("gk-note gk-end", (0, lane(level)), format!("L{}", level + 1)));
         let rows = [(BACK, text.back()), (RANK, text.rank()), (SCORE, text.score()), (MEMBER, text.member())];
         for &(y, name) in &rows[..if self.layout.pitch < FLAT { 2 } else { 4 }] {
             sprite.text("gk-note gk-end", (0, y), name);
@@ -138,7 +139,7 @@ impl Picture<'_> {
             Some(before) => {
                 let is_walked = beat.mark == Mark::Backward && is_marked && node.position > beat.marked.start;
                 let tip = if before.node().is_some() { before.x + before.half + 1 } else { before.x };
-                sprite.arrow(if is_walked { "gk-trail" } else { "gk-thin" }, &[(0, BACK), (tip - column.x, BACK)]);
+                sprite.arrow(if is_walked { "gk-trail" } else { "gk-link" }, &[(0, BACK), (tip - column.x, BACK)]);
             }
             None => sprite.line("gk-thin", (-4, BACK + 4), (4, BACK - 4)),
         }
@@ -152,14 +153,20 @@ impl Picture<'_> {
             return sprite.text("gk-small gk-upright", (0, 52), compared);
         }
         let small = (pitch - 2) as usize / 6;
-        sprite.text("gk-small gk-muted", (0, RANK), clip(&if rank.len() > small { rank.replace(',', "") } else { rank }, small));
+        if rank.len() <= small {
+            sprite.text("gk-small gk-muted", (0, RANK), rank);
+        }
         if pitch < FLAT {
             sprite.text("gk-small gk-upright gk-ink", (-5, MEMBER), clip(&node.score, 8));
             return sprite.text("gk-small gk-upright", (5, MEMBER), clip(&member, 8));
         }
         let (room, is_tight) = ((pitch - 5) as usize / 7, pitch < 56);
         let room = if is_tight { (pitch - 5) as usize / 6 } else { room };
-        sprite.text(if is_tight { "gk-small gk-ink gk-bold" } else { "gk-ink gk-bold" }, (0, SCORE), clip(&node.score, room));
+        sprite.text(
+            if is_tight { "gk-small gk-ink gk-bold" } else { "gk-ink gk-bold" },
+            (0, SCORE),
+            clip(&node.score, room),
+        );
         let class = [["gk-member", "gk-member gk-bold"], ["gk-member gk-small", "gk-member gk-small gk-bold"]];
         for (line, y) in two_lines(&member, room).into_iter().zip([MEMBER, MEMBER + 13]) {
             sprite.text(class[usize::from(is_tight)][usize::from(is_marked)], (0, y), line);
@@ -183,7 +190,7 @@ impl Picture<'_> {
             let tip = target.x - column.x + if is_hidden { 3 } else { -target.half - 2 };
             let (link, label) = self.link_classes(node.position, level);
             let is_faint = link == "gk-link" && target.node().is_none();
-            sprite.arrow(if is_faint { "gk-thin" } else { link }, &[(0, y), (tip, y)]);
+            sprite.arrow(if is_faint { "gk-link gk-dim" } else { link }, &[(0, y), (tip, y)]);
             sprite.dot("gk-pin", (0, y), 2);
             // A span that has no room anywhere is still in the hint.
             let span = number(to - node.position);
@@ -203,9 +210,13 @@ impl Picture<'_> {
         let (earlier, column) = (&self.layout.columns[..at], &self.layout.columns[at]);
         let Some(band) = earlier.iter().rfind(|band| matches!(band.part, Part::Skipped(_))) else { return };
         for level in 0..levels {
-            let reaches = |from: &Column| from.node().and_then(|node| node.links.get(level as usize)) == Some(&column.position);
+            let reaches =
+                |from: &Column| from.node().and_then(|node| node.links.get(level as usize)) == Some(&column.position);
             if !earlier.iter().any(reaches) {
-                sprite.arrow("gk-thin gk-dashed", &[(band.x - column.x, lane(level)), (-column.half - 2, lane(level))]);
+                sprite.arrow(
+                    "gk-link gk-dashed gk-dim",
+                    &[(band.x - column.x, lane(level)), (-column.half - 2, lane(level))],
+                );
             }
         }
     }

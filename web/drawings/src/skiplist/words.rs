@@ -17,7 +17,7 @@ strings! {
     member: "member", "成员";
     skipped(count: &str): "{count} more", "略 {count}";
     magnified: "Each row magnifies one link of the row above", "每一行放大上一行的一段指针";
-    table(size: &str): "Hash table, member → node · {size} buckets", "哈希表：成员 → 节点 · {size} 个桶";
+    table(size: &str): "Hash table · {size} buckets", "哈希表 · {size} 个桶";
     rehashing: " · rehashing", " · 正在 rehash";
     spans: "spans", "跨度";
     coins: "coins", "掷硬币";
@@ -79,7 +79,7 @@ strings! {
     at_head: "The header links straight to the first node, so no search is needed.", "表头直接指向第一个节点，不需要查找。";
     at_tail: "The header's backward link is the last node, so no search is needed.", "表头的后退指针就是最后一个节点，不需要查找。";
 
-    cost(comparisons: &str, plain: &str): " {comparisons}, against {plain} in a plain list.", "共 {comparisons}，普通链表需要 {plain} 次。";
+    cost(comparisons: &str, plain: &str): " That took {comparisons}, against {plain} in a plain list.", "共 {comparisons}，普通链表需要 {plain} 次。";
     ranked(member: &str, rank: &str):
         "The spans on the way to {member} add up to {rank}, which is its rank.", "通往 {member} 的跨度相加得 {rank}，这就是它的排名。";
     from_top(last: &str, rank: &str, reversed: &str):
