@@ -264,17 +264,4 @@ pub struct Focus {
     pub db: u32,
     /// The key it wrote, or else its first key; none for pub/sub.
     pub key: Option<Bytes>,
-    /// From [`Focus::sample`].
-    pub arguments: Vec<Bytes>,
-}
-
-impl Focus {
-    /// A command's first three words and its last five, each cut short: enough to tell the member or bit it named.
-    pub fn sample(words: &mut dyn ExactSizeIterator<Item = &[u8]>) -> Vec<Bytes> {
-        let cut = |word: &[u8]| Bytes::from(&word[..word.len().min(4096)]);
-        let mut sample: Vec<Bytes> = words.take(3).map(cut).collect();
-        let between = words.len().saturating_sub(5);
-        sample.extend(words.skip(between).map(cut));
-        sample
-    }
 }

@@ -28,7 +28,7 @@ test("sample data has every type, a real skiplist and a month of sign-ins", asyn
   await expect(page.getByRole("figure", { name: /^Skiplist/ })).toBeVisible();
   await expect(cli.log).not.toContainText("(error)");
   expect(await cli.run("OBJECT ENCODING leaderboard")).toBe('"skiplist"');
-  for (const type of ["string", "list", "hash", "set", "zset"]) {
+  for (const type of ["string", "list", "hash", "set", "zset", "stream"]) {
     expect(await cli.run(`SCAN 0 COUNT 1000 TYPE ${type}`)).not.toContain("empty");
   }
   const [month] = (await cli.run("KEYS signin:*")).match(/signin:ada:\d{6}/);

@@ -124,6 +124,7 @@ function read(figure) {
 
   paragraph(part("h3"), 15, name);
   paragraph(part(".gk-figure-facts"), 11.5);
+  y += 4;
   marks.push(...marksOf(scene, MARGIN + Math.floor((room - box.width) / 2), y));
   y += box.height + 12;
   if (figure.querySelector(".gk-telling:not(.gk-idle)")) paragraph(part(".gk-sentence"), 13.5);

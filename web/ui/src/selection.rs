@@ -26,8 +26,6 @@ pub enum Target {
 pub struct Cause {
     pub command: String,
     pub group: String,
-    /// As in [`Focus`].
-    pub arguments: Vec<Bytes>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,9 +73,9 @@ impl Reducible for Selection {
                 next.last_key = key.map(|key| Target::Key { db, key }).or(next.last_key);
             }
             Select::Back => (next.target, next.cause) = (next.last_key.clone(), None),
-            Select::Follow(Focus { command, group, db, key, arguments }) => {
+            Select::Follow(Focus { command, group, db, key }) => {
                 next.target = Some(key.map_or(Target::PubSub, |key| Target::Key { db, key }));
-                next.cause = Some(Cause { command, group, arguments });
+                next.cause = Some(Cause { command, group });
                 next.follows = next.follows.wrapping_add(1);
             }
             Select::Pick(target) => {
@@ -118,8 +116,7 @@ mod tests {
     #[test]
     fn a_tab_stays_in_front_until_the_visitor_leaves() {
         let key = Bytes::from("k");
-        let focus =
-            Focus { command: "get".into(), group: "string".into(), db: 2, key: Some(key.clone()), arguments: vec![] };
+        let focus = Focus { command: "get".into(), group: "string".into(), db: 2, key: Some(key.clone()) };
         let tab = Rc::new(Selection::default()).reduce(Select::Pick(Target::Tab("memory")));
         assert_eq!(tab.clone().reduce(Select::Back).target, None);
         let after = tab.reduce(Select::Follow(focus));

@@ -3,7 +3,7 @@
 use super::Month;
 use crate::console::{Desk, Job};
 
-const SINGLE_LINES: [&str; 11] = [
+const SINGLE_LINES: [&str; 15] = [
     "SET greeting 你好，世界",
     "SET stats:visits 1024",
     "SET session:7f3a ada EX 1800",
@@ -15,6 +15,10 @@ const SINGLE_LINES: [&str; 11] = [
     "SADD lottery:numbers 3 11 19 27 42",
     "ZADD trending 41 lantern 87 compass 63 地图",
     "HSET cart:1 lantern 2 rope 1",
+    "XADD events * player ada found lantern",
+    "PFADD stats:players ada bo chen dara 李雷",
+    "BF.MADD names:taken ada bo chen dara",
+    "GEOADD shops -0.1276 51.5072 London 2.3522 48.8566 Paris 4.9041 52.3676 Amsterdam 4.3517 50.8503 Brussels",
 ];
 
 /// Thirteen by twelve names: more than the 128 members that a sorted set keeps in a listpack.

@@ -57,7 +57,7 @@ impl Label {
             field("db", (*db != 0).then(|| number((*db).into())));
             field("key", Some(key.to_vec()));
             if (self.gaze.db, &self.gaze.key) == (*db, key) {
-                let Gaze { hex, json, pose: Pose { lens, first, mode, zoom }, .. } = &self.gaze;
+                let Gaze { hex, json, pose: Pose { lens, first, mode, zoom, .. }, .. } = &self.gaze;
                 field("lens", LENSES.iter().find(|(known, _)| Some(*known) == *lens).map(|(_, name)| Vec::from(*name)));
                 field("hex", hex.map(|hex| number(hex.into())));
                 field("json", json.then(Vec::new));
@@ -94,6 +94,7 @@ impl Label {
                 first: number("first").unwrap_or(0),
                 mode: small("mode"),
                 zoom: small("zoom"),
+                turn: None,
             },
             ..Gaze::default()
         };
@@ -116,7 +117,7 @@ mod tests {
             key: key.clone(),
             hex: Some(false),
             json: true,
-            pose: Pose { lens: Some(Lens::Bitmap), first: 1 << 32, mode: 2, zoom: 7 },
+            pose: Pose { lens: Some(Lens::Bitmap), first: 1 << 32, mode: 2, zoom: 7, turn: None },
             ..Gaze::default()
         };
         for label in [

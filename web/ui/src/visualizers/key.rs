@@ -34,6 +34,8 @@ pub struct Pose {
     pub first: u64,
     pub mode: u32,
     pub zoom: u32,
+    /// The turn that it holds for. A link's holds for whichever it meets.
+    pub turn: Option<u64>,
 }
 
 #[derive(PartialEq, Properties)]
@@ -60,9 +62,12 @@ struct Steering {
     turn: u64,
     /// The last turn that was not another tab's.
     own_turn: u64,
+    other_turn: u64,
     /// The drawing that `mode` and `zoom` are meant for.
     kind: Option<Discriminant<Drawing>>,
     asks: u64,
+    /// Another lens is shown at once, as after a command.
+    choices: u64,
 }
 
 impl Steering {
@@ -74,6 +79,7 @@ impl Steering {
     }
 
     fn choose(&mut self, lens: Lens) {
+        self.choices += 1;
         self.query.aim = Aim { turn: self.turn, lens: Some(lens), ..Aim::default() };
         (self.query.mode, self.query.zoom, self.kind) = (0, 0, None);
     }
@@ -99,12 +105,17 @@ impl Steering {
 
     fn hear(&mut self, answered: &DrawingQuery, view: &DrawingView) {
         self.turn = view.turn;
-        if view.deed.as_ref().is_none_or(|deed| deed.client.tab.is_none()) {
+        if view.deed.as_ref().is_some_and(|deed| deed.serial == view.turn && deed.client.tab.is_some()) {
+            self.other_turn = view.turn;
+        } else if view.turn != self.other_turn {
             self.own_turn = view.turn;
         }
-        if let Some(Pose { lens, first, mode, zoom }) = self.opening.take() {
-            self.query.aim = Aim { turn: view.turn, lens, first: (first > 0).then_some(first), ask: Vec::new() };
-            (self.query.mode, self.query.zoom, self.kind) = (mode, zoom, None);
+        if let Some(Pose { lens, first, mode, zoom, turn }) = self.opening.take() {
+            let turn = turn.unwrap_or(view.turn);
+            self.query.aim = Aim { turn, lens, first: (first > 0).then_some(first), ask: Vec::new() };
+            if turn == view.turn || lens == Some(view.lens) {
+                (self.query.mode, self.query.zoom, self.kind) = (mode, zoom, None);
+            }
         } else if let Some(kind) = view.drawing.as_ref().map(discriminant).filter(|_| answered.aim == self.query.aim)
             && self.kind.replace(kind).is_some_and(|old| old != kind)
         {
@@ -137,7 +148,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
     }
     let is_asked = query.aim.turn == view.turn && !query.aim.ask.is_empty();
     let plot = if is_asked { !state.asks } else { view.deed.as_ref().map_or(0, |deed| deed.serial) };
-    let turn = state.own_turn;
+    let turn = state.own_turn + state.choices;
     drop(state);
 
     let (steered, updated) = (steering.clone(), update.clone());
@@ -163,12 +174,13 @@ pub fn KeyDrawing(props: &Props) -> Html {
         let zone = -clock.get_timezone_offset() as i32;
         let now = clock.get_time() as i64 + i64::from(zone) * 60_000;
         let story = tell(Occasion { step, age, zone, now, ..Occasion::new(text.0, &query) }, view)?;
-        if is_current {
+        if is_current && step == usize::MAX {
             let first = story.controls.iter().find_map(|control| match control {
                 Control::Pager { first, .. } => Some(*first),
                 _ => None,
             });
-            onpose.emit(Pose { lens: Some(view.lens), first: first.unwrap_or(0), mode: query.mode, zoom: query.zoom });
+            let (lens, turn) = (Some(view.lens), Some(view.turn));
+            onpose.emit(Pose { lens, first: first.unwrap_or(0), mode: query.mode, zoom: query.zoom, turn });
         }
         Some(story)
     });

@@ -92,7 +92,7 @@ impl Panel<'_> {
         };
         let parts: [Html; 3] = [
             fields.iter().map(field).collect(),
-            submits.iter().map(submit).collect(),
+            html! { <div class="gk-control">{for submits.iter().map(submit)}</div> },
             complaint.map(|(_, message)| problem(message)).unwrap_or_default(),
         ];
         parts.into_iter().collect()

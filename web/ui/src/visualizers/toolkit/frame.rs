@@ -1,12 +1,12 @@
 //! The figure: a story's picture and sentence, and all the ways to look at them.
 
+use super::bars::{tools, transport};
 use super::controls::{Complaint, Panel, legend, log};
-use super::pager::limited;
-use super::player::{Cue, Player, Reel, SPEEDS, Teller};
+use super::player::{Cue, Reel, Teller};
 use super::shapes::Drawn;
 use super::stage::Stage;
-use crate::controls::{Icon, Look, Menu, button, icon_button, menu_item, tag, use_size};
-use crate::files::download;
+use super::state::{Driver, State};
+use crate::controls::{tag, use_size};
 use crate::i18n::use_language;
 use crate::workspace::Shown;
 use glasskey_drawings::{Act, Story};
@@ -14,10 +14,9 @@ use glasskey_protocol::view::View;
 use gloo_render::request_animation_frame;
 use gloo_timers::callback::Timeout;
 use js_sys::Date;
-use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, File, HtmlInputElement};
+use web_sys::Element;
 use yew::prelude::*;
 
 strings! {
@@ -25,29 +24,9 @@ strings! {
     picture: "Picture", "图示";
     keys: "Arrow keys move between its parts, Enter acts, plus and minus zoom, comma and full stop step.",
         "方向键在各部分之间移动，回车执行，加号和减号缩放，逗号和句号单步。";
-    play: "Play", "播放";
-    pause: "Pause", "暂停";
-    back: "Previous step", "上一步";
-    forward: "Next step", "下一步";
-    step: "Step", "步骤";
-    step_of(step: usize, steps: usize): "Step {step} of {steps}", "第 {step} 步，共 {steps} 步";
-    speed(speed: &str): "Speed: {speed}", "速度：{speed}";
-    hold: "Hold still", "定格";
-    latest: "Show the latest", "显示最新";
-    zoom_in: "Zoom in", "放大";
-    zoom_out: "Zoom out", "缩小";
-    fit: "Fit", "适应大小";
     in_words: "In words", "文字描述";
     steps: "Steps", "步骤";
-    save: "Save picture", "保存图片";
-    save_as(format: &str): "Save as {format}", "保存为 {format}";
-    full: "Full screen", "全屏";
-    leave: "Leave full screen", "退出全屏";
 }
-
-const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
-const MOST_ZOOM: f64 = 8.0;
-const ZOOM_STEP: f64 = 1.4;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -78,78 +57,10 @@ pub struct Props {
     pub lenses: Html,
 }
 
-#[derive(Default)]
-struct State {
-    player: Player,
-    steps: usize,
-    zoom: f64,
-    is_full: bool,
-    is_in_words: bool,
-    complaint: Option<Complaint>,
-    /// The scene's title and subject. The zoom is theirs.
-    cast: String,
-    /// The height of the story's tallest step, with the plot and width that it was found for.
-    tallest: (u64, i32, i32),
-}
-
-impl State {
-    fn at(&self) -> usize {
-        self.player.step.unwrap_or(usize::MAX).min(self.steps.saturating_sub(1))
-    }
-
-    fn step_by(&mut self, by: isize) {
-        self.player.seek(self.at().saturating_add_signed(by), self.steps);
-    }
-
-    fn zoom_by(&mut self, factor: f64) {
-        self.zoom =
-            Some(self.zoom * factor).filter(|zoom| (zoom - 1.0).abs() > 0.001).unwrap_or(1.0).clamp(1.0, MOST_ZOOM);
-    }
-
-    /// Whether the key is one of the figure's.
-    fn press(&mut self, key: &str, is_on_picture: bool) -> bool {
-        match key {
-            "+" | "=" => self.zoom_by(ZOOM_STEP),
-            "-" => self.zoom_by(1.0 / ZOOM_STEP),
-            "0" => self.zoom = 1.0,
-            "," => self.step_by(-1),
-            "." => self.step_by(1),
-            " " if is_on_picture => self.player.play_or_pause(self.steps),
-            // What a presenter's remote control sends.
-            "PageUp" if self.is_full => self.step_by(-1),
-            "PageDown" if self.is_full => self.step_by(1),
-            "Escape" if self.is_full => self.is_full = false,
-            _ => return false,
-        }
-        true
-    }
-}
-
-#[derive(Clone)]
-struct Driver(Rc<RefCell<State>>, UseForceUpdateHandle);
-
-impl Driver {
-    fn change(&self, change: &mut dyn FnMut(&mut State)) {
-        change(&mut self.0.borrow_mut());
-        self.1.force_update();
-    }
-
-    fn click(&self, change: fn(&mut State)) -> Callback<MouseEvent> {
-        let driver = self.clone();
-        Callback::from(move |_| driver.change(&mut { change }))
-    }
-}
-
 #[wasm_bindgen(raw_module = "./figure.js")]
 extern "C" {
     #[wasm_bindgen(js_name = fillScreen)]
     fn fill_screen(frame: &Element, left: &JsValue) -> js_sys::Function;
-}
-
-#[wasm_bindgen(raw_module = "./picture.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = pictureOf)]
-    fn picture_of(frame: &Element, format: &str, then: JsValue);
 }
 
 #[component]
@@ -159,7 +70,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
     let size = use_size(&frame);
     let mut state = driver.0.borrow_mut();
-    let full_room = state.is_full.then(|| full_room(size));
+    let full_room = state.is_full.then(|| full_room(size, state.inline_height));
     let onroom = props.onroom.clone();
     use_effect_with(full_room, move |&room| onroom.emit(room));
     use_full_screen(&frame, &driver, state.is_full);
@@ -196,13 +107,20 @@ pub fn StoryFigure(props: &Props) -> Html {
     let name = if reel.subject.is_empty() { story.title.into() } else { text.name(story.title, &reel.subject) };
     // A conversion starts with another structure, which must not move the player from under the pointer.
     let (width, height) = (story.scene.width, story.scene.height);
-    if state.player.step.is_none() {
-        let is_known = state.tallest == (reel.plot, width, height) || state.steps < 2;
-        let first = (!is_known).then(|| reel.teller.emit(Cue { step: 0, ..cue })).flatten();
-        state.tallest = (reel.plot, width, first.map_or(0, |first| first.scene.height).max(height));
+    if state.first.0 != (reel.plot, width) || state.steps < 2 {
+        let first = (state.steps > 1).then(|| reel.teller.emit(Cue { step: 0, ..cue })).flatten();
+        state.first = ((reel.plot, width), first.map_or(0, |first| first.scene.height));
+    }
+    if state.at() + 1 >= state.steps || state.last.0 != room {
+        state.last = (room, height);
+    }
+    let tallest = height.max(state.first.1).max(state.last.1);
+    if !state.is_full {
+        state.inline_height = tallest;
     }
     if state.cast != name {
         (state.cast, state.zoom, state.complaint) = (name.clone(), 1.0, None);
+        state.first.0.1 = 0;
     }
 
     let (acted, onact) = (driver.clone(), props.onact.clone());
@@ -246,12 +164,12 @@ pub fn StoryFigure(props: &Props) -> Html {
                     {tag("h3", "", story.title)}
                     {tag("span", "gk-subject", &reel.subject)}
                     {props.lenses.clone()}
-                    {tools(text, &driver, &state, &frame)}
+                    {tools(text.0, &driver, &state, &frame)}
                 </header>
                 <p class="gk-figure-facts" title={facts.clone()}>{facts}</p>
-                <Stage {scene} cast={name} label={text.picture()} keys={text.keys()} height={state.tallest.2.max(height)} {room}
+                <Stage {scene} cast={name} label={text.picture()} keys={text.keys()} height={tallest} {room}
                     is_full={state.is_full} zoom={state.zoom} {onzoom} onact={&onact} />
-                {transport(text, &driver, &state)}
+                {transport(text.0, &driver, &state)}
                 <div class={if is_idle { "gk-telling gk-idle" } else { "gk-telling" }} data-longest={longest}>
                     <p class="gk-sentence" aria-live={if is_quiet { "off" } else { "polite" }} aria-atomic="true">{sentence}</p>
                 </div>
@@ -268,9 +186,9 @@ pub fn StoryFigure(props: &Props) -> Html {
 }
 
 /// The width to lay a picture out for, so that scaled up to a screen's height it fills the screen's width.
-fn full_room((width, height): (i32, i32)) -> i32 {
-    let scale = ((height - 240) * 100 / 480).clamp(100, 250);
-    Some((width - 48) * 100 / scale).filter(|_| width > height).unwrap_or(width - 32).clamp(290, 1500)
+fn full_room((width, height): (i32, i32), picture: i32) -> i32 {
+    let scale = ((height * 3 / 4 - 70) * 100 / picture.clamp(300, 520)).clamp(100, 300);
+    if width > height { (width - 48) * 100 / scale } else { width - 16 }.clamp(290, 1500)
 }
 
 #[hook]
@@ -302,75 +220,6 @@ fn use_frames(frame: &NodeRef, update: &UseForceUpdateHandle, is_running: bool) 
         });
         move || drop(waiting)
     });
-}
-
-fn switch(icon: Icon, label: &'static str, is_on: bool, onclick: Callback<MouseEvent>) -> Html {
-    html! {
-        <button type="button" class="gk-button gk-quiet gk-square" aria-label={label} title={label}
-            aria-pressed={is_on.to_string()} {onclick}>{icon.html()}</button>
-    }
-}
-
-fn tools(text: Text, driver: &Driver, state: &State, frame: &NodeRef) -> Html {
-    const SAVE: Icon = Icon("M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10");
-    let save = |format: &'static str| {
-        let frame = frame.clone();
-        let save = move |_| {
-            let then = Closure::once_into_js(|file: File| download(&file.name(), &file));
-            frame.cast().inspect(|frame| picture_of(frame, format, then));
-        };
-        menu_item(SAVE, &text.save_as(format), Some(save.into()))
-    };
-    let hold = driver.click(|state| state.player.held = state.player.held.xor(Some(Date::now())));
-    let (corners, label) = match state.is_full {
-        true => ("M6 2.5V6H2.5M10 2.5V6h3.5M6 13.5V10H2.5M10 13.5V10h3.5", text.leave()),
-        false => ("M2.5 6V2.5H6M13.5 6V2.5H10M2.5 10v3.5H6M13.5 10v3.5H10", text.full()),
-    };
-    html! {
-        <div class="gk-tools">
-            {switch(Icon("M5 2.5h6M6 2.5v4L4 9.5h8l-2-3v-4M8 9.5v4"), text.hold(), state.player.held.is_some(), hold)}
-            {switch(Icon("M3 4h10M3 8h10M3 12h6"), text.in_words(), state.is_in_words, driver.click(|state| state.is_in_words ^= true))}
-            <Menu label={text.save()} face={html! { <>{SAVE.html()}{tag("span", "gk-unseen", text.save())}</> }}>
-                <div role="menu">{save("SVG")}{save("PNG")}</div>
-            </Menu>
-            {icon_button(Icon(corners), label, driver.click(|state| (state.is_full, state.zoom) = (!state.is_full, 1.0)))}
-        </div>
-    }
-}
-
-/// The row under the picture: the player, and the zoom.
-fn transport(text: Text, driver: &Driver, state: &State) -> Html {
-    let (at, steps, scrubbed) = (state.at(), state.steps, driver.clone());
-    let only =
-        |is_possible: bool, path, label, change| limited(Icon(path), label, is_possible.then(|| driver.click(change)));
-    let oninput = move |event: InputEvent| {
-        let step = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
-        scrubbed.change(&mut |state| state.player.seek(step.saturating_sub(1), state.steps));
-    };
-    let (icon, label) = if state.player.is_playing { (PAUSE, text.pause()) } else { (Icon::PLAY, text.play()) };
-    let speed = ["1×", "2×", "4×", "½×"][state.player.speed];
-    html! {
-        <div class="gk-transport">
-            <div class="gk-player" hidden={steps < 2}>
-                {icon_button(icon, label, driver.click(|state| state.player.play_or_pause(state.steps)))}
-                {only(at > 0, Icon::CHEVRON_LEFT.0, text.back(), |state| state.step_by(-1))}
-                {only(at + 1 < steps, Icon::CHEVRON_RIGHT.0, text.forward(), |state| state.step_by(1))}
-                <input type="range" aria-label={text.step()} aria-valuetext={text.step_of(at + 1, steps)} min="1"
-                    max={steps.to_string()} value={(at + 1).to_string()} {oninput} />
-                {tag("span", "gk-count", &format!("{}/{steps}", at + 1))}
-                <button type="button" class="gk-button gk-quiet gk-square" aria-label={text.speed(speed)} title={text.speed(speed)}
-                    onclick={driver.click(|state| state.player.speed = (state.player.speed + 1) % SPEEDS.len())}>{speed}</button>
-            </div>
-            <div class="gk-behind" hidden={!state.player.is_behind()}>
-                {button(Look::Plain, None, text.latest(), driver.click(|state| state.player.release()))}
-            </div>
-            <div class="gk-tools">
-                {only(state.zoom > 1.0, "M3.5 8h9", text.zoom_out(), |state| state.zoom_by(1.0 / ZOOM_STEP))}
-                {only(state.zoom < MOST_ZOOM, "M3.5 8h9M8 3.5v9", text.zoom_in(), |state| state.zoom_by(ZOOM_STEP))}
-                {only(state.zoom != 1.0, "M2.5 3.5h11v9h-11zM5.5 6.5h5v3h-5z", text.fit(), |state| state.zoom = 1.0)}
-            </div>
-        </div>
-    }
 }
 
 fn in_words(text: Text, story: &Story) -> Html {

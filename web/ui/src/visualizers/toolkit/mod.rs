@@ -1,13 +1,16 @@
 //! The one figure that shows any story.
 
 mod acts;
+mod bars;
 mod controls;
 mod frame;
+mod hand;
 mod pager;
 mod player;
 mod shapes;
 mod spots;
 mod stage;
+mod state;
 
 pub use acts::use_acts;
 pub use frame::StoryFigure;
