@@ -27,7 +27,7 @@
 
 mod array;
 mod bitmap;
-mod bloom;
+pub mod bloom;
 mod cluster;
 mod command;
 pub mod config;

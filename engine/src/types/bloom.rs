@@ -85,7 +85,7 @@ impl Bloom {
     }
 
     /// Two hashes, from which come as many as a layer needs.
-    fn hash(&self, item: &[u8]) -> (u64, u64) {
+    pub fn hash(&self, item: &[u8]) -> (u64, u64) {
         if self.hash_width() == 64 {
             let first = murmur::hash64(item, murmur::MULTIPLIER);
             return (first, murmur::hash64(item, first));

@@ -24,7 +24,7 @@ const INDEX_BITS: u32 = 14;
 pub const REGISTERS: usize = 1 << INDEX_BITS;
 const TOSSES: usize = 64 - INDEX_BITS as usize;
 
-const HEADER: usize = 16;
+pub const HEADER: usize = 16;
 const ENCODING: usize = 4;
 const CACHE: usize = 8;
 const STALE: u8 = 0x80;
@@ -48,8 +48,13 @@ pub struct Observation {
 
 impl Observation {
     #[inline]
+    pub fn hash(element: &[u8]) -> u64 {
+        murmur::hash64(element, 0xadc8_3b19)
+    }
+
+    #[inline]
     pub fn of(element: &[u8]) -> Self {
-        let hash = murmur::hash64(element, 0xadc8_3b19);
+        let hash = Self::hash(element);
         let tails = (hash >> INDEX_BITS | 1 << TOSSES).trailing_zeros();
         Self { index: hash as usize % REGISTERS, value: tails as u8 + 1 }
     }

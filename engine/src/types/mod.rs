@@ -17,7 +17,7 @@ pub mod hyperloglog;
 pub mod intset;
 mod list;
 pub mod listpack;
-mod murmur;
+pub mod murmur;
 mod object;
 pub mod quicklist;
 mod sds;

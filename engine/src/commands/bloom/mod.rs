@@ -1,7 +1,7 @@
 //! The Bloom filters of RedisBloom. Several of its errors have no `ERR`, and its commands notify nobody.
 
 mod add;
-mod plan;
+pub mod plan;
 mod read;
 mod transfer;
 

@@ -7,13 +7,12 @@ use glasskey_protocol::view::is_text;
 
 /// The lens that a command calls for, if it calls for one.
 fn called_for(row: &Row) -> Option<Lens> {
-    let is_algebra = ["sinter", "sunion", "sdiff"].iter().any(|name| row.name.starts_with(name));
     match row.group.name {
         "bitmap" => Some(Lens::Bitmap),
         "hyperloglog" => Some(Lens::HyperLogLog),
         "geo" => Some(Lens::Geo),
         "redis-cell" => Some(Lens::Throttle),
-        "set" if is_algebra => Some(Lens::Algebra),
+        "set" if super::algebra::operation(row.name).is_some() => Some(Lens::Algebra),
         _ if matches!(row.name, "set" | "append" | "incr" | "incrby" | "decr" | "decrby") => Some(Lens::Structure),
         _ => None,
     }
@@ -44,7 +43,8 @@ pub fn lenses(
     }
     // Only its last call makes a number a limiter, and that holds through a GET, and when the key has expired.
     let limiter = last.filter(|&last| last == Lens::Throttle && super::throttle::empty_at(object).is_some());
-    for lens in called.into_iter().chain(limiter).chain([suggested]) {
+    let overlap = command.and_then(|row| super::algebra::operation(row.name)).map(|_| Lens::Algebra);
+    for lens in [called, limiter, overlap, Some(suggested)].into_iter().flatten() {
         if !offered.contains(&lens) {
             offered.push(lens);
         }

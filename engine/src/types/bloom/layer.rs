@@ -71,21 +71,27 @@ impl Layer {
         self.bits.len() as u64 * 8
     }
 
-    /// An item's bits, each as a byte's index and a mask.
-    fn probes(&self, (start, stride): (u64, u64)) -> impl Iterator<Item = (usize, u8)> + use<> {
-        let modulus = if self.sizing.exponent == 0 { self.bit_count() } else { 1 << self.sizing.exponent };
-        (0..self.sizing.hashes).map(move |nth| {
-            let bit = start.wrapping_add(stride.wrapping_mul(nth.into())) % modulus;
-            ((bit / 8) as usize, 1 << (bit % 8))
-        })
+    /// How many of its bits an item can choose.
+    pub fn modulus(&self) -> u64 {
+        if self.sizing.exponent == 0 { self.bit_count() } else { 1 << self.sizing.exponent }
     }
 
-    pub(super) fn holds(&self, hash: (u64, u64)) -> bool {
-        self.probes(hash).all(|(byte, mask)| self.bits[byte] & mask != 0)
+    /// An item's bits.
+    pub fn probes(&self, (start, stride): (u64, u64)) -> impl Iterator<Item = u64> + use<> {
+        let modulus = self.modulus();
+        (0..self.sizing.hashes).map(move |nth| start.wrapping_add(stride.wrapping_mul(nth.into())) % modulus)
+    }
+
+    pub fn is_set(&self, bit: u64) -> bool {
+        self.bits[(bit / 8) as usize] & 1 << (bit % 8) != 0
+    }
+
+    pub fn holds(&self, hash: (u64, u64)) -> bool {
+        self.probes(hash).all(|bit| self.is_set(bit))
     }
 
     pub(super) fn insert(&mut self, hash: (u64, u64)) {
-        self.probes(hash).for_each(|(byte, mask)| self.bits[byte] |= mask);
+        self.probes(hash).for_each(|bit| self.bits[(bit / 8) as usize] |= 1 << (bit % 8));
         self.items += 1;
     }
 }
