@@ -67,6 +67,8 @@ pub struct Spot {
     pub act: Option<Act>,
 }
 
+pub type Grid = dyn Fn(i32, i32) -> Option<Spot>;
+
 /// Shapes that move as one. When a scene is redrawn, a sprite slides from where the one with its key was.
 #[derive(Clone, Default)]
 pub struct Sprite {
@@ -78,7 +80,7 @@ pub struct Sprite {
     /// With an act the sprite is a button, which the hint names.
     pub spot: Option<Spot>,
     /// For a grid of too many cells to be sprites: the spot at a point, from the sprite's origin.
-    pub spots: Option<Rc<dyn Fn(i32, i32) -> Option<Spot>>>,
+    pub spots: Option<Rc<Grid>>,
     pub shapes: Vec<Shape>,
 }
 

@@ -127,14 +127,14 @@ impl Steering {
 #[component]
 pub fn KeyDrawing(props: &Props) -> Html {
     let (text, update, acts) = (Text(use_language()), use_force_update(), use_acts(props.db));
-    let (steering, full_room) = (use_mut_ref(Steering::default), use_state_eq(|| None));
+    let (steering, own_room) = (use_mut_ref(Steering::default), use_state_eq(|| None));
     use_memo((props.db, props.name.clone(), props.opening.0), |(db, key, _)| {
         let query = DrawingQuery { db: *db, key: key.clone(), ..DrawingQuery::default() };
         let opening = Some(props.opening.1).filter(|pose| *pose != Pose::default());
         steering.replace(Steering { query, opening, ..Steering::default() });
     });
     let mut state = steering.borrow_mut();
-    state.query.room = full_room.unwrap_or(props.room) as u32;
+    state.query.room = own_room.unwrap_or(props.room) as u32;
     let sent = state.query.clone();
     let Some(answer) = use_answer(Some(Query::Drawing(sent.clone().into()))) else { return Html::default() };
     let (Query::Drawing(query), View::Drawing(view)) = (answer.query, &*answer.view) else { return Html::default() };
@@ -186,7 +186,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
     });
     html! {
         <StoryFigure {teller} view={&answer.view} room={props.room} {subject} {plot} {turn} {remark} {onact}
-            onroom={move |room| full_room.set(room)} lenses={lenses.unwrap_or_default()} />
+            onroom={move |room| own_room.set(room)} lenses={lenses.unwrap_or_default()} />
     }
 }
 

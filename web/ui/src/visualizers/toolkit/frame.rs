@@ -6,7 +6,7 @@ use super::player::{Cue, Reel, Teller};
 use super::shapes::Drawn;
 use super::stage::Stage;
 use super::state::{Driver, State};
-use crate::controls::{tag, use_size};
+use crate::controls::{is_composing, tag, use_size};
 use crate::i18n::use_language;
 use crate::workspace::Shown;
 use glasskey_drawings::{Act, Story};
@@ -27,6 +27,9 @@ strings! {
     in_words: "In words", "文字描述";
     steps: "Steps", "步骤";
 }
+
+/// From this width of window the style sheet enlarges the page's type, and a picture is enlarged to match.
+const PROJECTOR: (i32, f64) = (1800, 17.0 / 14.0);
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -49,7 +52,7 @@ pub struct Props {
     #[prop_or_default]
     pub remark: String,
     pub onact: Callback<Act>,
-    /// Told the width to fill in full screen, for a view that depends on it.
+    /// Told the width to fill where that is not `room`, as in full screen, for a view that depends on it.
     #[prop_or_default]
     pub onroom: Callback<Option<i32>>,
     /// Beside the title.
@@ -70,9 +73,15 @@ pub fn StoryFigure(props: &Props) -> Html {
     let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
     let size = use_size(&frame);
     let mut state = driver.0.borrow_mut();
-    let full_room = state.is_full.then(|| full_room(size, state.inline_height));
+    let window = *use_memo(size, |_| {
+        let page = gloo_utils::document_element();
+        (page.client_width(), page.client_height())
+    });
+    let scale = if window.0 >= PROJECTOR.0 { PROJECTOR.1 } else { 1.0 };
+    let room =
+        if state.is_full { full_room(size, state.inline_height) } else { (f64::from(props.room) / scale) as i32 };
     let onroom = props.onroom.clone();
-    use_effect_with(full_room, move |&room| onroom.emit(room));
+    use_effect_with((room != props.room).then_some(room), move |&room| onroom.emit(room));
     use_full_screen(&frame, &driver, state.is_full);
 
     let Props { teller, view, subject, remark, plot, turn, .. } = props;
@@ -80,7 +89,6 @@ pub fn StoryFigure(props: &Props) -> Html {
     state.player.offer(Reel { teller, view, subject, remark, plot: *plot, turn: *turn, arrived: now });
     state.player.settle();
     let reel = state.player.shown.clone().expect_throw("a reel has been offered");
-    let room = full_room.unwrap_or(props.room);
     let cue = Cue {
         step: state.player.step.unwrap_or(usize::MAX),
         age: state.player.held.unwrap_or(now) - reel.arrived,
@@ -140,7 +148,7 @@ pub fn StoryFigure(props: &Props) -> Html {
         Callback::from(move |why: Complaint| refused.change(&mut |state| state.complaint = Some(why.clone())));
     let onkeydown = move |event: KeyboardEvent| {
         let is_in = |selector| matches!(event.target_unchecked_into::<Element>().closest(selector), Ok(Some(_)));
-        let is_typing = is_in("[type=text]") && event.key() != "Escape";
+        let is_typing = is_composing(&event) || (is_in("[type=text]") && event.key() != "Escape");
         if !(event.ctrl_key() || event.meta_key() || event.alt_key() || is_typing || is_in("dialog"))
             && pressed.0.borrow_mut().press(&event.key(), is_in(".gk-stage"))
         {
@@ -167,7 +175,8 @@ pub fn StoryFigure(props: &Props) -> Html {
                     {tools(text.0, &driver, &state, &frame)}
                 </header>
                 <p class="gk-figure-facts" title={facts.clone()}>{facts}</p>
-                <Stage {scene} cast={name} label={text.picture()} keys={text.keys()} height={tallest} {room}
+                <Stage {scene} cast={name} label={text.picture()} keys={text.keys()} height={tallest}
+                    {room} {scale} window={window.1}
                     is_full={state.is_full} zoom={state.zoom} {onzoom} onact={&onact} />
                 {transport(text.0, &driver, &state)}
                 <div class={if is_idle { "gk-telling gk-idle" } else { "gk-telling" }} data-longest={longest}>

@@ -24,7 +24,11 @@ pub struct Props {
     pub keys: &'static str,
     /// Of the story's tallest step.
     pub height: i32,
+    /// The width that it is laid out for, and the scale at which that fills the box.
     pub room: i32,
+    pub scale: f64,
+    /// The height of the window.
+    pub window: i32,
     pub is_full: bool,
     /// 1 is the size that fits.
     pub zoom: f64,
@@ -40,12 +44,11 @@ pub fn Stage(props: &Props) -> Html {
     let boards = Boards { props: props.clone(), scroller, picture, hand };
     let (size, scene) = (use_size(&frame), &props.scene.0);
     let (width, tallest) = (f64::from(scene.width.max(1)), f64::from(props.height.max(1)));
-    let window = use_memo(size, |_| gloo_utils::document_element().client_height());
     let fit = if props.is_full {
         (f64::from(size.0) / width).min(f64::from(size.1) / tallest).clamp(0.5, MOST_FIT)
     } else {
-        let upright = ((f64::from(*window) - SURROUNDINGS) / tallest).max(0.8);
-        (f64::from(props.room) / width).min(upright).clamp(LEAST_FIT, 1.0)
+        let upright = ((f64::from(props.window) / props.scale - SURROUNDINGS) / tallest).max(0.8);
+        (f64::from(props.room) / width).min(upright).clamp(LEAST_FIT, 1.0) * props.scale
     };
     use_css(&frame, "--gk-stage-height", format!("{}px", (tallest * fit).ceil() as i32));
 
