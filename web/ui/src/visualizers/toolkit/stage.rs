@@ -11,6 +11,7 @@ use yew::prelude::*;
 
 /// Below this scale a scene is too small to read, and is scrolled instead.
 const LEAST_FIT: f64 = 0.75;
+const PHONE: i32 = 400;
 const MOST_FIT: f64 = 3.0;
 /// The height of what stands above and below a picture in the inspector.
 const SURROUNDINGS: f64 = 340.0;
@@ -47,7 +48,9 @@ pub fn Stage(props: &Props) -> Html {
     let fit = if props.is_full {
         (f64::from(size.0) / width).min(f64::from(size.1) / tallest).clamp(0.5, MOST_FIT)
     } else {
-        let upright = ((f64::from(props.window) / props.scale - SURROUNDINGS) / tallest).max(0.8);
+        // A phone has no width to spare, and is scrolled in any case.
+        let least = if props.room < PHONE { 1.0 } else { 0.8 };
+        let upright = ((f64::from(props.window) / props.scale - SURROUNDINGS) / tallest).max(least);
         (f64::from(props.room) / width).min(upright).clamp(LEAST_FIT, 1.0) * props.scale
     };
     use_css(&frame, "--gk-stage-height", format!("{}px", (tallest * fit).ceil() as i32));
