@@ -161,7 +161,7 @@ test("a form acts on Enter, but not an input method's, and the pager goes to a t
 
   await cli.run(`SADD big ${Array.from({ length: 500 }, (_, n) => `m${n}`).join(" ")}`);
   const big = figure(page, "Hash table of big");
-  await big.getByRole("textbox", { name: "Go to position" }).fill("100");
+  await big.getByRole("textbox", { name: "Jump to" }).fill("100");
   await page.keyboard.press("Enter");
   await expect(big.getByRole("slider", { name: "Position" })).toHaveAttribute("aria-valuetext", /^100–/);
 });

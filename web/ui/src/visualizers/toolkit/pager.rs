@@ -10,7 +10,7 @@ strings! {
     previous: "Previous page", "上一页";
     next: "Next page", "下一页";
     position: "Position", "位置";
-    go_to: "Go to position", "跳到位置";
+    go_to: "Jump to", "跳转位置";
     range(first: &str, last: &str, len: &str): "{first}–{last} of {len}", "{first}–{last}，共 {len}";
 }
 
