@@ -246,3 +246,46 @@ test("a live picture moves until it is held, and another lens shows the same key
   await cli.run("CL.THROTTLE user 15 30 60 1");
   await expect(limiter).toBeVisible();
 });
+
+test("a grid's cells are pointed at one by one", async ({ page, cli }) => {
+  await cli.run(`SADD big ${Array.from({ length: 500 }, (_, n) => `m${n}`).join(" ")}`);
+  const table = figure(page, "Hash table of big");
+  await expect(async () => {
+    await picture(table).press("ArrowRight");
+    await expect(tip(table)).toContainText("Go to buckets 0–", { timeout: 1 });
+  }).toPass({ intervals: [0] });
+  for (let cell = 0; cell < 12; cell++) await page.keyboard.press("ArrowRight");
+  const [hint, first] = (await tip(table).innerText()).match(/^Go to buckets ([1-9]\d*)–\d+$/);
+  const { x, y, width, height } = await table.locator(".gk-ring").boundingBox();
+  await page.keyboard.press("Escape");
+  await expect(tip(table)).toBeEmpty();
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await expect(tip(table)).toHaveText(hint);
+  await expect(table.getByRole("slider", { name: "Position" })).toHaveValue(first);
+});
+
+test("a form says what is wrong, and sprites slide unless less motion is wanted", async ({ page, cli }) => {
+  await cli.run("CONFIG SET zset-max-listpack-entries 0", "ZADD board 1 ann 2 bo 9 cy");
+  const skiplist = figure(page, "Skiplist of board");
+  await expect(sentence(skiplist)).toContainText(/cy|3/);
+  const slid = await skiplist.evaluateHandle((frame) => {
+    const slid = new Set();
+    frame.addEventListener("transitionrun", ({ propertyName }) => slid.add(propertyName));
+    return slid;
+  });
+  const move = async (score) => {
+    await skiplist.getByRole("textbox", { name: "Member" }).fill("ann");
+    await skiplist.getByRole("textbox", { name: "Score" }).fill(score);
+    await button(skiplist, "Add or move").click();
+  };
+  await move("high");
+  await expect(skiplist.getByRole("alert")).toBeVisible();
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await move("3.25");
+  await expect(picture(skiplist)).toContainText("3.25");
+  await expect(skiplist.getByRole("alert")).toHaveCount(0);
+  expect(await slid.evaluate((slid) => slid.has("transform"))).toBe(false);
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await move("10");
+  await expect.poll(() => slid.evaluate((slid) => slid.has("transform"))).toBe(true);
+});
