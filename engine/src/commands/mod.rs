@@ -26,7 +26,7 @@
 //! - Before allocating more than the client sent, ask `cx.reserve` for data or `out.room_for` for a reply.
 
 mod array;
-mod bitmap;
+pub mod bitmap;
 pub mod bloom;
 mod cluster;
 mod command;
@@ -55,7 +55,7 @@ mod server;
 mod set;
 pub mod sorted_set;
 pub(crate) mod stream;
-mod string;
+pub mod string;
 pub(crate) mod throttle;
 mod transactions;
 mod users;

@@ -3,7 +3,7 @@
 //! A key is watched from when a drawing asks for it or a console names it. The watch dozes off after a number of
 //! commands with nobody asking, so a drawing that has closed, or cannot keep up, costs commands nothing.
 
-use super::drawing::{Moment, Subject, lenses};
+use super::drawing::{Census, Moment, Subject, lenses};
 use super::{length, living};
 use crate::clients::secrets::redacted;
 use crate::resp::{Args, Request};
@@ -97,7 +97,18 @@ impl Watch {
     }
 
     fn forget(&mut self) {
-        (self.deed, self.kept) = (None, RefCell::default());
+        self.turn_page();
+        self.with_census(&mut Census::doubt);
+    }
+
+    /// Drops what was noted for the last command. A census outlives it, because it is told of each write.
+    fn turn_page(&mut self) {
+        self.deed = None;
+        self.kept.get_mut().take_if(|kept| !kept.is::<Census>());
+    }
+
+    fn with_census(&self, tell: &mut dyn FnMut(&mut Census)) {
+        self.kept.borrow_mut().as_mut().and_then(|kept| kept.downcast_mut()).map(tell);
     }
 
     fn outline(&self, cx: &Ctx) -> Option<(usize, usize)> {
@@ -196,6 +207,9 @@ impl Ctx {
             if !is_concerned {
                 continue;
             }
+            if let Some(key) = watch.key().filter(|_| row.is(WRITE)) {
+                watch.with_census(&mut |census| census.foresee(self, key, row.name, words.clone()));
+            }
             let before = if !row.is(WRITE) || (portraits == 0 && !(is_typed && self.witness.ends_input)) {
                 Before::Unseen
             } else {
@@ -246,7 +260,7 @@ impl Ctx {
             let Some(at) = self.witness.watches.iter().position(|watch| watch.is_on(db, key)) else { continue };
             let outline = self.witness.watches[at].outline(self);
             let watch = &mut self.witness.watches[at];
-            watch.forget();
+            watch.turn_page();
             watch.turn = if deed.client.label.is_some() { deed.serial } else { watch.turn };
             (watch.outline, watch.deed) = (outline, Some(Deed { before, ..deed.clone() }));
         }

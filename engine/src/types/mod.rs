@@ -18,7 +18,7 @@ pub mod intset;
 mod list;
 pub mod listpack;
 pub mod murmur;
-mod object;
+pub mod object;
 pub mod quicklist;
 mod sds;
 pub mod set;

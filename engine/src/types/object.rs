@@ -17,7 +17,9 @@ use super::{Element, Encoding, Kind, Sds, Stored, Value, ValueRef};
 use std::borrow::Cow;
 
 /// Redis embeds a string when its object, key and value fit one 64-byte cache line, which leaves this for the two.
-const EMBEDDED: usize = 41;
+pub const EMBEDDED: usize = 41;
+/// A key's share of the table.
+pub const BUCKET: usize = 4;
 
 const ACCESS: u32 = (1 << 24) - 1;
 const FORM_SHIFT: u32 = 24;
@@ -179,7 +181,6 @@ impl Object {
     /// What the key costs: this node, its share of the table, and the structure it points to.
     #[inline]
     pub fn memory(&self) -> usize {
-        const BUCKET: usize = 4;
         if self.form() < POINTER {
             return BUCKET + self.0.memory();
         }

@@ -10,9 +10,9 @@ pub const ROWS: &[Command] = &[Command::new("bitop", -4, bitop)
     .syntax("<AND|OR|XOR|NOT|DIFF|DIFF1|ANDOR|ONE> destkey:key key...")
     .doc("2.6.0", "O(N) for N bytes in all", "Combine bitmaps bit by bit, and store the result.")];
 
-fn bitop(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
-    let (name, destination) = (Keyword::new(args.word()?), args.word()?);
-    let operator = match &*name {
+/// From its name in lower case.
+pub fn operator(name: &[u8]) -> Result<Operator> {
+    Ok(match name {
         b"and" => Operator::And,
         b"or" => Operator::Or,
         b"xor" => Operator::Xor,
@@ -22,7 +22,12 @@ fn bitop(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         b"andor" => Operator::AndOr,
         b"one" => Operator::One,
         _ => return Err(Error::SYNTAX),
-    };
+    })
+}
+
+fn bitop(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    let (name, destination) = (Keyword::new(args.word()?), args.word()?);
+    let operator = operator(&name)?;
     match (operator, args.len()) {
         (Operator::Not, 2..) => return Err(Error::new("ERR BITOP NOT must be called with a single source key.")),
         (Operator::Diff | Operator::Diff1 | Operator::AndOr, 1) => {

@@ -6,6 +6,7 @@ use crate::commands::string::size::{reserve_len, text_or_empty};
 use crate::error::until_nul;
 use crate::number::parse_int;
 use crate::types::{Sds, bits};
+use glasskey_protocol::drawing::bitmap::Overflow;
 
 pub const ROWS: &[Command] = &[
     Command::new("bitfield", -2, bitfield)
@@ -24,30 +25,23 @@ pub const ROWS: &[Command] = &[
 ];
 
 #[derive(Clone, Copy)]
-struct Field {
-    signed: bool,
-    width: u32,
-    offset: u64,
+pub struct Field {
+    pub signed: bool,
+    pub width: u32,
+    pub offset: u64,
 }
 
 #[derive(Clone, Copy)]
-enum Overflow {
-    Wrap,
-    Saturate,
-    Fail,
-}
-
-#[derive(Clone, Copy)]
-enum Change {
+pub enum Change {
     Set(i64),
     Add(i64),
 }
 
-struct Operation {
-    field: Field,
+pub struct Operation {
+    pub field: Field,
     /// None for GET.
-    change: Option<Change>,
-    overflow: Overflow,
+    pub change: Option<Change>,
+    pub overflow: Overflow,
 }
 
 impl Field {
@@ -71,7 +65,7 @@ impl Field {
     }
 
     /// The number that the low bits of `raw` spell in this field.
-    fn wrap(self, raw: u64) -> i64 {
+    pub fn wrap(self, raw: u64) -> i64 {
         let spare = 64 - self.width;
         if self.signed { (raw << spare) as i64 >> spare } else { (raw << spare >> spare) as i64 }
     }
@@ -81,7 +75,7 @@ impl Field {
     }
 
     /// The field's next value, unless it overflows and that is to fail.
-    fn changed(self, old: i64, change: Change, overflow: Overflow) -> Option<i64> {
+    pub fn changed(self, old: i64, change: Change, overflow: Overflow) -> Option<i64> {
         let max = (1i128 << (self.width - u32::from(self.signed))) - 1;
         let min = if self.signed { -max - 1 } else { 0 };
         let exact = match change {
@@ -103,7 +97,7 @@ impl Field {
     }
 }
 
-fn parse(cx: &Ctx, mut args: Args) -> Result<Vec<Operation>> {
+pub fn parse(cx: &Ctx, mut args: Args) -> Result<Vec<Operation>> {
     let (mut operations, mut overflow) = (Vec::with_capacity(args.len() / 3), Overflow::Wrap);
     while let Some(name) = args.keyword() {
         let change: Option<fn(i64) -> Change> = match (&*name, args.len()) {

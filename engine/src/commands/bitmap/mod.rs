@@ -1,9 +1,9 @@
 //! Bitmap commands. A bitmap is a string, read as bits.
 
-mod bit;
-mod combine;
-mod field;
-mod search;
+pub mod bit;
+pub mod combine;
+pub mod field;
+pub mod search;
 
 use super::prelude::*;
 

@@ -17,6 +17,7 @@ mod string;
 mod table;
 mod throttle;
 
+pub use bitmap::Census;
 pub use lens::lenses;
 
 use crate::Ctx;
@@ -43,7 +44,7 @@ pub struct Subject<'a> {
     pub is_pinned: bool,
     /// Where the window starts. It stays from one look to the next.
     pub first: &'a Cell<u64>,
-    /// For what is costly to work out. It is emptied when the key changes, or a command reads it.
+    /// For what is costly to work out. It is emptied when the key changes, or a command reads it, unless it is a [`Census`].
     pub kept: &'a RefCell<Option<Box<dyn Any>>>,
     /// Words of an earlier command that the key does not store, such as a limiter's rate. They last as long as the watch.
     pub recalled: &'a RefCell<Request>,
