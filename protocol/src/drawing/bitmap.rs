@@ -87,7 +87,8 @@ pub struct Operand {
 
 /// The month, counted from January of the year 0, of a name that ends in `yyyyMM`, `yyyy-MM` or `yyyy:MM`.
 pub fn month_of(name: &[u8]) -> Option<u32> {
-    let number = |digits: &[u8]| digits.iter().try_fold(0, |sum, &digit| Some(sum * 10 + char::from(digit).to_digit(10)?));
+    let number =
+        |digits: &[u8]| digits.iter().try_fold(0, |sum, &digit| Some(sum * 10 + char::from(digit).to_digit(10)?));
     let (rest, month) = name.split_last_chunk::<2>()?;
     let (rest, year) = rest.strip_suffix(b"-").or(rest.strip_suffix(b":")).unwrap_or(rest).split_last_chunk::<4>()?;
     let (year, month) = (number(year)?, number(month)?);

@@ -93,10 +93,14 @@ pub fn draw(sheet: &Sheet, story: &mut Story) {
         let ((x, y), is_in) = (place(day), frame.bit(view, day));
         let mut cell = Sprite::new(format!("day {}", day + 1), x, y);
         cell.rect(if is_in { "gk-clear gk-day" } else { "gk-blank gk-day" }, (4, 4), (pitch - 8, tall - 8));
-        cell.text(if is_in { "gk-large gk-bold gk-inverse" } else { "gk-large" }, (pitch / 2, tall / 2 - 6), (day + 1).to_string());
+        cell.text(
+            if is_in { "gk-large gk-bold gk-inverse" } else { "gk-large" },
+            (pitch / 2, tall / 2 - 6),
+            (day + 1).to_string(),
+        );
         let note = match today == Some(day) {
             true => text.today().into(),
-            false if pitch < 50 => day.to_string(),
+            false if pitch < 50 => format!("+{day}"),
             false => text.bit_at(&day.to_string()),
         };
         cell.text(if is_in { "gk-small gk-inverse" } else { "gk-small gk-muted" }, (pitch / 2, tall / 2 + 9), note);
@@ -107,7 +111,11 @@ pub fn draw(sheet: &Sheet, story: &mut Story) {
     }
     for streak in &streaks {
         let is_lone = streak.start + 1 == streak.end;
-        story.outline.push(if is_lone { text.day_line(streak.end) } else { text.streak_line(streak.start + 1, streak.end) });
+        story.outline.push(if is_lone {
+            text.day_line(streak.end)
+        } else {
+            text.streak_line(streak.start + 1, streak.end)
+        });
     }
 
     let bottom = place(days - 1).1 + tall;
@@ -160,11 +168,16 @@ fn stored(&Sheet { view, frame, text, .. }: &Sheet, days: u64, width: i32, y: i3
         if pitch >= 12 {
             super::digit(&mut sprite, (x, 16), (pitch - 1, 18), is_set, is_stored, false);
         } else {
-            sprite.text(if is_set { "gk-bold gk-ink" } else { "gk-muted" }, (x + pitch / 2, 25), if is_set { "1" } else { "0" });
+            sprite.text(
+                if is_set { "gk-bold gk-ink" } else { "gk-muted" },
+                (x + pitch / 2, 25),
+                if is_set { "1" } else { "0" },
+            );
         }
         if bit % 8 == 4 {
             let byte = format!("0x{}", hex(frame.byte(view, bit as u64 / 8)));
-            let (class, label) = if is_stored { ("gk-small gk-muted", byte) } else { ("gk-note", text.unwritten().into()) };
+            let (class, label) =
+                if is_stored { ("gk-small gk-muted", byte) } else { ("gk-note", text.unwritten().into()) };
             sprite.text(class, (x, 47), label);
         }
     }

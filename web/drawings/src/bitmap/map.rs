@@ -13,7 +13,7 @@ const ROWS: u32 = 16;
 fn extent(text: Text, scale: u32) -> String {
     match scale {
         ..13 => counted(text.0, 1u32 << scale, text.bit()),
-        ..23 => format!("{} KiB", 1 << (scale - 13)),
+        13..23 => format!("{} KiB", 1 << (scale - 13)),
         _ => format!("{} MiB", 1 << (scale - 23)),
     }
 }
@@ -47,7 +47,10 @@ pub fn overview(&Sheet { view, frame, text, .. }: &Sheet, width: i32, sprites: &
         let at = usize::try_from(x * count / inner).ok().filter(|_| (0..=STRIP).contains(&y))?;
         let (stretch, start) = (stretches.get(at)?, at.checked_sub(1).map_or(0, |before| stretches[before].end));
         let (first, last) = (number(8 * u64::from(start)), number(8 * u64::from(stretch.end) - 1));
-        Some(Spot { hint: text.run_hint(&first, &last, &number(stretch.set)), act: Some(Act::Go(stretch.start.into())) })
+        Some(Spot {
+            hint: text.run_hint(&first, &last, &number(stretch.set)),
+            act: Some(Act::Go(stretch.start.into())),
+        })
     }));
     sprites.push(strip);
 
@@ -123,7 +126,9 @@ pub fn draw(sheet: &Sheet, story: &mut Story) {
     let (label, swatch) = (number(most), 14);
     let left = -6 * label.len() as i32 - 6 * swatch - 4;
     key.text("gk-small gk-muted gk-end", (0, 6), label);
-    (1..7).for_each(|at| key.rect(if at == 1 { "gk-void" } else { SHADES[at] }, (left + (at as i32 - 1) * swatch, 0), (swatch - 1, 12)));
+    (1..7).for_each(|at| {
+        key.rect(if at == 1 { "gk-void" } else { SHADES[at] }, (left + (at as i32 - 1) * swatch, 0), (swatch - 1, 12))
+    });
     key.text("gk-small gk-muted gk-end", (left - 4, 6), "0");
     key.text("gk-note gk-end", (left - 18, 6), text.ones_in_cell());
     sprites.push(key);

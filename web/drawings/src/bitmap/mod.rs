@@ -32,7 +32,14 @@ fn flip(key: &[u8], offset: u64, is_set: bool) -> Act {
 }
 
 /// A square with a 1 or a 0 in it. A bit that is not `is_stored` reads as 0.
-fn digit(sprite: &mut Sprite, at: (i32, i32), (width, height): (i32, i32), is_set: bool, is_stored: bool, is_lit: bool) {
+fn digit(
+    sprite: &mut Sprite,
+    at: (i32, i32),
+    (width, height): (i32, i32),
+    is_set: bool,
+    is_stored: bool,
+    is_lit: bool,
+) {
     let (class, ink) = match (is_set, is_stored) {
         (true, _) => ("gk-solid gk-bit", "gk-inverse gk-bold"),
         (_, true) if is_lit => ("gk-blank gk-bit", ""),
@@ -54,7 +61,14 @@ impl Sheet<'_> {
     fn bit(&self, offset: u64, (x, y): (i32, i32), size: (i32, i32)) -> Sprite {
         let is_stored = offset / 8 < self.frame.len.into();
         let mut sprite = Sprite::new(format!("bit {offset}"), x, y);
-        digit(&mut sprite, (0, 0), size, is_stored && self.frame.bit(self.view, offset), is_stored, self.frame.is_lit(offset));
+        digit(
+            &mut sprite,
+            (0, 0),
+            size,
+            is_stored && self.frame.bit(self.view, offset),
+            is_stored,
+            self.frame.is_lit(offset),
+        );
         let is_set = self.is_set_now(offset);
         if offset < MAX_BITS.max(8 * u64::from(self.view.len)) {
             let hint = self.text.bit_hint(offset, is_set.into(), (!is_set).into());
@@ -110,7 +124,7 @@ pub fn story(occasion: &Occasion, view: &BitmapView) -> Story {
         ..Story::default()
     };
     // A picture taken as a command found the key is all that is left of a removed one, and was never counted.
-    if view.is_counting && view.stretches.is_empty() && view.cells.is_empty() && view.form != Form::Calendar {
+    if view.is_counting && view.stretches.is_empty() && view.set == 0 && view.cells.is_empty() {
         story.facts.remove(0);
     }
     match view.form {

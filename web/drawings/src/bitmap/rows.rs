@@ -86,7 +86,8 @@ pub fn draw(sheet: &Sheet, story: &mut Story) {
             false => label.text("gk-end gk-note", (8 * pitch - 3, 0), text.unwritten()),
         }
         if is_stored {
-            let bits: String = (8 * index..8 * index + 8).map(|at| if frame.bit(view, at) { '1' } else { '0' }).collect();
+            let bits: String =
+                (8 * index..8 * index + 8).map(|at| if frame.bit(view, at) { '1' } else { '0' }).collect();
             story.outline.push(text.byte_line(&number(index), &bits, &spelled(value)));
             label.hint(text.byte_line(&number(index), &bits, &value.to_string()));
         }

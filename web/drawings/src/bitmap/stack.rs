@@ -19,7 +19,8 @@ pub fn draw(sheet: &Sheet, story: &mut Story) {
     let Sheet { occasion, view, frame, text } = *sheet;
     let (bytes, first) = (view.bytes.len().max(1) as i32, 8 * u64::from(view.first));
     let pitch = ((occasion.room() - 2 * MARGIN - (bytes - 1) * GAP + 2) / (8 * bytes)).clamp(12, 36);
-    let (size, width) = ((pitch - 2, (pitch - 2).clamp(22, 30)), 2 * MARGIN + 8 * bytes * pitch + (bytes - 1) * GAP - 2);
+    let (size, width) =
+        ((pitch - 2, (pitch - 2).clamp(22, 30)), 2 * MARGIN + 8 * bytes * pitch + (bytes - 1) * GAP - 2);
     let left = |bit: i32| MARGIN + bit * pitch + bit / 8 * GAP;
     let mut sprites = Vec::new();
     let top = map::overview(sheet, width, &mut sprites);
@@ -31,7 +32,11 @@ pub fn draw(sheet: &Sheet, story: &mut Story) {
     let mut light = Sprite::new("light", 0, 0);
     for bits in &frame.lit {
         for row in (0..view.operands.len() as i32).map(|row| top + row * row_height).chain([rule + 4]) {
-            light.rect("gk-lit gk-round", (left((bits.start - first) as i32) - 3, row + 18), (8 * pitch + 4, size.1 + 6));
+            light.rect(
+                "gk-lit gk-round",
+                (left((bits.start - first) as i32) - 3, row + 18),
+                (8 * pitch + 4, size.1 + 6),
+            );
         }
     }
     sprites.push(light);

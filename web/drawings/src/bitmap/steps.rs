@@ -151,7 +151,10 @@ impl Teller<'_> {
         let Some(start) = self.word(at) else { return self.say(text.whole(&self.occasion.command(), &last)) };
         let end = self.word(at + 1);
         let is_backwards = start.starts_with('-') || end.is_some_and(|end| end.starts_with('-'));
-        let sentence = match self.word(at + 2).is_some_and(|unit| unit.get(..3).is_some_and(|unit| unit.eq_ignore_ascii_case("bit"))) {
+        let sentence = match self
+            .word(at + 2)
+            .is_some_and(|unit| unit.get(..3).is_some_and(|unit| unit.eq_ignore_ascii_case("bit")))
+        {
             true => text.in_bits(start, end.unwrap_or("-1"), &first, &last),
             false => text.in_bytes(start, end.unwrap_or("-1"), &first, &last),
         };
@@ -224,7 +227,8 @@ impl Teller<'_> {
         let (text, name) = (self.text, self.text.field_at(&kind_of(field), &number(offset)));
         let wanted = match (field.verb, field.overflow) {
             (Verb::Get, _) => {
-                let bits: String = (0..width).rev().map(|place| if old >> place & 1 == 1 { '1' } else { '0' }).collect();
+                let bits: String =
+                    (0..width).rev().map(|place| if old >> place & 1 == 1 { '1' } else { '0' }).collect();
                 let mut sentence = text.field_read(&name, &bits, old) + if old < 0 { text.negative() } else { "" };
                 if offset == 0 && !field.is_signed && self.is_day(u64::from(width) - 1) {
                     sentence += &text.streak(&counted(text.0, old.trailing_ones(), text.day()), width.into());

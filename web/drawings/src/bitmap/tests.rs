@@ -36,7 +36,11 @@ fn fields_are_told_as_bitfield_replies() {
     let mut stage = Stage::new();
     for round in 0..60 {
         let (kind, policy) = (["u3", "i8", "u63", "i64", "i1"][round % 5], ["WRAP", "SAT", "FAIL"][round % 3]);
-        let line = format!("BITFIELD f OVERFLOW {policy} SET u5 {} {round} INCRBY {kind} 3 {} GET u9 1", round % 7, 90 - 3 * round as i64);
+        let line = format!(
+            "BITFIELD f OVERFLOW {policy} SET u5 {} {round} INCRBY {kind} 3 {} GET u9 1",
+            round % 7,
+            90 - 3 * round as i64
+        );
         let Value::Array(replies) = stage.run(&line) else { panic!("{line}") };
         let told = |reply| if let Value::Integer(value) = reply { value.to_string() } else { "nil".into() };
         let replies: Vec<_> = replies.into_iter().map(told).collect();
@@ -78,15 +82,22 @@ fn a_long_string_is_counted_once_and_zooms_to_one_bit() {
     stage.run("SETBIT big 140000000 1");
     stage.query.mode = 3;
     stage.view();
-    for (line, set) in [("SETBIT big 77 1", 2), ("BITFIELD big SET u4 32766 15", 6), ("SETRANGE big 0 ab", 12), ("EXPIRE big 9", 12)] {
+    for (line, set) in
+        [("SETBIT big 77 1", 2), ("BITFIELD big SET u4 32766 15", 6), ("SETRANGE big 0 ab", 12), ("EXPIRE big 9", 12)]
+    {
         stage.run(line);
-        let View::Drawing(view) = stage.engine.inspect(&Query::Drawing(stage.query.clone().into()), stage.now) else { panic!() };
+        let View::Drawing(view) = stage.engine.inspect(&Query::Drawing(stage.query.clone().into()), stage.now) else {
+            panic!()
+        };
         let Some(Drawing::Bitmap(bitmap)) = view.drawing else { panic!("{line}") };
         assert_eq!((view.is_partial, bitmap.set, bitmap.cells.iter().sum::<u32>()), (false, set, set as u32), "{line}");
     }
     stage.run("SETRANGE big 0 \"\\x00\\x00\"");
-    while let Some(crate::Control::Button(_, Act::View { zoom, first, .. })) =
-        stage.story().controls.into_iter().find(|control| matches!(control, crate::Control::Button(name, _) if name == "Zoom in"))
+    while let Some(crate::Control::Button(_, Act::View { zoom, first, .. })) = stage
+        .story()
+        .controls
+        .into_iter()
+        .find(|control| matches!(control, crate::Control::Button(name, _) if name == "Zoom in"))
     {
         (stage.query.zoom, stage.query.aim.first, stage.query.aim.turn) = (zoom, first, stage.view().turn);
     }

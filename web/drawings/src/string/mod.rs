@@ -35,7 +35,8 @@ pub fn story(occasion: &Occasion, view: &StringView) -> Story {
     let append = move |fields: &[String]| Ok(Act::Run(vec![command(&[&"APPEND", &owned, &fields[0]])]));
     let mut controls = Vec::new();
     if matches!(view.storage, Storage::Int(_)) {
-        controls.extend(["INCR", "DECR"].map(|name| Control::Button(name.into(), Act::Run(vec![command(&[&name, &key])]))));
+        controls
+            .extend(["INCR", "DECR"].map(|name| Control::Button(name.into(), Act::Run(vec![command(&[&name, &key])]))));
     }
     let field = Field { label: text.addition(), example: "!".into() };
     controls.push(Control::Form(vec![field], vec![Submit { label: "APPEND", act: Rc::new(append) }]));

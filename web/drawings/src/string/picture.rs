@@ -6,6 +6,7 @@ use crate::Sprite;
 use crate::label::{clip, columns};
 use glasskey_language::readable::{counted, hex, name, number};
 use glasskey_protocol::drawing::string::{Storage, StringView};
+use glasskey_protocol::words::is_visible;
 
 const FIELD: i32 = 34;
 const CELL: i32 = 42;
@@ -106,7 +107,8 @@ fn object(text: Text, key: &[u8], frame: &Frame, width: i32, sprites: &mut Vec<S
             sprite.rect(slot.class, (0, 17), (width, FIELD));
             let ink = if slot.class == "gk-grey" { "" } else { "gk-bold" };
             sprite.text(ink, (width / 2, 17 + FIELD / 2), clip(&slot.content, (width as usize - 6) / 7));
-            let (class, across) = if slot.label == text.pointer() { ("gk-small gk-muted gk-start", 5) } else { ("gk-small gk-muted", 0) };
+            let (class, across) =
+                if slot.label == text.pointer() { ("gk-small gk-muted gk-start", 5) } else { ("gk-small gk-muted", 0) };
             sprite.text(class, (width / 2 + across, FIELD + 26), format!("{} B", slot.size));
             sprite.hint(&slot.hint);
             sprites.push(sprite);
@@ -140,7 +142,7 @@ fn sds(text: Text, Frame { view, part, .. }: &Frame, width: i32, y: i32, (from, 
 /// The character that `bytes` begin with, if it can be seen.
 fn character(bytes: &[u8]) -> Option<char> {
     let first = bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()?;
-    glasskey_protocol::words::is_visible(first).then_some(first).or((first == ' ').then_some('␣'))
+    if first == ' ' { Some('␣') } else { is_visible(first).then_some(first) }
 }
 
 /// A cell for each byte. One character's bytes are tied together, with the character over them.
@@ -182,7 +184,11 @@ fn cells(text: Text, Frame { view, lit, .. }: &Frame, (left, top): (i32, i32), p
 
 /// The three encodings, and when each is chosen.
 pub fn encodings(text: Text, view: &StringView, width: i32, y: i32) -> Sprite {
-    let rules = [("int", text.when_int().into()), ("embstr", text.when_embstr(view.embeddable)), ("raw", text.when_raw().into())];
+    let rules = [
+        ("int", text.when_int().into()),
+        ("embstr", text.when_embstr(view.embeddable)),
+        ("raw", text.when_raw().into()),
+    ];
     let (mut sprite, pitch) = (Sprite::new("encodings", 2, y), (width + 1) / 3);
     for (at, (name, rule)) in (0..).zip(rules) {
         let is_chosen = name == encoding(view);

@@ -47,9 +47,9 @@ pub fn frames(occasion: &Occasion, view: &StringView) -> Vec<Frame> {
     let before = if let Some(Drawing::String(before)) = occasion.before() { Some(before) } else { None };
     let name = deed.command.as_str();
     let is_expiry = name.contains("expire") || matches!(name, "persist" | "getex");
-    let is_replacement = name.starts_with("mset")
-        || ["incr", "decr"].iter().any(|start| name.starts_with(start))
-        || matches!(name, "set" | "setnx" | "setex" | "psetex" | "getset");
+    let is_arithmetic = name.starts_with("incr") || name.starts_with("decr");
+    let is_replacement =
+        is_arithmetic || name.starts_with("mset") || matches!(name, "set" | "setnx" | "setex" | "psetex" | "getset");
     match (name, before) {
         ("get" | "mget", _) => only(text.read_all(command, len) + &reason, Part::Value, 0..view.len),
         ("getrange" | "substr", _) if span.is_empty() => only(text.read_nothing(command), Part::Nothing, span),
@@ -97,19 +97,28 @@ pub fn frames(occasion: &Occasion, view: &StringView) -> Vec<Frame> {
         }
         _ if is_replacement || occasion.is_new() => {
             let mut frames = Vec::new();
-            frames.extend(before.map(|old| frame(text.found(command, encoding(old), &bytes(old.len)), old, Part::Nothing, 0..0)));
+            // Every step takes the height of the tallest, which would leave a short value in a gap.
+            let shown = before.filter(|old| old.storage != Storage::Raw || view.storage == Storage::Raw);
+            frames.extend(
+                shown.map(|old| frame(text.found(command, encoding(old), &bytes(old.len)), old, Part::Nothing, 0..0)),
+            );
             let sentence = match (before.map(|old| old.storage), view.storage) {
-                (Some(Storage::Int(old)), Storage::Int(new)) if name.contains("cr") => text.counted(command, old, new),
+                (Some(Storage::Int(old)), Storage::Int(new)) if is_arithmetic => text.counted(command, old, new),
                 (_, Storage::Int(new)) => text.stored_int(command, new) + &reason,
                 _ => {
-                    if is_replacement && !name.contains("cr") {
+                    if is_replacement && !is_arithmetic {
                         frames.push(frame(text.not_int().into(), view, Part::Value, 0..view.len));
                     }
                     text.stored(command, len) + &reason
                 }
             };
             let is_unexpired = before.is_some_and(|old| old.expiry.is_some()) && view.expiry.is_none();
-            frames.push(frame(sentence + if is_unexpired { text.lost_expiry() } else { "" }, view, Part::Nothing, span));
+            frames.push(frame(
+                sentence + if is_unexpired { text.lost_expiry() } else { "" },
+                view,
+                Part::Nothing,
+                span,
+            ));
             frames
         }
         _ => only(reason, Part::Nothing, span),

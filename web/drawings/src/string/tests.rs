@@ -14,7 +14,9 @@ fn the_drawing_agrees_with_object_encoding_strlen_and_memory_usage() {
             for line in [set, edits[len % 5].replace("{}", key)] {
                 stage.run(&line);
                 (stage.query.aim.turn, stage.query.aim.lens) = (stage.view().turn, Some(Lens::Structure));
-                let (story, Some(Drawing::String(view))) = (stage.story(), stage.view().drawing) else { panic!("{line}") };
+                let (story, Some(Drawing::String(view))) = (stage.story(), stage.view().drawing) else {
+                    panic!("{line}")
+                };
                 let key = line.split(' ').nth(1).unwrap();
                 let encoding = stage.run(&format!("OBJECT ENCODING {key}"));
                 let drawn = story.scene.sprite("encodings").unwrap().texts("gk-ink")[0].trim_start_matches("✓ ");
@@ -22,7 +24,8 @@ fn the_drawing_agrees_with_object_encoding_strlen_and_memory_usage() {
                 assert_eq!(stage.run(&format!("STRLEN {key}")), Value::Integer(view.len.into()));
                 assert_eq!(stage.run(&format!("MEMORY USAGE {key}")), Value::Integer(view.memory.into()));
                 let fields = story.scene.sprites.iter().filter(|sprite| sprite.key.starts_with("field"));
-                let sizes = fields.map(|field| field.texts("gk-small")[0].trim_end_matches(" B").parse::<u32>().unwrap());
+                let sizes =
+                    fields.map(|field| field.texts("gk-small")[0].trim_end_matches(" B").parse::<u32>().unwrap());
                 assert!(view.block.abs_diff(sizes.sum()) < 4, "{line}");
             }
         }

@@ -3,8 +3,8 @@
 strings! {
     title: "String", "字符串";
     caption:
-        "This is Glasskey's own layout, to the byte. C Redis 8.8 picks the same encodings and grows a string the same way, but has a 16-byte header and rounds up to its allocator's sizes, so its memory and spare room are a little larger.",
-        "图中是 Glasskey 自己的内存布局，精确到字节。C 版 Redis 8.8 选择相同的编码，扩容方式也相同，但对象头为 16 字节，并按分配器的规格向上取整，所以占用的内存和空闲空间略大。";
+        "This is Glasskey's own layout, with each block rounded up to a multiple of 4 bytes. C Redis 8.8 picks the same encodings and grows a string the same way, but has a 16-byte header and rounds up to its allocator's sizes, so its figures for memory and spare room differ.",
+        "图中是 Glasskey 自己的内存布局，每块内存向上取整到 4 字节的倍数。C 版 Redis 8.8 选择相同的编码，扩容方式也相同，但对象头为 16 字节，并按分配器的规格向上取整，所以内存占用和空闲空间的数字有所不同。";
     byte: "byte", "字节";
     in_memory(size: &str): "{size} in memory", "占用内存 {size}";
     object(size: &str): "The object: one block of {size}", "对象：一整块内存，共 {size}";
@@ -33,8 +33,8 @@ strings! {
     byte_hint(index: &str, hex: &str): "Byte {index}: 0x{hex}", "字节 {index}：0x{hex}";
     spare_hint(index: &str): "Byte {index}: spare", "字节 {index}：空闲";
     when_int: "a whole number", "整数";
-    when_embstr(limit: u32): "key + value ≤ {limit}", "键 + 值 ≤ {limit}";
-    when_raw: "longer, or edited", "更长，或被修改过";
+    when_embstr(limit: u32): "key+value ≤ {limit}", "键 + 值 ≤ {limit}";
+    when_raw: "long, or edited", "较长或被修改";
     addition: "Text", "文本";
 
     is_int: "It is a whole number, so it is kept as one: int.", "它是整数，所以直接按整数保存：int。";

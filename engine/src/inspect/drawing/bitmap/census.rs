@@ -40,9 +40,9 @@ impl Census {
         let object = crate::inspect::living(cx, cx.db, key);
         let Some(string) = object.and_then(|object| object.string()) else { return self.counts.clear() };
         match command {
-            "setbit" | "bitfield" => {
-                named_bits(cx, command, words).into_iter().for_each(|at| self.doubt_bytes(at.start / 8..at.end.div_ceil(8)))
-            }
+            "setbit" | "bitfield" => named_bits(cx, command, words)
+                .into_iter()
+                .for_each(|at| self.doubt_bytes(at.start / 8..at.end.div_ceil(8))),
             "setrange" | "append" => {
                 self.doubt_bytes(named_bytes(command, words, string.text().len() as u64, false).unwrap_or_default())
             }
@@ -87,7 +87,8 @@ impl Census {
         // Only the first block's 1s can all lie before the range, so two that have any are enough to search.
         let likely = blocks.filter(|&block| self.counts.get(block).is_none_or(|count| count & !STALE > 0)).take(2);
         let within = |at: usize| 8 * at.clamp(bytes.start, bytes.end) as u64;
-        let mut found = likely.filter_map(|block| bits::find(string, within(block * BLOCK)..within((block + 1) * BLOCK), true));
+        let mut found =
+            likely.filter_map(|block| bits::find(string, within(block * BLOCK)..within((block + 1) * BLOCK), true));
         found.next().map(|bit| (bit / 8) as usize)
     }
 }

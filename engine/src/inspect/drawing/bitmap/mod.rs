@@ -15,6 +15,8 @@ const STRETCHES: usize = 64;
 const MAP_ROWS: usize = 16;
 /// A string longer than this opens as a map, unless a console's command names a place in it.
 const LONG: usize = 256;
+/// One no longer than this needs no overview.
+const BRIEF: usize = 8;
 /// A month has at most 31 days.
 const MONTH: usize = 4;
 /// A shorter string is counted afresh at each look, in a few microseconds.
@@ -54,18 +56,16 @@ pub fn draw(subject: &Subject) -> Option<BitmapView> {
     let span = trace::span(subject, string);
     let mut named = named_byte(subject, string, span.as_ref());
     let is_combined = subject.command == "bitop" && subject.words.get(2) == key;
-    let is_typed = match subject.moment {
-        Moment::After(deed) => deed.client.label.is_some(),
-        _ => is_before,
-    };
-    let is_wide = subject.command == "bitcount" && span.as_ref().is_some_and(|span| span.end - span.start > 8 * LONG as u64);
+    let is_typed = matches!(subject.moment, Moment::After(deed) if deed.client.label.is_some());
+    let is_wide =
+        subject.command == "bitcount" && span.as_ref().is_some_and(|span| span.end - span.start > 8 * LONG as u64);
     let form = match query.mode {
         1 => Form::Bits,
         2 => Form::Calendar,
-        3 => Form::Map,
+        3 if !is_before => Form::Map,
         _ if is_combined => Form::Bits,
         _ if len <= MONTH && key.and_then(month_of).is_some() => Form::Calendar,
-        _ if len > LONG && (!is_typed || named.is_none() || is_wide) => Form::Map,
+        _ if len > LONG && !is_before && (!is_typed || named.is_none() || is_wide) => Form::Map,
         _ => Form::Bits,
     };
     let mut view = BitmapView {
@@ -87,7 +87,16 @@ pub fn draw(subject: &Subject) -> Option<BitmapView> {
             let room = query.room as usize;
             let (columns, rows) = match is_combined {
                 true => ((room / 150).clamp(2, 6), 1),
-                false => (if room < 420 { 1 } else if room < 900 { 2 } else { 4 }, if view.fields.len() > 1 { 4 } else { 5 }),
+                false => (
+                    if room < 420 {
+                        1
+                    } else if room < 900 {
+                        2
+                    } else {
+                        4
+                    },
+                    if view.fields.len() > 1 { 4 } else { 5 },
+                ),
             };
             // The window must not move off what was kept of a source that the result has overwritten.
             if is_combined && !is_before && !subject.words.clone().skip(3).any(|source| Some(source) == key) {
@@ -113,7 +122,7 @@ pub fn draw(subject: &Subject) -> Option<BitmapView> {
         let cells = (bits.end - bits.start).div_ceil(1 << view.scale);
         view.cells = (0..cells).map(|at| census.count(string, cell(at)..cell(at + 1)) as u32).collect();
     }
-    if form != Form::Calendar && window.len() < len {
+    if form != Form::Calendar && window.len().max(BRIEF) < len {
         view.stretches = stretches(&census, string);
     }
     if form == Form::Bits && is_combined {

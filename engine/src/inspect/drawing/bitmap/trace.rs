@@ -110,7 +110,9 @@ pub fn operands(subject: &Subject, string: &[u8], window: &Range<usize>) -> Opti
             }
             Moment::After(_) => {
                 let object = living(subject.cx, subject.query.db as usize, key);
-                let text = text_or_empty(object.filter(|_| subject.words.get(2) != Some(key)).and_then(|object| object.string()));
+                let text = text_or_empty(
+                    object.filter(|_| subject.words.get(2) != Some(key)).and_then(|object| object.string()),
+                );
                 (text.len() as u32, Bytes::from(part(&text, window)))
             }
             _ => return None,
