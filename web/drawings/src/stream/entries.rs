@@ -114,7 +114,9 @@ fn gap(film: &Film, layout: &Layout, at: usize) -> Option<Sprite> {
         (gap.live > 0).then(|| text.more(&number(gap.live))),
         (gap.deleted > 0).then(|| text.deleted(&number(gap.deleted))),
     ];
-    let label = parts.into_iter().flatten().reduce(|live, deleted| live + " · " + &deleted)?;
+    let label = parts.into_iter().flatten().reduce(|live, deleted| live + " · " + &deleted);
+    // A gap with no entries is there for what is still pending, or for what a trim took.
+    let label = label.or((film.beat.is_over).then(|| text.gone().into()))?;
     let mut sprite = Sprite::new(format!("gap {at}"), LEFT, y);
     let is_read = film.beat.is_over
         && film.end.span.is_some_and(|span| {

@@ -65,7 +65,7 @@ impl Lane<'_> {
         let (layout, next) = (self.layout, self.film.shown.rows.partition_point(|row| row.id <= self.group.last_id));
         let (gap, below) = (&layout.skipped[next], |at: usize| layout.rows[at] + layout.pitch / 2);
         match layout.gaps[next].filter(|_| gap.live > 0 && self.group.passed > gap.first) {
-            Some(y) => y + if self.group.passed >= gap.first + gap.live { 9 } else { 0 },
+            Some(y) => y + if self.group.passed >= gap.first + gap.live { 9 } else { 6 },
             None => next.checked_sub(1).map_or(layout.top + 3, below),
         }
     }
@@ -79,12 +79,14 @@ impl Lane<'_> {
         }
         sprite.line("gk-rule", (0, layout.top), (self.width, layout.top));
         sprite.rect("gk-thin gk-round", (0, layout.head), (self.width, layout.bottom - layout.head));
-        let title = clip(&Text(language).group(&called(&self.group.name)), self.width as usize / 7);
+        let (name, room) = (called(&self.group.name), (self.width as usize - 6) / 7);
+        let title =
+            Some(Text(language).group(&name)).filter(|title| columns(title) <= room).unwrap_or(clip(&name, room));
         sprite.text("gk-heading", (self.width / 2, layout.head + 10), title);
         for (gap, y) in layout.skipped.iter().zip(&layout.gaps) {
             if let (count @ 1.., Some(y)) = (gap.pending[self.at], y) {
                 let label = if self.width > 120 { pending(language, count) } else { number(count) };
-                sprite.text("gk-note gk-halo", (self.width / 2, *y), Text(language).more(&label));
+                sprite.text("gk-note gk-halo", (self.width / 2, y - 2), Text(language).more(&label));
             }
         }
         sprite

@@ -128,6 +128,7 @@ impl<'a> Intent<'a> {
                 }
                 Action::List
             }
+            "xinfo|consumers" => Action::List,
             "xgroup|delconsumer" => {
                 let own = group?.consumers().get(intent.consumer?).into_iter().flat_map(|own| own.pending().iter());
                 intent.name(&mut own.map(|&(id, ())| id));

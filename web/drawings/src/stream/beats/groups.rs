@@ -52,8 +52,8 @@ strings! {
     joined(who: &str): "{who} has joined the group, and holds nothing yet.", "{who} 加入了消费者组，尚未持有任何条目。";
     leaving(who: &str, count: &str): "{who} holds {count} that nobody has acknowledged.", "{who} 持有尚未确认的 {count}。";
     left(who: &str, count: &str):
-        "{who} is removed, and the group forgets the {count} that it held. They will not be delivered again.",
-        "{who} 被移除，消费者组随之忘记它持有的 {count}，不会再投递它们。";
+        "{who} is removed, and the group forgets what it held: {count}, never to be delivered again with >.",
+        "{who} 被移除，消费者组随之忘记它持有的 {count}，> 不会再投递它们。";
     listed(group: &str, pending: &str): "Group {group} has {pending}: delivered, and not yet acknowledged.", "消费者组 {group} 有 {pending}：已投递但尚未确认。";
     nobody: "nobody", "无人";
     milliseconds(count: &str): "{count} ms", "{count} 毫秒";
@@ -85,6 +85,11 @@ impl Script<'_> {
                 .skip(2)
                 .any(|word| word.starts_with(&group.name.bytes) && word.len() == group.name.len as usize)
         })
+    }
+
+    /// Whether the command is an XACKDEL in a group that there is not.
+    pub(super) fn misses_group(&self) -> bool {
+        self.command == "XACKDEL" && !chief(self.view).is_some_and(|group| self.names(group))
     }
 
     pub(super) fn list(&mut self) {

@@ -51,6 +51,7 @@ strings! {
     dangling: "It is still pending: a group holds only its ID.", "它仍处于待确认状态：消费者组只保存其 ID。";
     unpended: "It is no longer pending in the group.", "它在该组中已不再待确认。";
     deleted(command: &str, count: &str): "{command} deleted {count}. The bytes are freed only when a whole node is empty.", "{command} 删除了 {count}。只有整个节点变空时字节才会释放。";
+    emptied(command: &str, count: &str, nodes: &str): "{command} deleted {count}, which emptied and freed {nodes}.", "{command} 删除了 {count}，{nodes}因此变空并被释放。";
     undeleted(command: &str): "{command} deleted nothing.", "{command} 没有删除任何条目。";
     seek(command: &str, node: &str, id: Id):
         "{command} finds node {node} by its first ID, and walks along it to {id}.", "{command} 按首个 ID 找到节点 {node}，再在其中走到 {id}。";
@@ -99,6 +100,7 @@ pub fn beats(occasion: &Occasion, before: Option<&StreamView>, view: &StreamView
             script.begin(script.rule(trim, script.before.len));
             script.end(script.trimmed(trim, script.before.len));
         }
+        Action::Delete if script.misses_group() => {}
         Action::Delete => script.delete(),
         Action::Other if script.command == "XSETID" => script.end(Text(language).renumbered(view.last_id)),
         _ => script.in_group(),
@@ -212,8 +214,12 @@ impl Script<'_> {
                 _ => "",
             }
         });
+        let freed = freed_nodes(self.before, self.view);
         self.end(match self.before.len.saturating_sub(self.view.len) {
             0 => text.undeleted(&self.command),
+            count if freed > 0 => {
+                text.emptied(&self.command, &entries(self.language, count), &counted(self.language, freed, text.node()))
+            }
             count => text.deleted(&self.command, &entries(self.language, count)),
         });
     }
