@@ -30,6 +30,8 @@ pub struct Story {
     pub log: Option<Log>,
     /// The picture depends on [`Occasion::age`](crate::Occasion::age), so it is told again as time passes.
     pub is_live: bool,
+    /// Only some seconds that it counts do, so it is told again once a second, and its sprites still slide.
+    pub ticks: bool,
 }
 
 /// A table under the picture.

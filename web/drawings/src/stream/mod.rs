@@ -105,7 +105,7 @@ pub fn story(occasion: &Occasion, view: &StreamView) -> Story {
         legend: legend.into_iter().filter_map(|(is_used, entry)| is_used.then_some(entry)).collect(),
         controls: controls::controls(occasion, view),
         outline,
-        is_live: has_holds,
+        ticks: has_holds && film.beat.is_over,
         scene,
         ..Story::default()
     }

@@ -106,7 +106,8 @@ pub fn StoryFigure(props: &Props) -> Html {
         move || drop(timer)
     });
     let is_live = story.as_ref().is_some_and(|story| story.is_live) && state.player.held.is_none();
-    use_frames(&frame, &driver.1, is_live && is_shown);
+    let ticks = story.as_ref().is_some_and(|story| story.ticks) && state.player.held.is_none();
+    use_frames(&frame, &driver.1, (is_live || ticks) && is_shown, is_live);
     let Some(mut story) = story else {
         state.is_full = false;
         return html! { <div ref={frame} class="gk-frame" /> };
@@ -213,15 +214,16 @@ fn use_full_screen(frame: &NodeRef, driver: &Driver, is_full: bool) {
     });
 }
 
-/// Renders again at the next frame; only once a second out of sight, or for someone who wants less motion.
+/// Renders again at the next frame if `is_smooth`; only once a second out of sight, or for someone who wants less motion.
 #[hook]
-fn use_frames(frame: &NodeRef, update: &UseForceUpdateHandle, is_running: bool) {
+fn use_frames(frame: &NodeRef, update: &UseForceUpdateHandle, is_running: bool, is_smooth: bool) {
     let (frame, update) = (frame.clone(), update.clone());
     use_effect(move || {
         let waiting = frame.cast::<Element>().filter(|_| is_running).map(|frame| {
             let (rect, window) = (frame.get_bounding_client_rect(), gloo_utils::document_element().client_height());
             let calm = gloo_utils::window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
-            if rect.bottom() <= 0.0 || rect.top() >= window.into() || calm.is_some_and(|calm| calm.matches()) {
+            let is_unseen = rect.bottom() <= 0.0 || rect.top() >= window.into();
+            if !is_smooth || is_unseen || calm.is_some_and(|calm| calm.matches()) {
                 Err(Timeout::new(1000, move || update.force_update()))
             } else {
                 Ok(request_animation_frame(move |_| update.force_update()))
