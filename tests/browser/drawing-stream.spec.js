@@ -8,7 +8,7 @@ test("a stream's entry is read, claimed and acknowledged from its drawing", asyn
   await expect(sentence(stream)).toContainText("XADD added 2-0");
   await press("Create");
   await expect(sentence(stream)).toContainText("Group workers starts after 0-0, with lag 2");
-  await press("Read next");
+  await press("Read");
   await expect(sentence(stream)).toContainText("alice got 1 entry");
 
   await stream.getByRole("textbox", { name: "Consumer" }).fill("bob");

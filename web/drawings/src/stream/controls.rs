@@ -2,7 +2,7 @@
 
 use crate::{Act, Command, Control, Field, Occasion, Submit, command};
 use glasskey_language::readable::excerpt;
-use glasskey_protocol::drawing::stream::{Holder, State, StreamView};
+use glasskey_protocol::drawing::stream::{Group, Holder, State, StreamView};
 use glasskey_protocol::view::Excerpt;
 use std::rc::Rc;
 
@@ -11,76 +11,94 @@ strings! {
     value: "Value", "值";
     add: "Add", "添加";
     consumer: "Consumer", "消费者";
-    read: "Read next", "读取下一条";
-    history: "Read pending", "重读待确认";
-    id: "Pending ID", "待确认 ID";
+    read: "Read", "读取";
+    history: "Reread", "重读";
     claim: "Claim", "认领";
     acknowledge: "Acknowledge", "确认";
-    no_id: "Nothing is pending here. Read an entry first.", "这里没有待确认的条目，请先读取一条。";
+    nothing_to_claim: "No entry in the picture is pending for anyone else.", "图中没有其他消费者的待确认条目。";
+    nothing_held: "No entry in the picture is pending for this consumer. Read one first.", "图中没有该消费者的待确认条目，请先读取一条。";
     group: "New group", "新消费者组";
     create: "Create", "创建";
     entries: "entries", "条目";
 }
 
-/// A command, and the places in it of the first field's text and of the second's.
-type Template = (&'static str, Command, [Option<usize>; 2]);
+/// A label, and from the fields' bytes a command or why there is none.
+type Button = (&'static str, Box<dyn Fn(&[Vec<u8>]) -> Result<Command, &'static str>>);
 
 pub fn controls(occasion: &Occasion, view: &StreamView) -> Vec<Control> {
-    let (text, key) = (Text(occasion.language), occasion.key());
-    let (first, count) = view.window;
+    let (text, (first, count)) = (Text(occasion.language), view.window);
     let pager = Control::Pager { first: first.into(), count: count.into(), len: view.len.into(), unit: text.entries() };
-    let named = |name: &str| Excerpt::new(name.as_bytes());
     let newest = view.rows.iter().rfind(|row| row.state == State::Live).and_then(|row| row.fields.first());
-    let name = newest.map(|(name, _)| name.clone()).filter(|name| !name.is_cut()).unwrap_or(named("job"));
-    let value = named(&(view.len + 1).to_string());
-    let add = (text.add(), command(&[&"XADD", &key, &"*", &"", &""]), [Some(3), Some(4)]);
-    let mut controls = vec![pager, form(text, &[(text.field(), name), (text.value(), value)], &[add])];
+    let fields = [
+        (text.field(), example(newest.map(|(name, _)| name), "job")),
+        (text.value(), example(None, &(view.len + 1).to_string())),
+    ];
+    let key = occasion.key().to_vec();
+    let add = move |typed: &[Vec<u8>]| Ok(command(&[&"XADD", &key, &"*", &typed[0], &typed[1]]));
+    let mut controls = vec![pager, form(&fields, vec![(text.add(), Box::new(add))])];
 
     let chief = view.group.as_ref().and_then(|name| view.group(name)).filter(|group| !group.name.is_cut());
-    if let Some(chief) = chief {
-        let first = chief.columns.iter().find_map(|column| match &column.holder {
-            Holder::Consumer(name, Some(_)) => Some(name),
-            _ => None,
-        });
-        let consumer =
-            view.consumer.as_ref().or(first).filter(|name| !name.is_cut()).cloned().unwrap_or(named("alice"));
-        let id = chief.holds.first().map(|hold| hold.id.to_string()).unwrap_or_default();
-        let group = &chief.name.bytes;
-        let read =
-            |from: &str| command(&[&"XREADGROUP", &"GROUP", group, &"", &"COUNT", &"1", &"STREAMS", &key, &from]);
-        let buttons = [
-            (text.read(), read(">"), [Some(3), None]),
-            (text.history(), read("0"), [Some(3), None]),
-            (text.claim(), command(&[&"XCLAIM", &key, group, &"", &"0", &""]), [Some(3), Some(5)]),
-            (text.acknowledge(), command(&[&"XACK", &key, group, &""]), [None, Some(3)]),
-        ];
-        controls.push(form(text, &[(text.consumer(), consumer), (text.id(), named(&id))], &buttons));
-    }
-    let group = if view.group_count == 0 { "workers".into() } else { format!("group{}", view.group_count + 1) };
-    let create = (text.create(), command(&[&"XGROUP", &"CREATE", &key, &"", &"0"]), [Some(3), None]);
-    controls.push(form(text, &[(text.group(), named(&group))], &[create]));
+    controls.extend(chief.map(|chief| as_consumer(occasion, chief, view.consumer.as_ref())));
+    let name = if view.group_count == 0 { "workers".into() } else { format!("group{}", view.group_count + 1) };
+    let key = occasion.key().to_vec();
+    let create = move |typed: &[Vec<u8>]| Ok(command(&[&"XGROUP", &"CREATE", &key, &typed[0], &"0"]));
+    controls.push(form(&[(text.group(), example(None, &name))], vec![(text.create(), Box::new(create))]));
     controls
 }
 
-/// A field that is left at its example stands for the example's own bytes, which may not be text.
-fn form(text: Text, examples: &[(&'static str, Excerpt)], buttons: &[Template]) -> Control {
-    let written = |example: &Excerpt| if example.len == 0 { String::new() } else { excerpt(example) };
-    let fields = examples.iter().map(|(label, example)| Field { label, example: written(example) });
-    let submit = |(label, words, places): &Template| {
-        let (examples, words, places) = (examples.to_vec(), words.clone(), *places);
-        let act = move |typed: &[String]| {
-            let mut words = words.clone();
-            for ((typed, (label, example)), place) in typed.iter().zip(&examples).zip(places) {
-                match place {
-                    Some(_) if typed.is_empty() && *label == text.id() => return Err(text.no_id().into()),
-                    Some(at) if *typed == written(example) => words[at] = example.bytes.to_vec(),
-                    Some(at) => words[at] = typed.as_bytes().to_vec(),
-                    None => {}
-                }
+/// It claims the oldest entry shown that another holds, and acknowledges the oldest that it holds itself.
+fn as_consumer(occasion: &Occasion, group: &Group, last: Option<&Excerpt>) -> Control {
+    let (text, shared) = (Text(occasion.language), Rc::new((occasion.key().to_vec(), group.clone())));
+    let first = group.columns.iter().find_map(|column| match &column.holder {
+        Holder::Consumer(name, Some(_)) => Some(name),
+        _ => None,
+    });
+    let read = |label, from: &'static str| -> Button {
+        let shared = shared.clone();
+        let read = move |typed: &[Vec<u8>]| {
+            let (key, Group { name, .. }) = &*shared;
+            Ok(command(&[&"XREADGROUP", &"GROUP", &name.bytes, &typed[0], &"COUNT", &"1", &"STREAMS", key, &from]))
+        };
+        (label, Box::new(read))
+    };
+    let settle = |label, is_own: bool| -> Button {
+        let shared = shared.clone();
+        let settle = move |typed: &[Vec<u8>]| {
+            let ((key, Group { name, holds, .. }), own) = (&*shared, Some(Excerpt::new(&typed[0])));
+            match (holds.iter().find(|hold| (hold.owner == own) == is_own).map(|hold| hold.id.to_string()), is_own) {
+                (Some(id), true) => Ok(command(&[&"XACK", key, &name.bytes, &id])),
+                (Some(id), false) => Ok(command(&[&"XCLAIM", key, &name.bytes, &typed[0], &"0", &id])),
+                (None, true) => Err(text.nothing_held()),
+                (None, false) => Err(text.nothing_to_claim()),
             }
-            Ok(Act::Run(vec![words]))
+        };
+        (label, Box::new(settle))
+    };
+    let buttons = vec![
+        read(text.read(), ">"),
+        read(text.history(), "0"),
+        settle(text.claim(), false),
+        settle(text.acknowledge(), true),
+    ];
+    form(&[(text.consumer(), example(last.or(first), "alice"))], buttons)
+}
+
+fn example(name: Option<&Excerpt>, otherwise: &str) -> Excerpt {
+    name.filter(|name| !name.is_cut()).cloned().unwrap_or_else(|| Excerpt::new(otherwise.as_bytes()))
+}
+
+/// A field that is left at its example stands for the example's own bytes, which may not be text.
+fn form(examples: &[(&'static str, Excerpt)], buttons: Vec<Button>) -> Control {
+    let fields = examples.iter().map(|(label, example)| Field { label, example: excerpt(example) });
+    let submit = |(label, words): Button| {
+        let examples = examples.to_vec();
+        let act = move |typed: &[String]| {
+            let bytes = typed.iter().zip(&examples).map(|(typed, (_, example))| {
+                if *typed == excerpt(example) { example.bytes.to_vec() } else { typed.as_bytes().to_vec() }
+            });
+            Ok(Act::Run(vec![words(&bytes.collect::<Vec<_>>())?]))
         };
         Submit { label, act: Rc::new(act) }
     };
-    Control::Form(fields.collect(), buttons.iter().map(submit).collect())
+    Control::Form(fields.collect(), buttons.into_iter().map(submit).collect())
 }

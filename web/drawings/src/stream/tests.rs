@@ -260,6 +260,8 @@ fn controls_keep_a_binary_name() {
     stage.run(r#"XREADGROUP GROUP "\xff" "\xfe" STREAMS s >"#);
     let Control::Form(fields, buttons) = &stage.story().controls[2] else { panic!("a form") };
     let typed: Vec<_> = fields.iter().map(|field| field.example.clone()).collect();
-    let Ok(Act::Run(commands)) = (buttons[2].act)(&typed) else { panic!("a command") };
-    assert_eq!(commands[0].join(&b' '), b"XCLAIM s \xff \xfe 0 1-0");
+    let Ok(Act::Run(commands)) = (buttons[1].act)(&typed) else { panic!("a command") };
+    assert_eq!(commands[0].join(&b' '), b"XREADGROUP GROUP \xff \xfe COUNT 1 STREAMS s 0");
+    assert!((buttons[2].act)(&typed).is_err(), "it holds the only pending entry");
+    assert!((buttons[3].act)(&typed).is_ok());
 }

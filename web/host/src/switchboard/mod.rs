@@ -6,6 +6,7 @@
 #[cfg(test)]
 mod tests;
 
+use glasskey_protocol::drawing::Drawing;
 use glasskey_protocol::message::{Event, Request, Storage};
 use glasskey_protocol::transfer::{News, Order};
 use glasskey_protocol::view::{MemoryQuery, Peer, Query, TreeQuery, View};
@@ -195,7 +196,12 @@ fn name_tabs(view: &mut View, viewer: Page) {
     match view {
         View::PubSub(view) => view.peers(&name),
         View::Clients(view) => view.peers(&name),
-        View::Drawing(view) => view.deed.iter_mut().for_each(|deed| name(&mut deed.client)),
+        View::Drawing(view) => {
+            view.deed.iter_mut().for_each(|deed| name(&mut deed.client));
+            if let Some(Drawing::Stream(stream)) = &mut view.drawing {
+                stream.waiting.iter_mut().for_each(name);
+            }
+        }
         View::Activity(view) => view.calls.iter_mut().chain(&mut view.slow).for_each(|call| name(&mut call.client)),
         _ => {}
     }
