@@ -3,7 +3,8 @@
 use super::film::{Film, UNKNOWN};
 use super::layout::{AXIS, Frame, Layout, NODE_HEAD};
 use super::{entries, fields, idle};
-use crate::label::{clip, columns};
+use crate::label::{clip, clip_end, columns};
+use crate::peer::client_name;
 use crate::{Act, Sprite};
 use glasskey_language::readable::{number, size};
 use glasskey_protocol::drawing::stream::{Action, Id, Numbering, Row, State};
@@ -32,7 +33,6 @@ strings! {
     given: "given", "指定";
     kept: "last ID's time", "上个 ID 的时间";
     sequence: "sequence", "序号";
-    client(id: u32): "client {id}", "客户端 {id}";
     waiting(who: &str): "blocked, waiting: {who}", "阻塞等待中：{who}";
 }
 
@@ -67,8 +67,7 @@ pub fn draw(film: &Film, layout: &Layout, sprites: &mut Vec<Sprite>) {
     sprites.extend(gap(film, layout, view.rows.len()));
     sprites.extend(anatomy(film, layout));
     if view.waiting_count > 0 {
-        let mut names: Vec<_> =
-            view.waiting.iter().map(|peer| peer.label.clone().unwrap_or_else(|| text.client(peer.id))).collect();
+        let mut names: Vec<_> = view.waiting.iter().map(|peer| client_name(text.0, peer)).collect();
         let more = view.waiting_count - names.len() as u32;
         names.extend((more > 0).then(|| format!("+{}", number(more))));
         let (line, mut waiting) = (text.waiting(&names.join(", ")), Sprite::new("waiting", AXIS, layout.bottom + 4));
@@ -171,7 +170,7 @@ fn entry(film: &Film, layout: &Layout, row: &Row, at: usize) -> Sprite {
     };
     let time = time_of_day(film, layout, row.id);
     let end = width - if time.is_some() { 86 } else { 4 };
-    sprite.text(class, from, start_of(&content, ((end - from.0) / pitch).max(1) as usize));
+    sprite.text(class, from, clip_end(&content, ((end - from.0) / pitch).max(1) as usize));
     if let Some(time) = time {
         sprite.text("gk-small gk-muted gk-end", (width - 6, 0), time);
     }
@@ -187,19 +186,6 @@ fn entry(film: &Film, layout: &Layout, row: &Row, at: usize) -> Sprite {
     }
     sprite.hint(hint);
     sprite
-}
-
-/// The first fields say more whole than the two ends would.
-fn start_of(text: &str, room: usize) -> String {
-    let mut start = String::new();
-    for character in text.chars() {
-        start.push(character);
-        if columns(&start) >= room && columns(text) > room {
-            start.pop();
-            return start + "…";
-        }
-    }
-    start
 }
 
 /// An ID's time on the visitor's clock, where there is room for it.
