@@ -26,13 +26,21 @@ pub fn Sprites(props: &Props) -> Html {
 }
 
 fn sprite(Sprite { key, x, y, class, spot, shapes, .. }: &Sprite) -> Html {
-    let name = spot.as_ref().filter(|spot| spot.act.is_some()).map(|spot| spot.hint.clone());
+    // A button's name has the words on its face, so that it can be called by voice.
+    let name = spot.as_ref().filter(|spot| spot.act.is_some()).map(|spot| {
+        let face =
+            shapes.iter().filter_map(|shape| if let Shape::Text { text, .. } = shape { Some(&**text) } else { None });
+        [&*spot.hint].into_iter().chain(face).collect::<Vec<_>>().join(" ")
+    });
+    let is_button = name.is_some();
+    // Those words would otherwise run together.
+    let space = |shape: &Shape| (is_button && matches!(shape, Shape::Text { .. })).then(|| Html::from(" "));
     let (role, tabindex, hidden) =
-        if name.is_some() { (Some("button"), Some("-1"), None) } else { (None, None, Some("true")) };
+        if is_button { (Some("button"), Some("-1"), None) } else { (None, None, Some("true")) };
     html! {
         <g key={key.as_str()} class={["gk-sprite ", class].concat()} data-key={key.clone()}
             transform={format!("translate({x} {y})")} {role} {tabindex} aria-hidden={hidden} aria-label={name}>
-            {for shapes.iter().map(shape)}
+            {for shapes.iter().flat_map(|each| [Some(shape(each)), space(each)]).flatten()}
         </g>
     }
 }
