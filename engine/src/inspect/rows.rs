@@ -206,7 +206,7 @@ fn is_geohash(score: f64) -> bool {
     (1e13..(1u64 << 52) as f64).contains(&score) && score.fract() == 0.0
 }
 
-fn holds_places(set: &SortedSet) -> bool {
+pub fn holds_places(set: &SortedSet) -> bool {
     let at = |rank: usize| set.range(rank..rank + 1, false).all(|(_, score)| is_geohash(score));
     !set.is_empty() && at(0) && at(set.len() - 1)
 }

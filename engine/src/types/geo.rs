@@ -18,15 +18,14 @@ mod nearest;
 mod search;
 mod trigonometry;
 
+use glasskey_protocol::drawing::geo::MAX_LATITUDE;
 pub use nearest::sort_nearest;
 pub use search::{Hit, Search, Shape};
 use std::ops::Range;
 use trigonometry::{Careful, Quick, Trigonometry};
 
 const MAX_LONGITUDE: f64 = 180.0;
-/// Where the square Mercator map ends.
-const MAX_LATITUDE: f64 = 85.051_128_78;
-const MAX_DEPTH: u32 = 26;
+pub const MAX_DEPTH: u32 = 26;
 /// In metres.
 const EARTH_RADIUS: f64 = 6_372_797.560_856;
 const DEGREE: f64 = std::f64::consts::PI / 180.0;
@@ -75,6 +74,18 @@ impl Point {
     /// The same, more slowly, for when the last bit will be seen.
     pub fn careful_distance(self, to: Self) -> f64 {
         self.haversine::<Careful>(to)
+    }
+
+    /// Halfway along the shortest way to another point, with a longitude on this side of the antimeridian.
+    pub fn halfway(self, to: Self) -> Self {
+        let (turn, from, to) = ((to.longitude - self.longitude) * DEGREE, self.latitude * DEGREE, to.latitude * DEGREE);
+        let (x, y) = (Quick::cos(from) + Quick::cos(to) * Quick::cos(turn), Quick::cos(to) * Quick::sin(turn));
+        let z = Quick::sin(from) + Quick::sin(to);
+        let angle =
+            |opposite: f64, square: f64| Quick::asin((opposite / square.sqrt().max(1e-300)).clamp(-1.0, 1.0)) / DEGREE;
+        let east = angle(y, x * x + y * y);
+        let east = if x < 0.0 { 180f64.copysign(y) - east } else { east };
+        Self { longitude: self.longitude + east, latitude: angle(z, x * x + y * y + z * z) }
     }
 
     fn haversine<T: Trigonometry>(self, to: Self) -> f64 {

@@ -4,6 +4,10 @@ mod places;
 mod query;
 mod search;
 
+pub use places::locate;
+pub use query::{Form, Query};
+pub use search::find;
+
 use super::prelude::*;
 use crate::number::{format_fixed, parse_double};
 use crate::types::geo::Point;

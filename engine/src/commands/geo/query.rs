@@ -20,6 +20,16 @@ pub struct Form {
     pub stores: bool,
 }
 
+impl Form {
+    /// Of the search that has this name in the table.
+    #[inline]
+    pub fn of(command: &str) -> Self {
+        let origin = if command.contains("bymember") { Origin::Member } else { Origin::Coordinates };
+        let fixed = command.starts_with("georadius").then_some(origin);
+        Self { fixed, stores: command != "geosearch" && !command.ends_with("_ro") }
+    }
+}
+
 #[derive(Default)]
 pub struct Query<'a> {
     origin: Option<Origin>,

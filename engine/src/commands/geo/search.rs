@@ -1,6 +1,6 @@
 //! Searching an area, and replying with what is there or storing it.
 
-use super::query::{Form, Origin, Query};
+use super::query::{Form, Query};
 use super::{write_distance, write_point};
 use crate::commands::prelude::*;
 use crate::commands::sorted_set::store;
@@ -75,27 +75,27 @@ pub const ROWS: &[Command] = &[
 ];
 
 fn geosearch(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    search(cx, args, out, Form { fixed: None, stores: false })
+    search(cx, args, out, Form::of("geosearch"))
 }
 
 fn geosearchstore(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    search(cx, args, out, Form { fixed: None, stores: true })
+    search(cx, args, out, Form::of("geosearchstore"))
 }
 
 fn georadius(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    search(cx, args, out, Form { fixed: Some(Origin::Coordinates), stores: true })
+    search(cx, args, out, Form::of("georadius"))
 }
 
 fn georadius_ro(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    search(cx, args, out, Form { fixed: Some(Origin::Coordinates), stores: false })
+    search(cx, args, out, Form::of("georadius_ro"))
 }
 
 fn georadiusbymember(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    search(cx, args, out, Form { fixed: Some(Origin::Member), stores: true })
+    search(cx, args, out, Form::of("georadiusbymember"))
 }
 
 fn georadiusbymember_ro(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    search(cx, args, out, Form { fixed: Some(Origin::Member), stores: false })
+    search(cx, args, out, Form::of("georadiusbymember_ro"))
 }
 
 fn search(cx: &mut Ctx, mut args: Args, out: &mut Reply, form: Form) -> Outcome {
@@ -125,7 +125,7 @@ fn search(cx: &mut Ctx, mut args: Args, out: &mut Reply, form: Form) -> Outcome 
     Ok(replied)
 }
 
-fn find<'a>(set: &'a SortedSet, search: &Search, query: &Query) -> Vec<Hit<'a>> {
+pub fn find<'a>(set: &'a SortedSet, search: &Search, query: &Query) -> Vec<Hit<'a>> {
     let count = query.count.unwrap_or(usize::MAX);
     let mut hits = search.run(set, if query.any { count } else { usize::MAX });
     // COUNT without ANY means the nearest.

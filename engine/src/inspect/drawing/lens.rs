@@ -1,5 +1,6 @@
 //! Which drawings suit a key.
 
+use crate::inspect::rows::holds_places;
 use crate::table::Row;
 use crate::types::{Object, ValueRef};
 use glasskey_protocol::drawing::Lens;
@@ -38,7 +39,7 @@ pub fn lenses(
                 suggested = Lens::Bitmap;
             }
         }
-        Some(ValueRef::SortedSet(set)) if super::geo::holds_places(set) => suggested = Lens::Geo,
+        Some(ValueRef::SortedSet(set)) if holds_places(set) => suggested = Lens::Geo,
         _ => {}
     }
     // Only its last call makes a number a limiter, and that holds through a GET, and when the key has expired.

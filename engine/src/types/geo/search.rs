@@ -3,6 +3,7 @@
 use super::{Cell, DEGREE, EARTH_RADIUS, MAX_DEPTH, Point};
 use crate::types::sorted_set::Cut;
 use crate::types::{Element, SortedSet};
+use std::ops::Range;
 
 /// Half the width of the Mercator map, in metres.
 const HALF_MAP: f64 = 20_037_726.37;
@@ -32,9 +33,26 @@ pub struct Hit<'a> {
     pub distance: f64,
 }
 
+impl Cell {
+    /// The ranks of the places in it.
+    pub fn ranks(self, set: &SortedSet) -> Range<usize> {
+        let scores = self.scores();
+        set.between(Cut::BeforeScore(scores.start), Cut::BeforeScore(scores.end), false, 0)
+    }
+}
+
 impl Search {
     /// The cells to read, in order: the centre's own, and those of its neighbours that the shape may reach.
     pub fn cells(&self) -> Vec<Cell> {
+        let mut cells: Vec<Cell> =
+            self.block().into_iter().filter_map(|(cell, is_useful)| is_useful.then_some(cell)).collect();
+        // On a map two cells wide, the neighbours on either side are one cell.
+        cells.dedup();
+        cells
+    }
+
+    /// The centre's cell and its eight neighbours, and whether the shape may reach each.
+    pub fn block(&self) -> [(Cell, bool); 9] {
         let (half_width, half_height, reach) = match self.shape {
             Shape::Circle { radius } => (radius, radius, radius),
             Shape::Box { width, height } => {
@@ -64,11 +82,7 @@ impl Search {
                 || (y < 0 && latitudes.start < south)
                 || (y > 0 && latitudes.end > north)
         };
-        let steps = NEIGHBOURS.into_iter().filter(|&step| home.depth == 1 || !is_beyond(step));
-        let mut cells: Vec<Cell> = steps.map(|(x, y)| home.neighbour(x, y)).collect();
-        // On a map two cells wide, the neighbours on either side are one cell.
-        cells.dedup();
-        cells
+        NEIGHBOURS.map(|(x, y)| (home.neighbour(x, y), home.depth == 1 || !is_beyond((x, y))))
     }
 
     /// The distance in metres to a point, if it is inside the shape.
@@ -87,9 +101,8 @@ impl Search {
     /// The first `most` places that it finds.
     pub fn run<'a>(&self, set: &'a SortedSet, most: usize) -> Vec<Hit<'a>> {
         let mut hits = Vec::new();
-        for scores in self.cells().into_iter().map(Cell::scores) {
-            let ranks = set.between(Cut::BeforeScore(scores.start), Cut::BeforeScore(scores.end), false, 0);
-            for (member, score) in set.range(ranks, false) {
+        for cell in self.cells() {
+            for (member, score) in set.range(cell.ranks(set), false) {
                 hits.extend(self.reaches(Point::from_score(score)).map(|distance| Hit { member, score, distance }));
                 if hits.len() == most {
                     return hits;

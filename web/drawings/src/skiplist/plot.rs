@@ -100,7 +100,9 @@ impl<'a> Plot<'a> {
             _ => plot.remove(view, before),
         };
         let (cost, text) = (plot.next.cost, plot.text);
-        let cost = (cost.0 > 0).then(|| text.cost(&counted(text.0, cost.0, text.comparison()), &number(cost.1)));
+        let is_whole = !view.trace.lookup.as_ref().is_some_and(|lookup| lookup.is_one_of_many);
+        let cost =
+            (cost.0 > 0 && is_whole).then(|| text.cost(&counted(text.0, cost.0, text.comparison()), &number(cost.1)));
 
         // The last step shows the window, with the search that comes to it if there is one.
         let is_near = |search: &&Search| (view.first..=view.first + view.count).contains(&search.passed);
@@ -255,7 +257,10 @@ impl<'a> Plot<'a> {
                 self.next.mark = Mark::Doomed;
                 self.say(text.lifted(&member));
                 (self.next.marked, self.next.mark, self.next.shows_lookup) = (0..0, Mark::Lit, false);
-                self.search(between, between.trace.searches.first()?, text.seek_new(), false);
+                // With other members changed since, the list that the second search met is not to be had.
+                if !lookup.is_one_of_many {
+                    self.search(between, between.trace.searches.first()?, text.seek_new(), false);
+                }
                 (self.next.mark, self.next.shows_lookup) = (Mark::Spliced, true);
                 text.moved(&member, &old.score, &node.score, &number(old.position - 1), &rank)
             }
