@@ -35,9 +35,9 @@ impl Geohash {
     }
 
     pub fn sentence(self, text: Text, place: &Place, depth: u32) -> String {
-        let (pair, [width, height]) = (self.pair(depth), sides(self.cell(depth + 1)));
+        let (pair, size) = (self.pair(depth), sides(self.cell(depth + 1)).join(" × "));
         let quarter = text.quarters().split(' ').nth(pair as usize).unwrap_or_default();
-        text.halved(depth + 1, &name_of(&place.member), quarter, pair >> 1, pair & 1, &width, &height)
+        text.halved(depth + 1, &name_of(&place.member), quarter, pair >> 1, pair & 1, &size)
     }
 
     /// The four quarters of the cell that is being halved, each with its bits.

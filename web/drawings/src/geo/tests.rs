@@ -17,7 +17,7 @@ fn near((longitude, latitude): Point, random: &mut Random) -> String {
 fn filled(region: Point, len: usize, random: &mut Random) -> Stage {
     let (mut stage, places) = (Stage::new(), (0..len).map(|nth| format!(" {} p{nth}", near(region, random))));
     stage.run(&format!("GEOADD g{}", places.collect::<String>()));
-    stage.run("ZCARD g");
+    stage.run("GEOPOS g");
     stage
 }
 

@@ -57,9 +57,9 @@ strings! {
     stopped: " ANY stopped the search as soon as it had enough, so these need not be the nearest.", "ANY 让搜索在数量够了时立即停止，所以它们不一定是最近的。";
     counting: "Still measuring the places in the cells…", "正在测量格子里的地点……";
 
-    halved(depth: u32, member: &str, quarter: &str, east: u64, north: u64, width: &str, height: &str):
-        "Halving {depth} of 26: {member} is in the {quarter} quarter, so longitude gives {east} and latitude {north}. That leaves {width} by {height}.",
-        "第 {depth} 次对半分（共 26 次）：{member} 在{quarter}角，经度记 {east}，纬度记 {north}。剩下的范围是 {width} × {height}。";
+    halved(depth: u32, member: &str, quarter: &str, east: u64, north: u64, size: &str):
+        "Halving {depth} of 26: {member} is in the {quarter} quarter, so longitude gives {east} and latitude {north}. That leaves {size}.",
+        "第 {depth} 次对半分（共 26 次）：{member} 在{quarter}角，经度记 {east}，纬度记 {north}。剩下的范围是 {size}。";
     stored(member: &str, score: f64, point: &str):
         "{member} is stored as the score {score}: the bits of longitude and latitude in turn. It reads back as the middle of its last cell, {point}.",
         "{member} 存为分值 {score}：经度和纬度的比特交替排列。读出时得到最后一个格子的中心 {point}。";
