@@ -2,7 +2,9 @@ import { audit, expect, test, visit } from "./harness.js";
 
 const inspector = (page) => page.getByRole("region", { name: "Inspector" });
 const rows = (page, name = "Value") => inspector(page).getByRole("table", { name }).locator("tbody tr");
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+/** A drawing may have a button of the same name. */
+const press = (scope, name) =>
+  scope.getByRole("button", { name, exact: true }).and(scope.locator(":not(figure *)")).click();
 const field = (page, name) => page.getByRole("dialog").getByRole("textbox", { name, exact: true });
 const fill = (type, count, extra = "") =>
   `EVAL "for i = 0, ${count - 1} do redis.call('${type}', KEYS[1], ${extra}'item:' .. i) end" 1 big`;

@@ -241,7 +241,7 @@ test("a live picture moves until it is held, and another lens shows the same key
   expect(await drawn()).toBe(held);
 
   await button(limiter, "Structure").click();
-  await expect(limiter).toBeHidden();
+  await expect(figure(page, "String of user")).toBeVisible();
   await button(page, "Pub/Sub").click();
   await cli.run("CL.THROTTLE user 15 30 60 1");
   await expect(limiter).toBeVisible();
@@ -261,13 +261,16 @@ test("a grid's cells are pointed at one by one", async ({ page, cli }) => {
   await expect(tip(table)).toBeEmpty();
   await page.mouse.click(x + width / 2, y + height / 2);
   await expect(tip(table)).toHaveText(hint);
-  await expect(table.getByRole("slider", { name: "Position" })).toHaveValue(first);
+  await expect(table.getByRole("slider", { name: "Position" })).toHaveAttribute(
+    "aria-valuetext",
+    new RegExp(`^${first}–`),
+  );
 });
 
 test("a form says what is wrong, and sprites slide unless less motion is wanted", async ({ page, cli }) => {
   await cli.run("CONFIG SET zset-max-listpack-entries 0", "ZADD board 1 ann 2 bo 9 cy");
   const skiplist = figure(page, "Skiplist of board");
-  await expect(sentence(skiplist)).toContainText(/cy|3/);
+  await expect(picture(skiplist)).toContainText("cy");
   const slid = await skiplist.evaluateHandle((frame) => {
     const slid = new Set();
     frame.addEventListener("transitionrun", ({ propertyName }) => slid.add(propertyName));

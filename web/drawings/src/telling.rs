@@ -5,7 +5,7 @@ use crate::*;
 use glasskey_language::Language;
 use glasskey_language::readable::name;
 use glasskey_protocol::Bytes;
-use glasskey_protocol::drawing::{Before, Deed, Drawing, DrawingQuery, DrawingView};
+use glasskey_protocol::drawing::{Before, Deed, Drawing, DrawingQuery, DrawingView, Lens};
 
 strings! {
     until_now(command: &str): "This is the key as {command} found it.", "这是 {command} 执行前这个键的样子。";
@@ -69,7 +69,13 @@ impl<'a> Occasion<'a> {
 pub fn tell(occasion: Occasion, view: &DrawingView) -> Option<Story> {
     let aim = &occasion.query.aim;
     let asked = if aim.turn == view.turn { &aim.ask[..] } else { &[] };
-    let deed = view.deed.as_ref();
+    // A portrait through another lens is not an earlier structure, and must not be told as a conversion.
+    let is_apart = |deed: &&Deed| match &deed.before {
+        Before::Drawn(before) => view.drawing.is_some() && lens_of(before) != view.lens,
+        _ => false,
+    };
+    let unseen = view.deed.as_ref().filter(is_apart).map(|deed| Deed { before: Before::Unseen, ..deed.clone() });
+    let deed = unseen.as_ref().or(view.deed.as_ref());
     let occasion = Occasion { deed, words: deed.map_or(asked, |deed| &deed.words), ..occasion };
     let text = Text(occasion.language);
     let as_it_was = |before| story(&Occasion { deed: None, words: &[], step: usize::MAX, ..occasion }, before);
@@ -79,11 +85,25 @@ pub fn tell(occasion: Occasion, view: &DrawingView) -> Option<Story> {
         }
         (Some(before), Some(now)) if std::mem::discriminant(before) != std::mem::discriminant(now) => {
             let mut told = story(&Occasion { step: occasion.step.saturating_sub(1), ..occasion }, now);
+            if told.steps.is_empty() {
+                return Some(told);
+            }
             told.steps.insert(0, text.until_now(&occasion.command()));
             let Story { steps, controls, .. } = told.clone();
             Some(if occasion.step == 0 { Story { steps, controls, ..as_it_was(before) } } else { told })
         }
         (_, now) => now.as_ref().map(|now| story(&occasion, now)),
+    }
+}
+
+fn lens_of(drawing: &Drawing) -> Lens {
+    match drawing {
+        Drawing::Algebra(_) => Lens::Algebra,
+        Drawing::Bitmap(_) => Lens::Bitmap,
+        Drawing::Geo(_) => Lens::Geo,
+        Drawing::HyperLogLog(_) => Lens::HyperLogLog,
+        Drawing::Throttle(_) => Lens::Throttle,
+        _ => Lens::Structure,
     }
 }
 
@@ -103,5 +123,20 @@ fn story(occasion: &Occasion, drawing: &Drawing) -> Story {
         Drawing::String(view) => string::story(occasion, view),
         Drawing::Table(view) => table::story(occasion, view),
         Drawing::Throttle(view) => throttle::story(occasion, view),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stage::Stage;
+
+    #[test]
+    fn another_lens_is_not_told_as_a_conversion() {
+        let mut stage = Stage::new();
+        stage.run("SETBIT b 1 1");
+        stage.run("SETBIT b 2 1");
+        (stage.query.aim.turn, stage.query.aim.lens) = (stage.view().turn, Some(Lens::Structure));
+        assert!(stage.steps().iter().all(|story| story.title == "String"));
     }
 }

@@ -24,9 +24,13 @@ pub fn pager(language: Language, first: u64, count: u64, len: u64, unit: &str, g
     }
     let (text, end) = (Text(language), first.saturating_add(count).min(len));
     let label = text.range(&number(first), &number(end.saturating_sub(1)), &number(len)) + " " + unit;
-    let (last, notch) = (len.saturating_sub(count).max(first), len.div_ceil(NOTCHES));
+    // A drawing may start only at a whole row, and a smaller notch would then lead nowhere.
+    let (last, notch) = (len.saturating_sub(count).max(first), len.div_ceil(NOTCHES).max(count / 2));
+    let most = last.div_ceil(notch);
+    let at = if end == len { most } else { first.saturating_add(notch / 2) / notch };
     let oninput = go.reform(move |event: InputEvent| {
-        (event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64).saturating_mul(notch).min(last)
+        let at = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64;
+        if at < most { at * notch } else { len - 1 }
     });
     let typed = go.clone();
     let onchange = move |event: Event| {
@@ -37,7 +41,7 @@ pub fn pager(language: Language, first: u64, count: u64, len: u64, unit: &str, g
     let middle = html! {
         <>
             <input type="range" aria-label={text.position()} aria-valuetext={label.clone()}
-                max={last.div_ceil(notch).to_string()} value={(first / notch).to_string()} {oninput} />
+                max={most.to_string()} value={at.to_string()} {oninput} />
             <span>{label}</span>
             <input class="gk-field" type="text" inputmode="numeric" aria-label={text.go_to()} title={text.go_to()}
                 placeholder="#" {onchange} />
