@@ -9,9 +9,9 @@ test("subscribers are added, and a message fans out to them or reaches nobody", 
 
   await press("Add subscriber");
   await expect(sentence(pubsub)).toContainText("Console 2 subscribed to channel news");
-  await pubsub.getByRole("textbox", { name: "Channel or pattern" }).fill("n*");
-  await press("By pattern");
-  await expect(outline(pubsub)).toContainText(["pattern n* is heard by Console 3", "news is heard by Console 2"]);
+  await pubsub.getByRole("textbox", { name: "Pattern" }).fill("ne*");
+  await press("Add by pattern");
+  await expect(outline(pubsub)).toContainText(["pattern ne* is heard by Console 3", "news is heard by Console 2"]);
 
   await press("Publish");
   await expect(sentence(pubsub)).toContainText("PUBLISH replies 2.");

@@ -81,7 +81,7 @@ impl Crowd {
         assert!(
             steps.iter().all(|step| (step.scene.width, step.scene.height) == (last.scene.width, last.scene.height))
         );
-        assert!(last.scene.width <= self.room as i32 && (self.room > 800 || last.scene.height <= 520));
+        assert!(last.scene.width <= self.room as i32 && last.scene.height <= 520);
         steps
     }
 }

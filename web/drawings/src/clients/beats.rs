@@ -16,6 +16,14 @@ pub enum Piped {
     Later,
 }
 
+/// Its place in a run of pipelined commands, whose replies go back together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Batch {
+    No,
+    Held,
+    Last,
+}
+
 pub struct Beat<'a> {
     pub turn: &'a Turn,
     pub part: Part,
@@ -26,6 +34,7 @@ pub struct Beat<'a> {
     /// How many commands ran between the last beat and this, and are not drawn.
     pub skipped: u64,
     pub piped: Piped,
+    pub batch: Batch,
     /// After it: the last turn of each client that is watching, queueing or blocked, and the queues on keys.
     pub engaged: Vec<&'a Turn>,
     pub queues: &'a [Queue],
@@ -36,6 +45,11 @@ impl Beat<'_> {
     pub fn is_request(&self) -> bool {
         use TurnKind::*;
         self.depth == 0 && self.part != Part::Close && matches!(self.turn.kind, Ran | Queued | Refused | Blocked)
+    }
+
+    /// A request with its reply in the same row.
+    fn is_answered(&self) -> bool {
+        self.is_request() && self.part == Part::Whole && !self.turn.reply.bytes.is_empty()
     }
 }
 
@@ -92,7 +106,7 @@ impl<'a> Writer<'a> {
                 (None, false) => {}
             }
         }
-        let mut beat = Beat { turn, part, parent, depth, skipped, piped: Piped::No, engaged, queues };
+        let mut beat = Beat { turn, part, parent, depth, skipped, piped: Piped::No, batch: Batch::No, engaged, queues };
         let sent_before = |earlier: &&mut Beat| earlier.is_request() && earlier.turn.client.id == turn.client.id;
         if let Some(earlier) = self.beats.iter_mut().rfind(sent_before)
             && beat.is_request()
@@ -100,6 +114,13 @@ impl<'a> Writer<'a> {
         {
             beat.piped = Piped::Later;
             earlier.piped = if earlier.piped == Piped::No { Piped::First } else { earlier.piped };
+        }
+        if let Some(last) = self.beats.last_mut().filter(|last| last.turn.client.id == turn.client.id)
+            && beat.piped == Piped::Later
+            && last.is_answered()
+            && (beat.is_answered() || part == Part::Open)
+        {
+            (last.batch, beat.batch) = (Batch::Held, if part == Part::Open { Batch::No } else { Batch::Last });
         }
         self.beats.push(beat);
     }

@@ -1,9 +1,8 @@
 //! The lifelines, and a window of rows between them and the thread.
 
-use super::beats::{Beat, Part, Piped, is_blocked};
+use super::beats::{Batch, Beat, Part, Piped, is_blocked};
 use super::panel;
-use super::sentences::{is_aborted, is_error, key_name, reply};
-use crate::label::{clip, clip_end, columns};
+use crate::label::clip;
 use crate::peer::{client_name, name_and_tab};
 use crate::{Occasion, Scene, Sprite};
 use glasskey_language::readable::number;
@@ -16,40 +15,32 @@ strings! {
     program: "program", "程序";
     others: "Others", "其他";
     nobody: "No commands yet", "还没有命令";
-    skipped(count: &str): "{count} not drawn", "略去 {count} 条";
     earlier(count: &str): "↑ {count} earlier", "↑ 之前还有 {count} 步";
     pipeline: "pipeline", "流水线";
     atomic: "nothing comes between", "中间插不进别的命令";
-    woken(reply: &str): "woken: {reply}", "被唤醒：{reply}";
-    timeout(reply: &str): "timeout: {reply}", "超时：{reply}";
-    aborted: "nil: nothing ran", "nil：未执行";
-    changed(key: &str): "{key} changed", "{key} 已改变";
-    expired(key: &str): "{key} expired", "{key} 已过期";
-    left: "disconnects", "断开连接";
 }
 
 pub const QUEUEING: &str = "gk-box";
 pub const WAITING: &str = "gk-grey gk-dashed";
 pub const HOLDS: &str = "gk-good";
 pub const BROKEN: &str = "gk-bad gk-dashed";
-const GROUND: &str = "gk-ground";
-const AHEAD: &str = "gk-ahead";
+pub const AHEAD: &str = "gk-ahead";
 
 const CARD: i32 = 34;
 const TOP: i32 = CARD + 18;
 /// The height of the note on commands that are not drawn.
 const GAP: i32 = 18;
 /// From the top of a row to its first arrow, and from there to a second.
-const FIRST: i32 = 17;
-const SECOND: i32 = 17;
+pub const FIRST: i32 = 17;
+pub const SECOND: i32 = 17;
 
 /// The clients that have a lifeline each. If there are more, they share one after those.
-struct Lanes<'a> {
+pub struct Lanes<'a> {
     /// The last turn of each.
-    own: Vec<&'a Turn>,
+    pub own: Vec<&'a Turn>,
     has_others: bool,
     pitch: i32,
-    thread: i32,
+    pub thread: i32,
 }
 
 /// A console that reconnects keeps its lifeline.
@@ -80,11 +71,11 @@ impl<'a> Lanes<'a> {
         Self { own: sorted, has_others, pitch: (width * 3 / 5 / count).clamp(72, 130), thread: width - 36 }
     }
 
-    fn at(&self, lane: usize) -> i32 {
+    pub fn at(&self, lane: usize) -> i32 {
         lane as i32 * self.pitch + self.pitch / 2
     }
 
-    fn x(&self, turn: &Turn) -> i32 {
+    pub fn x(&self, turn: &Turn) -> i32 {
         self.at(self.own.iter().position(|known| is_same(known, turn)).unwrap_or(self.own.len()))
     }
 }
@@ -100,6 +91,7 @@ fn height(beat: &Beat) -> i32 {
 fn own_height(beat: &Beat) -> i32 {
     match (beat.turn.kind, beat.part) {
         (TurnKind::Ran, _) if beat.depth > 0 => 21,
+        _ if beat.batch == Batch::Held => FIRST + 3,
         (_, Part::Open) => FIRST + 22,
         (TurnKind::Ran | TurnKind::Queued | TurnKind::Refused, Part::Whole) => FIRST + SECOND + 5,
         _ => FIRST + 10,
@@ -120,11 +112,11 @@ fn window(beats: &[Beat], step: usize, room: i32) -> Range<usize> {
     first..first + fitting(&mut beats[first..].iter(), room)
 }
 
-struct Diagram<'a> {
-    text: Text,
-    beats: &'a [Beat<'a>],
-    step: usize,
-    lanes: Lanes<'a>,
+pub struct Diagram<'a> {
+    pub text: Text,
+    pub beats: &'a [Beat<'a>],
+    pub step: usize,
+    pub lanes: Lanes<'a>,
     /// Each beat in the window, with the top of its row, below any note on what is not drawn.
     rows: Vec<(usize, i32)>,
     bottom: i32,
@@ -133,7 +125,7 @@ struct Diagram<'a> {
 /// Also returns the steps that are in sight.
 pub fn diagram(occasion: &Occasion, view: &ClientsView, beats: &[Beat], step: usize) -> (Scene, Range<usize>) {
     let (text, width, panel) = (Text(occasion.language), occasion.room().clamp(285, 1200), panel::height(beats));
-    let room = if width > 800 { 560 } else { 440 } - panel;
+    let room = 440 - panel;
     let window = window(beats, step, room);
     let unseen = view.ran.saturating_sub(view.turns.iter().map(|turn| turn.ended).max().unwrap_or(0));
     let bottom = TOP + beats.iter().map(height).sum::<i32>().clamp(64, room) + GAP;
@@ -208,7 +200,8 @@ impl Diagram<'_> {
                 let turn = self.beats[at].engaged.iter().find(|turn| is_same(turn, known))?;
                 let watch = (turn.stance.watches > 0).then_some(if turn.stance.is_broken { BROKEN } else { HOLDS });
                 let waiting = is_blocked(&self.beats[..=at], turn.client.id).then_some(WAITING);
-                Some([watch, waiting.or(turn.stance.queued.map(|_| QUEUEING))])
+                let is_executing = self.beats[at].part == Part::Open && is_same(self.beats[at].turn, known);
+                Some([watch, waiting.or(turn.stance.queued.filter(|_| !is_executing).map(|_| QUEUEING))])
             };
             for (bar, (left, width)) in [(-14, 6), (-5, 10)].into_iter().enumerate() {
                 let mut open: Option<(&'static str, i32)> = None;
@@ -243,7 +236,7 @@ impl Diagram<'_> {
             let top = if is_inside(beat(first)) { TOP - first.1 } else { FIRST + 5 };
             let is_closed = beat(last).depth == 0 && beat(last).part == Part::Close;
             let bottom = last.1 - first.1 + if is_closed { 1 } else { own_height(beat(last)) };
-            sprite.rect("gk-atomic gk-round", (1, top), (thread + 25, bottom - top));
+            sprite.rect("gk-atomic gk-round", (1, top), (thread + 16, bottom - top));
             sprite.rect(
                 "gk-solid",
                 (thread - 4, top - 5),
@@ -264,119 +257,13 @@ impl Diagram<'_> {
             let (top, bottom) = (FIRST - 4, last.1 - run[0].1 + own_height(beat(last)));
             if beat(&run[0]).piped != Piped::No {
                 let mut sprite = frame("pipeline", &run[0]);
-                sprite.path("gk-coloured", format!("M{} {top}h5V{bottom}h-5", thread + 10));
+                sprite.path("gk-coloured", format!("M{} {top}h4V{bottom}h-4", thread + 15));
                 if bottom - top > 40 {
-                    sprite.text("gk-note gk-upright gk-ink", (thread + 25, top.midpoint(bottom)), self.text.pipeline());
+                    sprite.text("gk-note gk-upright gk-ink", (thread + 28, top.midpoint(bottom)), self.text.pipeline());
                 }
                 sprites.push(sprite);
             }
         }
         sprites
     }
-
-    /// A break in the thread's line, ending at `y`.
-    fn skipped(&self, sprite: &mut Sprite, x: i32, y: i32, count: u64) {
-        sprite.path("gk-line", format!("M{} {}l14 -5m0 4l-14 5", x - 7, y - 8));
-        sprite.text("gk-note gk-end gk-halo gk-skipped", (x - 12, y - 8), self.text.skipped(&number(count)));
-    }
-
-    /// Text on clear ground, from `x` if it fits before the thread.
-    fn label(&self, sprite: &mut Sprite, ground: &'static str, class: &'static str, (x, y): (i32, i32), text: &str) {
-        let right = self.lanes.thread - 14;
-        let most = (right as usize - 4) / 7;
-        let text = clip_end(text, if (x + 22 * 7..).contains(&right) { (right - x) as usize / 7 } else { most });
-        let width = columns(&text) as i32 * 7;
-        let (left, pad) = (x.min(right - width), if ground == GROUND { 0 } else { 2 });
-        sprite.rect(ground, (left - 2 - pad, y - 7 - pad), (width + 4 + 2 * pad, 14 + 2 * pad));
-        sprite.text(class, (left + width / 2, y), text);
-    }
-
-    fn row(&self, at: usize, top: i32) -> Sprite {
-        let (Self { text, lanes, .. }, beat) = (self, &self.beats[at]);
-        let (turn, is_now, thread) = (beat.turn, at == self.step, lanes.thread);
-        let mut sprite = Sprite::new(format!("row {} {}", turn.id, beat.part as u8), 0, top);
-        sprite.class = if at > self.step { AHEAD } else { "" };
-        let (x, answer) = (lanes.x(turn), reply(text.0, &turn.reply));
-        let [there, back] = if is_now { ["gk-trail", "gk-trail gk-dashed"] } else { ["gk-line", "gk-line gk-dashed"] };
-        let (said, has_failed) = (if is_now { "gk-marked" } else { "" }, is_error(turn) || is_aborted(turn));
-        if beat.skipped > 0 {
-            self.skipped(&mut sprite, thread, 0, beat.skipped);
-        }
-        let reply_at = |sprite: &mut Sprite, y: i32, label: &str| {
-            if !label.is_empty() {
-                self.label(sprite, GROUND, if has_failed { "gk-no" } else { "gk-muted" }, (thread, y - 8), label);
-                sprite.arrow(back, &[(thread - 5, y), (x + 6, y)]);
-            }
-        };
-        if beat.is_request() {
-            // Those that share a lifeline say who they are.
-            let is_other = x == lanes.at(lanes.own.len());
-            let who = if is_other { client_name(text.0, &turn.client) + ": " } else { String::new() };
-            self.label(&mut sprite, GROUND, said, (x + 11, FIRST - 9), &(who + &turn.line));
-            sprite.arrow(there, &[(x, FIRST), (thread - 6, FIRST)]);
-            sprite.dot(if is_now { "gk-lit" } else { "gk-blank" }, (x, FIRST), 3);
-        }
-        let answer = if is_aborted(turn) { text.aborted().into() } else { answer };
-        match (turn.kind, beat.part) {
-            (TurnKind::Ran, part) if beat.depth > 0 => {
-                let room = (thread as usize - 24 - 14 * beat.depth) / 7;
-                let answer =
-                    if part == Part::Open { String::new() } else { format!(" → {}", clip_end(&answer, room / 3)) };
-                let line = if part == Part::Close { &turn.command.to_uppercase() } else { &turn.line };
-                let line = clip_end(line, room - columns(&answer));
-                let left = (thread - 400).max(0) + 14 * beat.depth as i32;
-                sprite.text(if is_now { "gk-start gk-marked" } else { "gk-start" }, (left, 10), &line);
-                let after = left + columns(&line) as i32 * 7;
-                sprite.text(if has_failed { "gk-start gk-no" } else { "gk-start gk-muted" }, (after, 10), &answer);
-                let end = after + columns(&answer) as i32 * 7 + 8;
-                sprite.line("gk-thin gk-dashed", (end.min(thread - 8), 10), (thread - 8, 10));
-                sprite.arrow(there, &[(thread + 5, 5), (thread + 18, 5), (thread + 18, 15), (thread + 6, 15)]);
-            }
-            (_, Part::Open) => {}
-            (_, Part::Close) => reply_at(&mut sprite, FIRST, &answer),
-            (TurnKind::Ran | TurnKind::Queued | TurnKind::Refused, _) => {
-                sprite.rect(
-                    if turn.kind == TurnKind::Ran { "gk-solid" } else { "gk-blank" },
-                    (thread - 4, FIRST),
-                    (8, SECOND),
-                );
-                reply_at(&mut sprite, FIRST + SECOND, &answer);
-            }
-            (TurnKind::Blocked, _) => sprite.rect("gk-solid", (thread - 4, FIRST - 3), (8, 6)),
-            (TurnKind::Woken, _) => {
-                sprite.rect("gk-solid", (thread - 4, 2), (8, FIRST - 2));
-                reply_at(&mut sprite, FIRST, &text.woken(&answer));
-            }
-            (TurnKind::TimedOut, _) => {
-                reply_at(&mut sprite, FIRST, &text.timeout(&answer));
-                sprite.dot("gk-blank", (thread, FIRST), 7);
-                sprite.path("gk-line", format!("M{thread} {}v4h3", FIRST - 4));
-            }
-            (TurnKind::Released, _) => reply_at(&mut sprite, FIRST, &answer),
-            (TurnKind::Broken, _) => {
-                let key = turn.key.as_ref().map(key_name).unwrap_or_default();
-                let cause = if turn.command == "expired" { text.expired(&key) } else { text.changed(&key) };
-                sprite.line("gk-harm gk-dashed", (thread - 5, FIRST), (x - 5, FIRST));
-                cross(&mut sprite, "gk-harm gk-cross", (x - 11, FIRST));
-                self.label(
-                    &mut sprite,
-                    "gk-bad gk-round",
-                    if is_now { "gk-no gk-bold" } else { "gk-no" },
-                    (x + 24, FIRST),
-                    &cause,
-                );
-            }
-            (TurnKind::Left, _) => {
-                cross(&mut sprite, there, (x, FIRST));
-                self.label(&mut sprite, GROUND, if is_now { said } else { "gk-muted" }, (x + 12, FIRST), text.left());
-            }
-        }
-        let parts = [client_name(text.0, &turn.client), turn.line.clone(), answer];
-        sprite.hint(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "));
-        sprite
-    }
-}
-
-fn cross(sprite: &mut Sprite, class: &'static str, (x, y): (i32, i32)) {
-    sprite.path(class, format!("M{} {}l10 10m0 -10l-10 10", x - 5, y - 5));
 }

@@ -3,6 +3,7 @@
 mod beats;
 mod diagram;
 mod panel;
+mod rows;
 mod sentences;
 #[cfg(test)]
 mod tests;

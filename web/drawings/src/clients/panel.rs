@@ -101,7 +101,7 @@ pub fn draw(language: Language, beats: &[Beat], step: usize, (top, width): (i32,
     let mut ground = Sprite::new("panel", 0, top);
     ground.line("gk-rule", (0, 0), (width, 0));
     if lines.is_empty() {
-        ground.text("gk-note", (width / 2, PADDING + PITCH / 2), text.idle());
+        ground.text("gk-note", (width / 2, height(beats) / 2), text.idle());
     }
     sprites.push(ground);
     let left = (width / 4).clamp(98, 150);

@@ -142,7 +142,11 @@ fn a_script_inside_a_transaction_is_nested_in_both() {
     let view = view(&mut crowd);
     let rows: Vec<_> = beats(&view)[3..].iter().map(|beat| (beat.depth, beat.turn.command.as_str())).collect();
     assert_eq!(rows, [(0, "exec"), (1, "eval"), (2, "incr"), (1, "eval"), (1, "lrange"), (0, "exec")]);
-    assert!(crowd.story(&CLIENTS).steps[0].contains("a pipeline"));
+    let story = crowd.story(&CLIENTS);
+    assert!(story.steps[0].contains("a pipeline"));
+    let notes: Vec<_> =
+        (1..=3).map(|id| story.scene.sprite(&format!("row {id} 0")).unwrap().texts("gk-note")).collect();
+    assert_eq!(notes, [[""; 0]; 3], "no reply goes back before EXEC's");
 }
 
 #[test]

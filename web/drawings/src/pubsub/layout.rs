@@ -27,8 +27,6 @@ strings! {
 const TOP: i32 = 30;
 const PITCH: i32 = 54;
 const CARD: i32 = 38;
-/// An arrowhead at the end of a wire.
-const HEAD: &str = "m-6 -4l5 4l-5 4";
 
 /// One of the three columns.
 struct Column {
@@ -155,9 +153,9 @@ impl Picture<'_> {
         let (mut route, text) = (Sprite::new("route", 0, 0), Text(self.text.0));
         for (wires, from) in self.inward(message).into_iter().zip([Leg::LookedUp, Leg::Tested]) {
             let class = if from == Leg::Tested { "gk-trail gk-dashed" } else { "gk-trail" };
-            wires.into_iter().filter(|_| self.leg >= from).for_each(|wire| route.path(class, wire + HEAD));
+            wires.into_iter().filter(|_| self.leg >= from).for_each(|wire| arrow(&mut route, class, wire));
         }
-        self.hops.iter().filter_map(|hop| self.outward(hop)).for_each(|wire| route.path("gk-trail", wire + HEAD));
+        self.hops.iter().filter_map(|hop| self.outward(hop)).for_each(|wire| arrow(&mut route, "gk-trail", wire));
         if let Some(at) = self.cast.topic(&message.channel).filter(|_| message.receivers == 0 && self.leg == Leg::Done)
         {
             let (x, y) = (self.middle.left + self.middle.width, self.middle.y(at));
@@ -205,7 +203,7 @@ impl Picture<'_> {
             let note = said.map(quoted).unwrap_or_default();
             sprites.push(self.client(left, format!("publisher {}", id(peer)), at, peer, is_lit, &note));
         }
-        sprites.extend(cast.topics.iter().enumerate().map(|(at, topic)| self.topic(at, topic)));
+        sprites.extend(cast.topics.iter().enumerate().flat_map(|(at, topic)| self.topic(at, topic)));
         for at in 0..right.len {
             let copies: u32 = self.hops.iter().filter(|hop| hop.subscriber == at).map(|hop| hop.copies).sum();
             let note = self.message.filter(|_| copies > 0).map(quoted).unwrap_or_default();
@@ -240,7 +238,8 @@ impl Picture<'_> {
         card
     }
 
-    fn topic(&self, at: usize, topic: &Topic) -> Sprite {
+    /// Its card, and over that what answers the pointer: a button with text would have to be named by that text.
+    fn topic(&self, at: usize, topic: &Topic) -> [Sprite; 2] {
         let (Self { view, leg, .. }, text) = (self, Text(self.text.0));
         let total = view.topics.iter().find(|heard| heard.topic == *topic).map_or(0, |heard| heard.total);
         let is_pattern = topic.kind == TopicKind::Pattern;
@@ -269,17 +268,25 @@ impl Picture<'_> {
         let name = excerpt(&topic.name);
         // Long names are cut, so the length helps to tell them apart.
         let key = format!("topic {} {} {name}", topic.kind as u8, topic.name.len);
-        let mut card = self.middle.card(key, at, [class, "gk-bold"], &name, &note);
+        let mut cover = Sprite::new(format!("cover {key}"), self.middle.left, self.middle.y(at));
+        cover.rect("gk-cover", (0, -CARD / 2), (self.middle.width, CARD));
         let (title, subscribers) = (self.text.topic(topic), counted(text.0, total, self.text.subscriber()));
         if is_pattern || topic.name.is_cut() {
-            card.hint(format!("{title} · {subscribers}"));
+            cover.hint(format!("{title} · {subscribers}"));
         } else {
             let verb = if topic.kind == TopicKind::Shard { "SPUBLISH" } else { "PUBLISH" };
             let act = Act::Run(vec![command(&[&verb, &&topic.name.bytes[..], &"hello"])]);
-            card.button(format!("{} · {subscribers}", text.publish_here(&title)), act);
+            cover.button(format!("{} · {subscribers}", text.publish_here(&title)), act);
         }
-        card
+        [self.middle.card(key, at, [class, "gk-bold"], &name, &note), cover]
     }
+}
+
+/// The head is apart, so that it is never dashed.
+fn arrow(sprite: &mut Sprite, class: &'static str, wire: String) {
+    let end: Vec<&str> = wire.rsplitn(3, ' ').collect();
+    sprite.path("gk-trail", format!("M{} {}m-6 -4l5 4l-5 4", end[1], end[0]));
+    sprite.path(class, wire);
 }
 
 fn client_classes(is_lit: bool) -> [&'static str; 2] {

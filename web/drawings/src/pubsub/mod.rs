@@ -68,10 +68,11 @@ strings! {
     message: "Message", "消息";
     reached: "Reached", "送达";
     nobody: "nobody", "无人";
-    listen_to: "Channel or pattern", "频道或模式";
+    listen_to: "Listen to", "收听频道";
+    listen_for: "Pattern", "模式";
     subscribe: "Add subscriber", "添加订阅者";
-    by_pattern: "By pattern", "按模式";
-    by_shard: "By shard", "按分片";
+    by_pattern: "Add by pattern", "按模式添加";
+    by_shard: "As shard", "按分片频道";
     publish: "Publish", "发布";
     publish_shard: "To shard", "发布到分片";
 }
@@ -120,7 +121,12 @@ pub fn story(occasion: &Occasion, view: &PubSubView) -> Story {
         steps: legs.into_iter().map(|(_, sentence)| sentence).collect(),
         scene: layout::layout(text, view, leg, occasion.room()),
         caption: text.caption().into(),
-        legend: vec![("gk-lit", text.route())],
+        legend: vec![
+            ("gk-box gk-pill", text.channel()),
+            ("gk-box gk-pill gk-dashed", text.pattern()),
+            ("gk-box gk-shard", text.shard()),
+            ("gk-lit", text.route()),
+        ],
         controls: controls(text, view),
         outline: outline(text, view),
         log: (!view.log.is_empty()).then(|| log(text, view)),
@@ -183,14 +189,12 @@ fn controls(text: Text, view: &PubSubView) -> Vec<Control> {
     let heard = heard.filter(|topic| !topic.name.is_cut()).and_then(|topic| str::from_utf8(&topic.name.bytes).ok());
     let field = |label, example: &str| Field { label, example: example.into() };
     let channel = heard.unwrap_or("news");
-    let listen = vec![
-        submit(text.subscribe(), "SUBSCRIBE", Act::Spawn),
-        submit(text.by_pattern(), "PSUBSCRIBE", Act::Spawn),
-        submit(text.by_shard(), "SSUBSCRIBE", Act::Spawn),
-    ];
+    let listen =
+        vec![submit(text.subscribe(), "SUBSCRIBE", Act::Spawn), submit(text.by_shard(), "SSUBSCRIBE", Act::Spawn)];
     let publish = vec![submit(text.publish(), "PUBLISH", Act::Run), submit(text.publish_shard(), "SPUBLISH", Act::Run)];
     vec![
         Control::Form(vec![field(text.listen_to(), channel)], listen),
+        Control::Form(vec![field(text.listen_for(), "n*")], vec![submit(text.by_pattern(), "PSUBSCRIBE", Act::Spawn)]),
         Control::Form(vec![field(text.to(), channel), field(text.message(), "hello")], publish),
     ]
 }
