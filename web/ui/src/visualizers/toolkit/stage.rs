@@ -14,7 +14,7 @@ const LEAST_FIT: f64 = 0.75;
 const PHONE: i32 = 400;
 const MOST_FIT: f64 = 3.0;
 /// The height of what stands above and below a picture in the inspector.
-const SURROUNDINGS: f64 = 340.0;
+const SURROUNDINGS: f64 = 350.0;
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
