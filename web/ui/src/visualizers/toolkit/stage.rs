@@ -46,7 +46,7 @@ pub fn Stage(props: &Props) -> Html {
     let (size, scene) = (use_size(&frame), &props.scene.0);
     let (width, tallest) = (f64::from(scene.width.max(1)), f64::from(props.height.max(1)));
     let fit = if props.is_full {
-        (f64::from(size.0) / width).min(f64::from(size.1) / tallest).clamp(0.5, MOST_FIT)
+        (f64::from(size.0) / width).min(f64::from(size.1) / tallest).clamp(LEAST_FIT, MOST_FIT)
     } else {
         // A phone has no width to spare, and is scrolled in any case.
         let least = if props.room < PHONE { 1.0 } else { 0.8 };
