@@ -11,6 +11,7 @@ import RedisMock from "ioredis-mock";
 import config from "../browser/playwright.config.js";
 import { listen } from "../browser/server.js";
 import { startGlasskey, startRedis } from "../node/servers.js";
+import { drawingTimes } from "./drawings.js";
 import { socketServer } from "./socket.js";
 import { takeOverTimes } from "./take-over.js";
 import { uiTimes } from "./ui.js";
@@ -50,6 +51,16 @@ function comparisonTable(title, rows) {
     ["Task", "Time", "Compared with", "Time", "Ratio"],
     rows.map(([task, ours, peer, theirs]) => [task, time(ours), peer, time(theirs), (ours / theirs).toFixed(2)]),
   );
+}
+
+function pageTables({ times, tasks }) {
+  const rows = Object.entries(times).map(([name, all]) => {
+    const at = (share) => all.sort((a, b) => a - b)[Math.ceil(all.length * share) - 1].toFixed(0);
+    return [name, all.length, at(0.5), at(0.95)];
+  });
+  table("Milliseconds until it is painted", ["Task", "Runs", "Median", "95th percentile"], rows);
+  const long = Object.entries(tasks).map(([name, all]) => [name, all.length, all.length ? Math.max(...all) : ""]);
+  table("Tasks over 50 ms on the page's thread", ["During", "Tasks", "Longest, ms"], long);
 }
 
 const smallKey = (n) => ["SET", `key:${n}`, value(n)];
@@ -223,16 +234,9 @@ const SECTIONS = {
     comparisonTable("Milliseconds for a million keys, in Node", rows);
   },
 
-  async ui() {
-    const { times, tasks } = await uiTimes();
-    const rows = Object.entries(times).map(([name, all]) => {
-      const at = (share) => all.sort((a, b) => a - b)[Math.ceil(all.length * share) - 1].toFixed(0);
-      return [name, all.length, at(0.5), at(0.95)];
-    });
-    table("Milliseconds until it is painted", ["Task", "Runs", "Median", "95th percentile"], rows);
-    const long = Object.entries(tasks).map(([name, all]) => [name, all.length, all.length ? Math.max(...all) : ""]);
-    table("Tasks over 50 ms on the page's thread", ["During", "Tasks", "Longest, ms"], long);
-  },
+  ui: async () => pageTables(await uiTimes()),
+
+  drawings: async () => pageTables(await drawingTimes()),
 
   async tabs() {
     const head = ["Origin", "The owner", "Median", "Longest", "Runs with an unknown outcome"];

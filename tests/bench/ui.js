@@ -1,37 +1,6 @@
-// The playground's response times, with a million keys and a million-element list. A second tab is the other client.
+// The playground's response times, with a million keys and a million-element list.
 
-import { chromium } from "@playwright/test";
-import { visit } from "../browser/harness.js";
-import config from "../browser/playwright.config.js";
-import { serveSite } from "../browser/server.js";
-import { blank, open } from "../browser/tabs.js";
-
-/** Runs in the page. A frame has been painted once a message posted from its animation callback arrives. */
-function installMeters() {
-  const painted = () =>
-    new Promise((resolve) =>
-      requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => resolve(performance.now());
-        port2.postMessage(null);
-      }),
-    );
-  /** From the next event of this type to the first frame in which the last match of `selector` has this text. */
-  globalThis.arm = (type, selector, text) => {
-    globalThis.elapsed = new Promise((resolve) => {
-      const follow = async ({ timeStamp }) => {
-        const shows = () => !selector || [...document.querySelectorAll(selector)].at(-1)?.textContent.includes(text);
-        let end = await painted();
-        while (!shows()) end = await painted();
-        resolve(end - timeStamp);
-      };
-      addEventListener(type, follow, { capture: true, once: true });
-    });
-  };
-  globalThis.longTasks = [];
-  const note = (list) => longTasks.push(...list.getEntries().map(({ duration }) => duration));
-  new PerformanceObserver(note).observe({ type: "longtask" });
-}
+import { timePlayground } from "./playground.js";
 
 async function fill() {
   for (let first = 0; first < 1e6; first += 1e5) {
@@ -48,33 +17,9 @@ async function flood() {
   }
 }
 
-/** Milliseconds for each task, many times over; and for each kind of work, the main thread's tasks over 50 ms. */
-export async function uiTimes() {
-  const site = await serveSite();
-  const viewport = config.use.viewport;
-  const browser = await chromium.launchPersistentContext("", { ...config.use.launchOptions, viewport, locale: "en" });
-  try {
-    const page = await browser.newPage();
-    const cli = await visit(page, site.url);
-    await cli.run("PING");
-    const other = await open(await blank(browser, site.url), { name: "default" });
-    await other.evaluate(fill);
-    await page.bringToFront();
-    await page.evaluate(installMeters);
+export const uiTimes = () =>
+  timePlayground(fill, async ({ page, cli, other, time, during }) => {
     const [tree, filter] = [page.getByRole("tree"), page.getByRole("searchbox", { name: "Filter keys" })];
-    const [times, tasks] = [{}, {}];
-    const time = async (name, watched, act) => {
-      await page.evaluate((watched) => arm(...watched), watched);
-      await act();
-      times[name] = [...(times[name] ?? []), await page.evaluate(() => elapsed)];
-      await page.waitForTimeout(60);
-    };
-    const during = async (name, work) => {
-      await page.evaluate(() => longTasks.splice(0));
-      await work();
-      await page.waitForTimeout(300);
-      tasks[name] = await page.evaluate(() => longTasks);
-    };
     const read = async (name, line, reply) => {
       await cli.input.fill(line);
       await time(name, ["keydown", ".gk-reply", reply], () => page.keyboard.press("Enter"));
@@ -83,8 +28,6 @@ export async function uiTimes() {
       await tree.hover();
       for (let turn = 0; turn < 80; turn++) await page.mouse.wheel(0, turn % 8 ? 400 : 300_000);
     };
-    // Saving what was just written goes on for a while.
-    await page.waitForTimeout(5_000);
 
     for (let n = 0; n < 40; n++)
       await read("Enter to the reply of GET", `GET user:${n * 24_996}`, `value-${n * 24_996}"`);
@@ -119,9 +62,4 @@ export async function uiTimes() {
         cli.send("1000000 SET new:{i} v"),
       );
     });
-    return { times, tasks };
-  } finally {
-    await browser.close();
-    site.close();
-  }
-}
+  });
