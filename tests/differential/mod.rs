@@ -2,6 +2,7 @@
 
 pub mod access;
 mod coverage;
+pub mod drawn;
 mod duel;
 mod durability;
 mod generate;

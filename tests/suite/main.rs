@@ -7,6 +7,7 @@ mod command_reference;
 mod command_scripts;
 mod config;
 mod container;
+mod drawings;
 mod dump;
 mod eviction;
 mod fuzz;

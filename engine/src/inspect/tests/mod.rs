@@ -6,6 +6,7 @@ mod memory;
 mod names;
 mod rows;
 mod tree;
+mod witness;
 
 use crate::{ClientId, Engine, Options};
 use glasskey_protocol::resp::{self, Value};
