@@ -139,7 +139,7 @@ pub fn story(occasion: &Occasion, view: &BitmapView) -> Story {
     story.controls.extend([sheet.run("BITCOUNT", &[]), sheet.run("BITPOS", &["1"])]);
     if view.form != Form::Calendar {
         let (first, count, len) = (view.first.into(), view.room.into(), view.len.into());
-        story.controls.extend([sheet.offset_form(), Control::Pager { first, count, len, unit: text.byte() }]);
+        story.controls.extend([sheet.offset_form(), Control::Pager { first, count, len, unit: text.bytes() }]);
     }
     story
 }

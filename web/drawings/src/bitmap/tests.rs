@@ -97,7 +97,7 @@ fn a_long_string_is_counted_once_and_zooms_to_one_bit() {
         .story()
         .controls
         .into_iter()
-        .find(|control| matches!(control, crate::Control::Button(name, _) if name == "Zoom in"))
+        .find(|control| matches!(control, crate::Control::Button(name, _) if name == "Finer cells"))
     {
         (stage.query.zoom, stage.query.aim.first, stage.query.aim.turn) = (zoom, first, stage.view().turn);
     }

@@ -18,6 +18,7 @@ strings! {
     set_of(set: &str, bits: &str): "{set} of {bits} bits set", "{bits} 位中有 {set} 位为 1";
     counting: "counting…", "统计中…";
     byte: "byte", "字节";
+    bytes: "bytes", "字节";
     bit: "bit", "位";
     day: "day", "天";
     byte_at(index: &str): "byte {index}", "字节 {index}";
@@ -40,8 +41,8 @@ strings! {
     as_map: "Map", "密度图";
     offset: "Offset", "偏移";
     not_offset: "An offset is a whole number, from 0.", "偏移应是从 0 开始的整数。";
-    zoom_in: "Zoom in", "放大";
-    zoom_out: "Zoom out", "缩小";
+    zoom_in: "Finer cells", "格子更细";
+    zoom_out: "Coarser cells", "格子更粗";
     each_cell(size: &str): "each cell is {size}", "每格 {size}";
     ones_in_cell: "1s in a cell", "每格中 1 的个数";
 

@@ -42,7 +42,7 @@ pub fn story(occasion: &Occasion, view: &StringView) -> Story {
     controls.push(Control::Form(vec![field], vec![Submit { label: "APPEND", act: Rc::new(append) }]));
     let (first, count, len) = (view.first.into(), view.count.into(), (view.len + view.spare).into());
     if !matches!(view.storage, Storage::Int(_)) {
-        controls.push(Control::Pager { first, count, len, unit: text.byte() });
+        controls.push(Control::Pager { first, count, len, unit: text.bytes() });
     }
     let mut outline = vec![
         text.object(&counted(text.0, view.block, text.byte())),

@@ -6,6 +6,7 @@ strings! {
         "This is Glasskey's own layout, with each block rounded up to a multiple of 4 bytes. C Redis 8.8 picks the same encodings and grows a string the same way, but has a 16-byte header and rounds up to its allocator's sizes, so its figures for memory and spare room differ.",
         "图中是 Glasskey 自己的内存布局，每块内存向上取整到 4 字节的倍数。C 版 Redis 8.8 选择相同的编码，扩容方式也相同，但对象头为 16 字节，并按分配器的规格向上取整，所以内存占用和空闲空间的数字有所不同。";
     byte: "byte", "字节";
+    bytes: "bytes", "字节";
     in_memory(size: &str): "{size} in memory", "占用内存 {size}";
     object(size: &str): "The object: one block of {size}", "对象：一整块内存，共 {size}";
     next: "next", "下一个";
