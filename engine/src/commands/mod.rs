@@ -41,7 +41,7 @@ pub mod geo;
 mod hash;
 mod hyperloglog;
 pub mod info;
-mod list;
+pub mod list;
 mod lolwut;
 mod module;
 mod monitor;

@@ -84,9 +84,16 @@ impl Intset {
 
     /// The index of `number`, or else the index it would have.
     pub fn search(&self, number: i64) -> Result<usize, usize> {
+        self.search_with(number, |_, _, _| {})
+    }
+
+    /// Shows `probe` the start, the middle and the end of each range that is left.
+    #[inline]
+    pub fn search_with(&self, number: i64, mut probe: impl FnMut(usize, usize, usize)) -> Result<usize, usize> {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
+            probe(low, middle, high);
             match self.get(middle).cmp(&number) {
                 Ordering::Less => low = middle + 1,
                 Ordering::Equal => return Ok(middle),
@@ -124,12 +131,17 @@ impl Intset {
         true
     }
 
+    /// From the last member to the first, so that none is overwritten before it has been read.
     #[cold]
     fn widen(&mut self, width: usize) {
-        let mut bytes = Vec::with_capacity(HEADER + (self.len() + 1) * width);
-        bytes.extend_from_slice(&(width as u64).to_le_bytes());
-        self.iter().for_each(|number| bytes.extend_from_slice(&number.to_le_bytes()[..width]));
-        self.0 = bytes;
+        let len = self.len();
+        self.0.reserve_exact(HEADER + (len + 1) * width - self.0.len());
+        self.0.resize(HEADER + len * width, 0);
+        for index in (0..len).rev() {
+            let number = self.get(index);
+            self.0[HEADER + index * width..][..width].copy_from_slice(&number.to_le_bytes()[..width]);
+        }
+        self.0[0] = width as u8;
     }
 
     fn resized(&mut self) {

@@ -158,7 +158,7 @@ impl List {
         }
         match self {
             Self::Listpack(pack) => pack.replace(pack.seek(index), Element::Bytes(value)),
-            Self::Quicklist(chain) => chain.set(index, value, limits),
+            Self::Quicklist(chain) => chain.set(index, value, limits, &mut |_, _| {}),
         }
         self.compact(limits);
         true
@@ -173,7 +173,7 @@ impl List {
                 pack.insert(side.of_entry(pack, at), &[Element::Bytes(value)]);
                 true
             }
-            Self::Quicklist(chain) => chain.insert(pivot, side, value, limits),
+            Self::Quicklist(chain) => chain.insert(pivot, side, value, limits, &mut |_, _| {}),
         }
     }
 

@@ -146,9 +146,14 @@ impl Listpack {
         at
     }
 
+    #[inline]
+    pub fn is_nearer_start(&self, index: usize) -> bool {
+        index <= self.len() / 2
+    }
+
     /// The position of the entry with this index, or the end if there is none. Walks from the nearer end.
     pub fn seek(&self, index: usize) -> usize {
-        if index <= self.len() / 2 {
+        if self.is_nearer_start(index) {
             return self.skip(HEADER, index);
         }
         (index..self.len()).fold(self.end(), |at, _| at - codec::last_size(&self.body()[..at]))

@@ -21,10 +21,25 @@ use super::{Element, Limits, Listpack, listpack};
 pub use node::{End, Fill, Node};
 pub(super) use node::{discard, push, remove_equal};
 use std::collections::{VecDeque, vec_deque};
+use std::ops::Range;
 
 /// The sizes of a `Quicklist` and of a `Node` in wasm32.
 const OWN_SIZE: usize = 32;
 const NODE_SIZE: usize = 16;
+
+/// One stage of an edit, which a drawing is shown with the chain as that stage left it.
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// The value went into a node that was there.
+    Placed,
+    /// The value went into a new node.
+    Opened,
+    Split(usize),
+    /// This node took in the next.
+    Merged(usize),
+}
+
+type Probe<'a> = &'a mut dyn FnMut(&Quicklist, Step);
 
 #[derive(Clone, Debug)]
 pub struct Quicklist {
@@ -45,6 +60,11 @@ impl Quicklist {
         Self { nodes: nodes.into(), len, bytes, fill: Fill::new(limits) }
     }
 
+    /// Some of its nodes as a quicklist of their own, on which a drawing can try an edit.
+    pub fn copy_of(&self, nodes: Range<usize>) -> Self {
+        Self { fill: self.fill, ..Self::new(self.nodes.range(nodes).cloned().collect(), &Limits::default()) }
+    }
+
     pub fn nodes(&self) -> &VecDeque<Node> {
         &self.nodes
     }
@@ -54,7 +74,7 @@ impl Quicklist {
     }
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
@@ -84,7 +104,7 @@ impl Quicklist {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, end: End, value: &[u8], limits: &Limits) {
+    pub fn push(&mut self, end: End, value: &[u8], limits: &Limits) {
         let nth = self.outermost(end);
         if self.has_room(nth, value, limits) {
             return self.edit(nth, |pack| push(pack, end, value));
@@ -106,37 +126,52 @@ impl Quicklist {
         }
     }
 
-    pub(super) fn set(&mut self, index: usize, value: &[u8], limits: &Limits) {
+    pub fn set(&mut self, index: usize, value: &[u8], limits: &Limits, probe: Probe) {
         let (nth, offset) = self.locate(index);
         let Node::Packed(pack) = &self.nodes[nth] else {
-            self.insert_beside(nth, Listpack::FIRST, End::Tail, value, limits);
+            self.insert_beside(nth, Listpack::FIRST, End::Tail, value, limits, &mut |_, _| {});
             self.unlink(nth);
-            return;
+            return probe(self, Step::Placed);
         };
         let at = pack.seek(offset);
         if !self.fill.is_large(value, limits) {
-            return self.edit(nth, |pack| pack.replace(at, Element::Bytes(value)));
+            self.edit(nth, |pack| pack.replace(at, Element::Bytes(value)));
+            return probe(self, Step::Placed);
         }
-        self.split(nth, pack.next(at));
+        self.split(nth, pack.next(at), probe);
         self.link(nth + 1, Node::Plain(value.into()));
         if offset == 0 {
             self.unlink(nth);
+            probe(self, Step::Opened);
         } else {
             self.edit(nth, |pack| pack.remove(at, 1));
-            self.merge_around(nth + 1);
+            probe(self, Step::Opened);
+            self.merge_around(nth + 1, probe);
         }
     }
 
-    pub(super) fn insert(&mut self, pivot: &[u8], side: End, value: &[u8], limits: &Limits) -> bool {
-        let found = self.nodes.iter().enumerate().find_map(|(nth, node)| match node {
+    pub fn insert(&mut self, pivot: &[u8], side: End, value: &[u8], limits: &Limits, probe: Probe) -> bool {
+        self.find(pivot).map(|(nth, at)| self.insert_beside(nth, at, side, value, limits, probe)).is_some()
+    }
+
+    /// The index of the first element equal to `value`.
+    pub fn index_of(&self, value: &[u8]) -> Option<usize> {
+        let (nth, at) = self.find(value)?;
+        let within =
+            if let Node::Packed(pack) = &self.nodes[nth] { pack.between(Listpack::FIRST..at).count() } else { 0 };
+        Some(self.nodes.range(..nth).map(Node::len).sum::<usize>() + within)
+    }
+
+    /// The node of the first element equal to `pivot`, and its position there.
+    fn find(&self, pivot: &[u8]) -> Option<(usize, usize)> {
+        self.nodes.iter().enumerate().find_map(|(nth, node)| match node {
             Node::Packed(pack) => Some((nth, pack.find(pivot, 0)?)),
             Node::Plain(bytes) => (**bytes == *pivot).then_some((nth, Listpack::FIRST)),
-        });
-        found.map(|(nth, at)| self.insert_beside(nth, at, side, value, limits)).is_some()
+        })
     }
 
     /// Puts `value` next to the entry at `at` in node `nth`.
-    fn insert_beside(&mut self, nth: usize, at: usize, side: End, value: &[u8], limits: &Limits) {
+    fn insert_beside(&mut self, nth: usize, at: usize, side: End, value: &[u8], limits: &Limits, probe: Probe) {
         let (gap, at_edge) = match &self.nodes[nth] {
             Node::Packed(pack) => {
                 let gap = side.of_entry(pack, at);
@@ -148,18 +183,23 @@ impl Quicklist {
         let neighbour = (nth + 2 * after).wrapping_sub(1);
         if self.has_room(nth, value, limits) {
             self.edit(nth, |pack| pack.insert(gap, &[Element::Bytes(value)]));
+            probe(self, Step::Placed);
         } else if at_edge && self.has_room(neighbour, value, limits) {
             self.edit(neighbour, |pack| push(pack, side.opposite(), value));
+            probe(self, Step::Placed);
         } else if at_edge {
             self.link(nth + after, self.node_for(value, limits));
+            probe(self, Step::Opened);
         } else {
-            self.split(nth, gap);
+            self.split(nth, gap, probe);
             if self.fill.is_large(value, limits) {
-                return self.link(nth + 1, Node::Plain(value.into()));
+                self.link(nth + 1, Node::Plain(value.into()));
+                return probe(self, Step::Opened);
             }
             // The value joins the half that the pivot is not in.
             self.edit(nth + after, |pack| push(pack, side.opposite(), value));
-            self.merge_around(nth + 1 - after);
+            probe(self, Step::Placed);
+            self.merge_around(nth + 1 - after, probe);
         }
     }
 
@@ -197,14 +237,19 @@ impl Quicklist {
     }
 
     #[inline]
-    fn outermost(&self, end: End) -> usize {
+    pub fn outermost(&self, end: End) -> usize {
         if end == End::Head { 0 } else { self.nodes.len().wrapping_sub(1) }
     }
 
+    #[inline]
+    pub fn nearer_end(&self, index: usize) -> End {
+        if index <= self.len / 2 { End::Head } else { End::Tail }
+    }
+
     /// The node that holds an element, and the element's index in it. Counts from the nearer end.
-    fn locate(&self, index: usize) -> (usize, usize) {
-        let (from, mut distance) =
-            if index <= self.len / 2 { (End::Head, index) } else { (End::Tail, self.len - 1 - index) };
+    pub fn locate(&self, index: usize) -> (usize, usize) {
+        let from = self.nearer_end(index);
+        let mut distance = if from == End::Head { index } else { self.len - 1 - index };
         let mut nodes = self.nodes.iter().map(Node::len).enumerate();
         loop {
             let (nth, len) = from.next(&mut nodes).expect("the index is in range");
@@ -216,7 +261,7 @@ impl Quicklist {
     }
 
     #[inline]
-    fn has_room(&self, nth: usize, value: &[u8], limits: &Limits) -> bool {
+    pub fn has_room(&self, nth: usize, value: &[u8], limits: &Limits) -> bool {
         // Redis judges by the value's length and this much for its framing, without encoding it first.
         const FRAMING: usize = 8;
         matches!(self.nodes.get(nth), Some(Node::Packed(pack))
@@ -258,28 +303,30 @@ impl Quicklist {
     }
 
     /// Moves the entries of a packed node from `at` onwards, if there are any, to a new node after it.
-    fn split(&mut self, nth: usize, at: usize) {
+    fn split(&mut self, nth: usize, at: usize, probe: Probe) {
         let tail = self.edit(nth, |pack| pack.split_off(at));
         if !tail.is_empty() {
             self.link(nth + 1, Node::Packed(tail));
+            probe(self, Step::Split(nth));
         }
     }
 
     /// Joins the small nodes that a split leaves near `centre`: the two before it, the two after it, and then itself
     /// with either neighbour.
-    fn merge_around(&mut self, mut centre: usize) {
-        centre -= usize::from(centre >= 2 && self.merge(centre - 2));
-        self.merge(centre + 1);
-        centre -= usize::from(centre >= 1 && self.merge(centre - 1));
-        self.merge(centre);
+    fn merge_around(&mut self, mut centre: usize, probe: Probe) {
+        centre -= usize::from(centre >= 2 && self.merge(centre - 2, probe));
+        self.merge(centre + 1, probe);
+        centre -= usize::from(centre >= 1 && self.merge(centre - 1, probe));
+        self.merge(centre, probe);
     }
 
     /// Joins a node with the next one, if they fit together.
-    fn merge(&mut self, nth: usize) -> bool {
+    fn merge(&mut self, nth: usize, probe: Probe) -> bool {
         let fits = matches!((self.nodes.get(nth), self.nodes.get(nth + 1)), (Some(Node::Packed(a)), Some(Node::Packed(b)))
             if self.fill.allows(a.len() + b.len(), a.size() + b.size() - Listpack::OVERHEAD));
         if fits && let Node::Packed(next) = self.unlink(nth + 1) {
             self.edit(nth, |pack| pack.append(&next));
+            probe(self, Step::Merged(nth));
         }
         fits
     }

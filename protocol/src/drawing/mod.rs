@@ -8,6 +8,7 @@ pub mod geo;
 pub mod hyperloglog;
 pub mod intset;
 pub mod listpack;
+pub mod packed;
 pub mod quicklist;
 pub mod skiplist;
 pub mod stream;

@@ -12,6 +12,8 @@ mod bloom;
 pub mod clients;
 #[cfg(test)]
 mod crowd;
+pub mod bytes;
+mod conversion;
 mod geo;
 mod hyperloglog;
 mod intset;

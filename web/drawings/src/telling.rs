@@ -85,6 +85,7 @@ pub fn tell(occasion: Occasion, view: &DrawingView) -> Option<Story> {
         }
         (Some(before), Some(now)) if std::mem::discriminant(before) != std::mem::discriminant(now) => {
             let mut told = story(&Occasion { step: occasion.step.saturating_sub(1), ..occasion }, now);
+            told.steps.extend(conversion::why(&occasion, now));
             if told.steps.is_empty() {
                 return Some(told);
             }

@@ -53,17 +53,26 @@ pub const ROWS: &[Command] = &[
 ];
 
 /// An index that counts from the tail if it is negative. It is `len` or more if it is outside the list.
-fn position(index: i64, len: usize) -> usize {
+pub(super) fn position(index: i64, len: usize) -> usize {
     usize::try_from(if index < 0 { index + len as i64 } else { index }).unwrap_or(usize::MAX)
 }
 
 /// A count whose sign says which end to count from.
-fn signed_count(word: &[u8]) -> Result<(End, usize)> {
+pub(super) fn signed_count(word: &[u8]) -> Result<(End, usize)> {
     let count = int_arg_in(word, -i64::MAX..=i64::MAX)?;
     Ok((if count < 0 { End::Tail } else { End::Head }, amount(count.unsigned_abs())))
 }
 
-fn unlimited_if_zero(limit: usize) -> usize {
+/// The side of LINSERT's pivot.
+pub(super) fn side(word: &[u8]) -> Result<End> {
+    match &*Keyword::new(word) {
+        b"before" => Ok(End::Head),
+        b"after" => Ok(End::Tail),
+        _ => Err(Error::SYNTAX),
+    }
+}
+
+pub(super) fn unlimited_if_zero(limit: usize) -> usize {
     if limit == 0 { usize::MAX } else { limit }
 }
 
@@ -134,12 +143,7 @@ fn lset(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn linsert(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
-    let key = args.word()?;
-    let side = match &*Keyword::new(args.word()?) {
-        b"before" => End::Head,
-        b"after" => End::Tail,
-        _ => return Err(Error::SYNTAX),
-    };
+    let (key, side) = (args.word()?, side(args.word()?)?);
     let (pivot, value) = (args.word()?, args.word()?);
     let len = cx.update(key, |list: &mut List, limits| {
         let inserted = list.insert(pivot, side, value, limits);

@@ -1,11 +1,13 @@
 //! List commands.
 
+mod call;
 mod elements;
 mod ends;
 mod moves;
 
 use super::prelude::*;
 use crate::types::End;
+pub use call::Call;
 
 pub const ROWS: &[&[Command]] = &[ends::ROWS, moves::ROWS, elements::ROWS];
 

@@ -10,6 +10,7 @@ mod hyperloglog;
 mod intset;
 mod lens;
 mod listpack;
+mod packed;
 mod quicklist;
 mod skiplist;
 mod stream;
