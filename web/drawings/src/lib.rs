@@ -9,11 +9,12 @@ mod array;
 mod binary;
 mod bitmap;
 mod bloom;
+pub mod bytes;
 pub mod clients;
+mod conversion;
 #[cfg(test)]
 mod crowd;
-pub mod bytes;
-mod conversion;
+mod gauge;
 mod geo;
 mod hyperloglog;
 mod intset;

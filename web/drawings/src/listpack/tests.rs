@@ -1,0 +1,153 @@
+//! The three compact drawings against the commands, through conversions in both directions.
+
+use crate::stage::Stage;
+use crate::{Act, Control};
+use glasskey_engine::random::Random;
+use glasskey_protocol::drawing::Drawing;
+use glasskey_protocol::drawing::packed::{Fate, Measure};
+use glasskey_protocol::words::join;
+
+fn encoding(stage: &mut Stage) -> String {
+    String::from_utf8_lossy(stage.run("OBJECT ENCODING k").bytes().unwrap_or_default()).into()
+}
+
+#[test]
+fn the_drawing_follows_random_edits() {
+    let families: [&[&str]; 5] = [
+        &[
+            "RPUSH k $ $",
+            "LPUSH k $",
+            "RPOP k 3",
+            "LPOP k",
+            "LINSERT k AFTER $ $",
+            "LINSERT k BEFORE $ $",
+            "LREM k -1 $",
+            "LTRIM k 1 -2",
+            "LMOVE k k LEFT RIGHT",
+            "LINDEX k #",
+        ],
+        &["SADD k $", "SADD k # $", "SREM k $", "SPOP k", "SISMEMBER k $"],
+        &["SADD k #", "SADD k -#00000", "SREM k # #", "SPOP k", "SISMEMBER k #"],
+        &["HSET k $ $", "HSET k $ $ $ $", "HDEL k $", "HEXPIRE k 1# FIELDS 1 $", "HPERSIST k FIELDS 1 $", "HGET k $"],
+        &["ZADD k # $", "ZINCRBY k #.5 $", "ZREM k $", "ZPOPMIN k", "ZRANGE k 0 # WITHSCORES"],
+    ];
+    let (mut stage, mut random, mut conversions) = (Stage::new(), Random::new(1), 0);
+    stage.run("CONFIG SET list-max-listpack-size 4 set-max-listpack-entries 6 hash-max-listpack-entries 6 zset-max-listpack-entries 6");
+    for round in 0..30 {
+        let (family, mut last) = (families[round % 5], String::new());
+        stage.run("DEL k");
+        for _ in 0..30 {
+            let letters: Vec<_> = family[random.below(family.len())]
+                .chars()
+                .map(|letter| match letter {
+                    '$' => ["a", "b", "c", "d", "7", "300", "pear", "-70000"][random.below(8)].into(),
+                    '#' => (1 + random.below(9)).to_string(),
+                    other => other.to_string(),
+                })
+                .collect();
+            let line = letters.concat();
+            stage.run(&line);
+            let view = stage.view();
+            let story = view.drawing.as_ref().map(|_| stage.story());
+            let now = encoding(&mut stage);
+            if let Some(Drawing::Listpack(_) | Drawing::Intset(_) | Drawing::Quicklist(_)) = view.drawing {
+                assert_eq!(story.as_ref().unwrap().facts[0], now, "{line}");
+            }
+            if let Some(Drawing::Listpack(view)) = &view.drawing {
+                for (header, absent) in [(&view.pack.header, Fate::Removed), (&view.pack.old_header, Fate::Added)] {
+                    let size: u32 = view.pack.pieces.iter().filter(|it| it.fate != absent).map(|it| it.size).sum();
+                    assert!(header.is_empty() || header[..4] == (size + 7).to_le_bytes(), "{line}");
+                }
+            }
+            if let Some(story) = story.filter(|_| !last.is_empty() && last[..4] != now[..4]) {
+                assert!(story.steps.last().unwrap().contains("became a"), "{line}: {:?}", story.steps);
+                conversions += 1;
+            }
+            last = now;
+        }
+    }
+    assert!(conversions > 10, "{conversions}");
+}
+
+#[test]
+fn the_gauge_predicts_the_conversion() {
+    for (add, is_long) in [
+        ("RPUSH k m", true),
+        ("SADD k m", true),
+        ("SADD k m", false),
+        ("SADD k 1", false),
+        ("HSET k m", false),
+        ("ZADD k 1 m", true),
+    ] {
+        let mut stage = Stage::new();
+        stage.run("CONFIG SET set-max-intset-entries 9 hash-max-listpack-entries 9");
+        for nth in 0.. {
+            let limits = match stage.view().drawing {
+                Some(Drawing::Listpack(view)) => view.limits,
+                Some(Drawing::Intset(view)) => view.limits[..1].to_vec(),
+                _ => Vec::new(),
+            };
+            let tail = if is_long { "x".repeat(nth) } else { nth.to_string() };
+            let broken = limits.iter().find(|limit| match limit.measure {
+                Measure::Count => limit.used == limit.most,
+                Measure::Longest => tail.len() as u64 + 1 > limit.most,
+                Measure::Size => limit.used + tail.len() as u64 + 1 > limit.most,
+            });
+            stage.run(&format!("{add}{tail}{}", if add.starts_with('H') { " v" } else { "" }));
+            let is_compact = matches!(stage.view().drawing, Some(Drawing::Listpack(_) | Drawing::Intset(_)));
+            assert_eq!(is_compact, broken.is_none(), "{add} {nth}");
+            if let Some(limit) = broken {
+                assert!(stage.story().steps.last().unwrap().contains(&limit.setting));
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn the_control_converts_and_changes_nothing_else() {
+    for (make, next) in [
+        ("RPUSH k a b", "quicklist"),
+        ("SADD k a b", "hashtable"),
+        ("SADD k 1 2", "hashtable"),
+        ("HSET k f v", "hashtable"),
+        ("HSETEX k EX 99 FIELDS 1 f v", "hashtable"),
+        ("ZADD k 1 a", "skiplist"),
+    ] {
+        let mut stage = Stage::new();
+        let state = |stage: &mut Stage| [stage.run("DEBUG DIGEST"), stage.run("CONFIG GET *-max-*")];
+        stage.run(make);
+        let (controls, before) = (stage.story().controls, state(&mut stage));
+        let Some(Control::Button(_, Act::Run(commands))) = controls.last() else { panic!("{make}") };
+        commands.iter().for_each(|command| _ = stage.run(&join(command)));
+        assert!(stage.story().steps.last().unwrap().contains("became a"), "{make}");
+        assert_eq!((encoding(&mut stage).as_str(), state(&mut stage)), (next, before), "{make}");
+    }
+}
+
+#[test]
+fn a_rehearsal_ends_where_the_edit_does() {
+    let (mut stage, mut random, mut told) = (Stage::new(), Random::new(2), String::new());
+    stage.run("CONFIG SET list-max-listpack-size 4");
+    stage.run("DEBUG QUICKLIST-PACKED-THRESHOLD 20");
+    stage.run("RPUSH k 0 1 2 3 4 5 6 7 8 9");
+    for nth in 10..150 {
+        let (value, at) = (if nth % 10 == 0 { format!("{nth:020}") } else { nth.to_string() }, random.below(nth));
+        let lines = [
+            format!("LINSERT k AFTER {at} {value}"),
+            format!("LINSERT k BEFORE {at} {value}"),
+            format!("LPUSH k {value}"),
+            format!("LSET k {} {value}", at / 4),
+        ];
+        stage.run(&lines[random.below(4)]);
+        told += &stage.story().steps.concat();
+        let view = stage.view();
+        if let (Some(Drawing::Quicklist(now)), glasskey_protocol::drawing::Before::Drawn(Drawing::Quicklist(was))) =
+            (view.drawing, view.deed.unwrap().before)
+            && let Some(last) = was.rehearsal.last()
+        {
+            assert_eq!((&last.nodes, &last.pack, last.index), (&now.frame.nodes, &now.frame.pack, now.frame.index));
+        }
+    }
+    assert!(["splits in two", "they merge", "plain node", "new node opens"].iter().all(|phrase| told.contains(phrase)));
+}
