@@ -15,6 +15,7 @@ mod keys;
 mod lua;
 mod lua_libraries;
 mod modules;
+mod packed_bytes;
 mod paste;
 mod persistence;
 mod player;
