@@ -18,7 +18,7 @@ strings! {
     caption:
         "A sorted array of integers of one width, low byte first, exactly as Redis stores it. A member that needs more bytes widens them all, and they never narrow again.",
         "等宽整数的有序数组，低位字节在前，与 Redis 的存储完全一致。某个成员需要更多字节时，所有成员都会升级加宽，且不再降级。";
-    limit: "Past this limit, or given a word, it converts", "超过上限或加入非整数就会转换";
+    limit: "Past this limit, or given text, it converts", "超过上限或加入非整数就会转换";
     convert: "Make it a hash table", "转换为哈希表";
     integer: "Member", "成员";
     search: "Search", "查找";

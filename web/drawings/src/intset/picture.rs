@@ -8,7 +8,7 @@ use glasskey_protocol::drawing::intset::{IntsetView, Search};
 use glasskey_protocol::drawing::packed::Fate;
 
 strings! {
-    width: "bytes to a member", "每个成员的字节数";
+    width: "width in bytes", "宽度（字节）";
     count: "members", "成员数";
     window(first: &str, last: &str, len: &str): "Members {first} to {last}, of {len}", "第 {first} 至 {last} 个成员，共 {len} 个";
     hint(value: i64, offset: u64): "{value}, at byte {offset}", "{value}，位于偏移 {offset}";
@@ -112,7 +112,7 @@ fn ladder(scene: &mut Scene, text: Text, search: &Search, reached: usize) {
         sprite.dot("gk-lit", (x(2 * probe.middle + 1), y + 4), 4);
         let sign = ["<", "=", ">"][(number.cmp(&probe.value) as i32 + 1) as usize];
         let class = if nth == reached { "gk-small gk-end gk-halo gk-marked" } else { "gk-small gk-end gk-halo" };
-        sprite.text(class, (scene.width - 8, y + 5), format!("{sign} {}", probe.value));
+        sprite.text(class, (scene.width - 8, y + 5), format!("{number} {sign} {}", probe.value));
     }
     scene.height += 26 + search.probes.len() as i32 * RUNG;
     scene.sprites.push(sprite);

@@ -6,7 +6,7 @@ pub mod strip;
 mod tests;
 
 use crate::{Act, Control, Occasion, Scene, Story, command, gauge};
-use glasskey_language::readable::{counted, number};
+use glasskey_language::readable::counted;
 use glasskey_protocol::drawing::listpack::{Holder, ListpackView};
 use glasskey_protocol::drawing::packed::{Entry, Fate};
 use steps::Step;
@@ -15,7 +15,9 @@ use strip::{Phase, Strip};
 strings! {
     title: "Listpack", "紧凑列表 listpack";
     byte: "byte", "字节";
-    entries(count: &str): "entries: {count}", "{count} 个条目";
+    element: "element", "个元素";
+    member: "member", "个成员";
+    field: "field", "个字段";
     elements: "elements", "个元素";
     caption:
         "One run of bytes with no pointers, exactly as Redis stores it. Each entry is a tag, its data and its own length; the small numbers are offsets.",
@@ -36,11 +38,11 @@ strings! {
 
 pub fn story(occasion: &Occasion, view: &ListpackView) -> Story {
     let (text, pack, key) = (Text(occasion.language), &view.pack, occasion.key());
-    let (tint, next, lookup) = match view.holder {
-        Holder::List => ("list", text.quicklist(), "LINDEX"),
-        Holder::Set => ("set", text.table(), "SISMEMBER"),
-        Holder::Hash | Holder::TimedHash => ("hash", text.table(), "HGET"),
-        Holder::SortedSet => ("zset", text.skiplist(), "ZSCORE"),
+    let (tint, noun, next, lookup) = match view.holder {
+        Holder::List => ("list", text.element(), text.quicklist(), "LINDEX"),
+        Holder::Set => ("set", text.member(), text.table(), "SISMEMBER"),
+        Holder::Hash | Holder::TimedHash => ("hash", text.field(), text.table(), "HGET"),
+        Holder::SortedSet => ("zset", text.member(), text.skiplist(), "ZSCORE"),
     };
     let (steps, resting) = (steps::steps(occasion, view), Step::new(String::new(), Phase::Done, None));
     let step = steps.get(occasion.step_of(steps.len())).unwrap_or(&resting);
@@ -80,11 +82,7 @@ pub fn story(occasion: &Occasion, view: &ListpackView) -> Story {
     Story {
         title: text.title(),
         tint,
-        facts: vec![
-            encoding.into(),
-            text.entries(&number(len * view.holder.columns() as u64)),
-            counted(text.0, size, text.byte()),
-        ],
+        facts: vec![encoding.into(), counted(text.0, len, noun), counted(text.0, size, text.byte())],
         steps: steps.into_iter().map(|step| step.sentence).collect(),
         scene,
         caption: [text.caption(), note, if size > 256 { text.spare() } else { "" }].concat(),
