@@ -25,7 +25,7 @@
 //! - To block, call `cx.block` and reply nothing.
 //! - Before allocating more than the client sent, ask `cx.reserve` for data or `out.room_for` for a reply.
 
-mod array;
+pub mod array;
 pub mod bitmap;
 pub mod bloom;
 mod cluster;

@@ -16,10 +16,10 @@ mod slice;
 mod tests;
 
 pub use scalar::Scalar;
-pub use slice::Layout;
+pub use slice::{Layout, Slice};
 
 use super::{Encoding, Limits};
-use slice::Slice;
+
 use std::collections::BTreeMap;
 
 /// One less than the largest integer, so that a length fits too.
@@ -81,11 +81,16 @@ impl Array {
         if self.block_room == 0 { (flat, 0) } else { (self.block_room as u64, self.blocks) }
     }
 
-    fn locate(&self, index: u64) -> (u64, u16) {
+    /// Those that hold something, by number.
+    pub fn slices(&self) -> &BTreeMap<u64, Slice> {
+        &self.slices
+    }
+
+    pub fn locate(&self, index: u64) -> (u64, u16) {
         (index >> self.shift, (index & (self.slice_size() - 1)) as u16)
     }
 
-    fn index(&self, number: u64, offset: u16) -> u64 {
+    pub fn index(&self, number: u64, offset: u16) -> u64 {
         number << self.shift | u64::from(offset)
     }
 

@@ -30,7 +30,7 @@ fn position(word: &[u8]) -> Result<u64> {
     .map_err(|_| BAD_INDEX)
 }
 
-fn index(word: &[u8]) -> Result<u64> {
+pub fn index(word: &[u8]) -> Result<u64> {
     Some(position(word)?).filter(|&index| index <= LAST_INDEX).ok_or(BAD_INDEX)
 }
 

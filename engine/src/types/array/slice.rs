@@ -74,7 +74,7 @@ impl Slice {
         HEADER + self.cell_memory
     }
 
-    fn first_offset(&self) -> u16 {
+    pub fn first_offset(&self) -> u16 {
         self.cells.first().map_or(0, |cell| cell.0)
     }
 
@@ -84,15 +84,30 @@ impl Slice {
 
     /// Where the offset's cell is, or else where it would go.
     fn find(&self, offset: u16) -> Result<usize, usize> {
+        self.search(offset, |_| {})
+    }
+
+    /// The same, telling `compare` the offsets that a binary search looks at, if it comes to one.
+    #[inline]
+    pub fn search(&self, offset: u16, mut compare: impl FnMut(u16)) -> Result<usize, usize> {
         let guess = usize::from(offset.wrapping_sub(self.first_offset()));
         match self.cells.get(guess) {
             Some(cell) if cell.0 == offset => Ok(guess),
             _ if offset > self.last_offset() => Err(self.len()),
-            _ => self.cells.binary_search_by_key(&offset, |cell| cell.0),
+            _ => self.cells.binary_search_by_key(&offset, |cell| {
+                compare(cell.0);
+                cell.0
+            }),
         }
     }
 
-    fn positions(&self, (low, high): (u16, u16)) -> Range<usize> {
+    /// The offset and the value of the cell at a position.
+    pub fn at(&self, position: usize) -> (u16, &[u8]) {
+        let (offset, cell) = &self.cells[position];
+        (*offset, cell.value())
+    }
+
+    pub fn positions(&self, (low, high): (u16, u16)) -> Range<usize> {
         self.find(low).unwrap_or_else(|at| at)..self.find(high).map_or_else(|at| at, |at| at + 1)
     }
 
