@@ -241,7 +241,7 @@ impl Ctx {
     /// Notes what a console's command was about, for the inspector.
     fn follow(&mut self, row: &Row, words: Args<'_>) {
         let key = chief_key(&row.find_keys(words));
-        if key.is_some() || row.is(PUBSUB) {
+        if key.is_some() || row.is(PUBSUB) || row.name == "scan" {
             let (command, group, db) = (row.name.into(), row.group.name.into(), self.db as u32);
             let key = key.map(|key| key.to_vec().into());
             self.client().focus = Some(Focus { command, group, db, key });

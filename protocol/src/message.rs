@@ -262,6 +262,6 @@ pub struct Focus {
     /// Its group in the table: `bitmap`, `pubsub`, `sorted-set`.
     pub group: String,
     pub db: u32,
-    /// The key it wrote, or else its first key; none for pub/sub.
+    /// The key it wrote, or else its first key; none for pub/sub and SCAN.
     pub key: Option<Bytes>,
 }

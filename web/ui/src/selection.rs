@@ -1,6 +1,6 @@
 //! What the inspector follows, shared by the consoles and the key browser.
 
-use crate::inspector::Gaze;
+use crate::inspector::{Gaze, keyspace};
 use crate::keys::memory::Survey;
 use glasskey_protocol::Bytes;
 use glasskey_protocol::message::Focus;
@@ -17,7 +17,7 @@ pub enum Target {
         key: Bytes,
     },
     PubSub,
-    /// One of [`crate::inspector::TABS`], by name. It stays in front while commands run.
+    /// One of [`crate::inspector::TABS`], by name. Once picked by hand, it stays in front while commands run.
     Tab(&'static str),
 }
 
@@ -69,12 +69,15 @@ impl Reducible for Selection {
             next.last_key = Some(key.clone());
         }
         match action {
-            Select::Follow(Focus { db, key, .. }) if matches!(self.target, Some(Target::Tab(_))) => {
+            Select::Follow(Focus { db, key, .. })
+                if matches!(self.target, Some(Target::Tab(_))) && self.cause.is_none() =>
+            {
                 next.last_key = key.map(|key| Target::Key { db, key }).or(next.last_key);
             }
             Select::Back => (next.target, next.cause) = (next.last_key.clone(), None),
             Select::Follow(Focus { command, group, db, key }) => {
-                next.target = Some(key.map_or(Target::PubSub, |key| Target::Key { db, key }));
+                let keyless = if command == "scan" { Target::Tab(keyspace::TAB.name) } else { Target::PubSub };
+                next.target = Some(key.map_or(keyless, |key| Target::Key { db, key }));
                 next.cause = Some(Cause { command, group });
                 next.follows = next.follows.wrapping_add(1);
             }
@@ -122,5 +125,17 @@ mod tests {
         let after = tab.reduce(Select::Follow(focus));
         assert_eq!(after.target, Some(Target::Tab("memory")));
         assert_eq!(after.reduce(Select::Back).target, Some(Target::Key { db: 2, key }));
+    }
+
+    #[test]
+    fn scan_brings_up_the_keyspace_until_the_next_command_on_a_key() {
+        let follow =
+            |command: &str, key| Select::Follow(Focus { command: command.into(), group: String::new(), db: 0, key });
+        let (key, keyspace) = (Bytes::from("k"), Target::Tab(keyspace::TAB.name));
+        let scanned = Rc::new(Selection::default()).reduce(follow("scan", None));
+        assert_eq!(scanned.target, Some(keyspace.clone()));
+        let picked = scanned.clone().reduce(Select::Pick(keyspace.clone()));
+        assert_eq!(picked.reduce(follow("scan", None)).reduce(follow("get", Some(key.clone()))).target, Some(keyspace));
+        assert_eq!(scanned.reduce(follow("get", Some(key.clone()))).target, Some(Target::Key { db: 0, key }));
     }
 }

@@ -2,6 +2,7 @@
 
 mod gaze;
 mod key;
+pub mod keyspace;
 mod moment;
 mod paging;
 mod string;
@@ -37,7 +38,7 @@ pub struct Tab {
     pub content: fn(i32) -> Html,
 }
 
-pub const TABS: &[Tab] = &[server::CLIENTS, memory::TAB, monitor::TAB];
+pub const TABS: &[Tab] = &[keyspace::TAB, server::CLIENTS, memory::TAB, monitor::TAB];
 
 pub fn tab_named(name: &str) -> Option<&'static Tab> {
     TABS.iter().find(|tab| tab.name == name)
@@ -77,7 +78,7 @@ pub fn Inspector() -> Html {
     html! {
         <>
             {tag("h2", "gk-unseen", text.title())}
-            <div class="gk-bar">
+            <div class="gk-bar gk-views">
                 {tab(text.key(), None)}
                 {tab(text.pubsub(), Some(Target::PubSub))}
                 {for TABS.iter().map(|extra| tab((extra.label)(text.0), Some(Target::Tab(extra.name))))}

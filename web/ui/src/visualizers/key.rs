@@ -51,6 +51,9 @@ pub struct Props {
     pub opening: (u32, Pose),
     #[prop_or_default]
     pub onpose: Callback<Pose>,
+    /// Hears of an act that reaches beyond the drawing, just before it is done.
+    #[prop_or_default]
+    pub onact: Callback<Act>,
 }
 
 /// What the visitor has asked of one key's drawing.
@@ -151,10 +154,10 @@ pub fn KeyDrawing(props: &Props) -> Html {
     let turn = state.own_turn + state.choices;
     drop(state);
 
-    let (steered, updated) = (steering.clone(), update.clone());
+    let (steered, updated, heard) = (steering.clone(), update.clone(), props.onact.clone());
     let onact = Callback::from(move |act| {
         let rest = steered.borrow_mut().act(act);
-        rest.into_iter().for_each(|act| acts.emit(act));
+        rest.into_iter().inspect(|act| heard.emit(act.clone())).for_each(|act| acts.emit(act));
         updated.force_update();
     });
     let choose = Callback::from(move |lens| {
