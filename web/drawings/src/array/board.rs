@@ -127,20 +127,19 @@ impl Board<'_> {
         if let Some(slice) = slice {
             let (stretch, mut bars) = ((1 << shift) / slice.density.len() as u32, String::new());
             for (at, &values) in (0..).zip(&slice.density).filter(|(_, values)| **values > 0) {
-                let height = 5 + (u32::from(values) * (BAR.1 as u32 - 5) / stretch) as i32;
+                let height = 8 + (u32::from(values) * (BAR.1 as u32 - 8) / stretch) as i32;
                 let (left, right) = (self.along(at * stretch), self.along((at + 1) * stretch));
                 bars += &format!("M{left} {}v-{height}H{right}v{height}z", BAR.0 + BAR.1);
             }
             sprite.path("gk-shade-5", bars);
-            sprite.spots = Some(Rc::new(move |x, _| {
-                let index = first
-                    + ((x.clamp(0, room - 1) as u64) << shift) / room as u64 / u64::from(stretch) * u64::from(stretch);
+            sprite.spots = Some(Rc::new(move |x, y| {
+                let x = Some(x).filter(|x| (0..room).contains(x) && (BAR.0..BAR.0 + BAR.1).contains(&y))?;
+                let index = first + ((x as u64) << shift) / room as u64 / u64::from(stretch) * u64::from(stretch);
                 Some(Spot { hint: text.go(&number(index)), act: Some(Act::Go(index)) })
             }));
         }
-        if let Some(pointed) =
-            if let Reach::Cell(other) = self.reach { Some(other) } else { Some(offset) }.filter(|_| is_reached)
-        {
+        if is_reached {
+            let pointed = if let Reach::Cell(other) = self.reach { other } else { offset };
             sprite.line("gk-trail", (self.along(pointed), BAR.0 - 2), (self.along(pointed), BAR.0 + BAR.1 + 2));
         }
         self.push(sprite, ROW);
@@ -206,7 +205,7 @@ impl Board<'_> {
                 cell.offset.to_string(),
             );
             let lookup = command(&[&"ARGET", &self.occasion.key(), &index.to_string()]);
-            sprite.button(format!("{}: {value}", text.index(&number(index))), Act::Ask(lookup));
+            sprite.area((width, CELL), format!("{}: {value}", text.index(&number(index))), Act::Ask(lookup));
             self.scene.sprites.push(sprite);
         }
     }

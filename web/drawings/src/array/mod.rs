@@ -108,7 +108,7 @@ fn summary(occasion: &Occasion, before: Option<&ArrayView>, view: &ArrayView) ->
     }));
     match (found.map(ArrayView::open), view.open()) {
         (Some(None), Some(_)) => said.push(text.made(&number(slice))),
-        (None, Some(_)) if occasion.is_new() => said.push(text.made(&number(slice))),
+        (None, Some(_)) if occasion.is_new() && view.way.is_some() => said.push(text.made(&number(slice))),
         (Some(Some(_)), None) => said.push(text.freed(&number(slice))),
         (Some(Some(was)), Some(now)) => match (was.window, now.window) {
             (None, Some(_)) => said.push(text.turns_dense(now.room)),

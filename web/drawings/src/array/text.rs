@@ -46,10 +46,10 @@ strings! {
     holds(index: &str, value: &str): "Index {index} holds “{value}”.", "下标 {index} 的值是“{value}”。";
     now_holds(index: &str, value: &str): "Index {index} now holds “{value}”.", "下标 {index} 的值现在是“{value}”。";
     is_empty(index: &str): "Index {index} is empty.", "下标 {index} 是空的。";
-    emptied(index: &str): "Index {index} was emptied, and no other index changed with it.", "下标 {index} 已清空，其他值的下标不变。";
+    emptied(index: &str): "Index {index} was emptied. Later values keep their indexes.", "下标 {index} 已清空，其他值的下标不变。";
     walks(command: &str, low: &str, high: &str):
-        "{command} covers indexes {low} to {high}, and walks only the slices that exist there.",
-        "{command} 覆盖下标 {low} 到 {high}，只遍历其中存在的分片。";
+        "The range of {command} is {low} to {high}. Only the slices that exist in it need a visit.",
+        "{command} 的范围是 {low} 到 {high}，只需访问其中存在的分片。";
     gained(values: &str): "The array gained {values}.", "数组多了 {values}。";
     lost(values: &str): "The array lost {values}.", "数组少了 {values}。";
     made(number: &str): "Slice {number} was made for it.", "为它新建了分片 {number}。";

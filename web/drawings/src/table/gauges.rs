@@ -77,8 +77,9 @@ pub fn overview(text: Text, table: &Table, moved: Option<u32>, (x, y): (i32, i32
     }
     sprite.path("gk-shade-3", bars);
     sprite.path("gk-line", ticks);
-    sprite.spots = Some(Rc::new(move |x, _| {
-        let first = share(x.clamp(0, width - 1) as u32, width as u32, stretches as i32) as u32 * (size / stretches);
+    sprite.spots = Some(Rc::new(move |x, y| {
+        let x = Some(x).filter(|x| (0..width).contains(x) && (0..TALL).contains(&y))?;
+        let first = share(x as u32, width as u32, stretches as i32) as u32 * (size / stretches);
         Some(Spot { hint: text.stretch(first, first + size / stretches - 1), act: Some(Act::Go(first.into())) })
     }));
     sprite

@@ -35,7 +35,7 @@ pub fn story(occasion: &Occasion, view: &TableView) -> Story {
     }
 
     let before = match occasion.before() {
-        Some(Drawing::Table(before)) if before.holder == view.holder => Some(fitted(before, occasion.query.room)),
+        Some(Drawing::Table(before)) if !tale::is_replaced(occasion, view) => Some(fitted(before, occasion.query.room)),
         _ => None,
     };
     let before = before.as_ref();

@@ -51,11 +51,14 @@ pub fn story(occasion: &Occasion, view: &TableView, call: &Scan, story: Story) -
     let mut scene = Scene { width: occasion.room(), ..Scene::default() };
     let top = tour.strips(&mut scene);
     scene.height = tour.list(&mut scene, occasion, top);
+    let mut legend = vec![("gk-lit", text.this_call())];
+    legend.extend((call.returned < call.seen).then(|| ("gk-blank gk-dashed", text.passed_over())));
+    legend.extend((call.cursor != 0).then(|| ("gk-shade-2", text.covered())));
     Story {
         steps: tour.steps(occasion),
         scene,
         caption: text.scan_caption().into(),
-        legend: vec![("gk-lit", text.returned()), ("gk-blank", text.passed_over()), ("gk-shade-2", text.covered())],
+        legend,
         outline: call.visits.iter().map(|(in_old, bucket)| outline(text, tour.table(*in_old).1, bucket)).collect(),
         ..story
     }

@@ -4,7 +4,7 @@ use super::Text;
 use crate::Occasion;
 use crate::label::clip;
 use glasskey_language::readable::{counted, excerpt, number};
-use glasskey_protocol::drawing::table::{Bucket, Node, Probe, Table, TableView};
+use glasskey_protocol::drawing::table::{Bucket, Holder, Node, Probe, Table, TableView};
 use glasskey_protocol::view::Excerpt;
 
 /// A step: its sentence, the state that it shows, and what is lit there.
@@ -46,6 +46,14 @@ fn place(text: Text, view: &TableView, probe: &Probe) -> String {
 
 fn is_scratch(probe: &Probe) -> bool {
     *probe.name.bytes == *TableView::SCRATCH.as_bytes()
+}
+
+/// Whether the command put another table in the key's place, so that nothing is to be learnt by comparing the two.
+pub fn is_replaced(occasion: &Occasion, now: &TableView) -> bool {
+    let replaces = |name: &str| {
+        name.ends_with("store") || ["rename", "copy", "restore"].iter().any(|start| name.starts_with(start))
+    };
+    now.holder != Holder::Keyspace && occasion.deed.is_some_and(|deed| deed.wrote && replaces(&deed.command))
 }
 
 /// There is always one. If it is alone, its sentence may be empty.
@@ -154,7 +162,7 @@ fn summary(occasion: &Occasion, before: Option<&TableView>, now: &TableView, lea
     let (text, command) = (Text(occasion.language), occasion.command());
     let wrote = occasion.deed.is_some_and(|deed| deed.wrote);
     let (mut said, mut told_change) = (Vec::new(), 0);
-    if occasion.is_new() {
+    if occasion.is_new() || is_replaced(occasion, now) {
         said.push(text.made(&command, &text.entries(now.holder, now.len), &text.buckets(now.main.size)));
     }
     if let Some(probe) = &now.probe {

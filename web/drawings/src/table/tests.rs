@@ -176,6 +176,14 @@ fn a_write_says_which_bucket_it_moved_and_shows_where_its_entries_went() {
 }
 
 #[test]
+fn a_table_that_replaces_another_is_not_said_to_have_grown() {
+    let mut bench = Bench::all().next().unwrap();
+    bench.line("SADD other a b c d e f g h i");
+    bench.line("RENAME other t");
+    assert!(bench.stage.story().steps.concat().starts_with("After RENAME, the key holds a table of 9 members"));
+}
+
+#[test]
 fn background_work_is_owned_up_to() {
     let mut bench = Bench::all().last().unwrap();
     bench.line("CONFIG SET activerehashing yes");

@@ -51,9 +51,9 @@ strings! {
     sampled_lengths: "Chains, sampled", "链长分布（抽样）";
     touched: "this command", "本条命令";
     entry: "entry", "条目";
-    returned: "returned", "已返回";
+    this_call: "this call", "本次调用";
     passed_over: "filtered out", "被过滤";
-    covered: "earlier calls", "之前的调用";
+    covered: "before its cursor", "游标之前的部分";
 
     hashes(name: &str, hash: u32):
         "{name} is hashed to 32 bits: 0x{hash:08x}. The same name always gives the same bits.",
@@ -93,15 +93,15 @@ strings! {
         "A scratch entry was added and removed: two writes, and so two steps of the rehash. This is the second.",
         "添加又删除了一个临时条目：两次写入，也就是两步 rehash。这是第二步。";
     moved_one(index: u32, next: u32):
-        "It moved old bucket {index}, and the rehash index is now {next}.",
-        "它搬走了旧表 {index} 号桶，rehash 下标现在是 {next}。";
+        "The write moved old bucket {index}, and the rehash index is now {next}.",
+        "这次写入搬走了旧表 {index} 号桶，rehash 下标现在是 {next}。";
     moved_none(from: u32, next: u32):
         "Its rehash step met only empty buckets, and took the index from {from} to {next}.",
         "这一步 rehash 只遇到空桶，下标从 {from} 走到 {next}。";
     moved_many(from: u32, next: u32):
         "The rehash index went from {from} to {next}.", "rehash 下标从 {from} 走到 {next}。";
     moved_nothing:
-        "Nothing was moved: here only inserts and deletes advance a rehash.", "没有搬桶：这里只有插入和删除会推进 rehash。";
+        "A lookup moves nothing here: it takes an insert or a delete to advance a rehash.", "在这里查找不会搬桶：要有插入或删除才能推进 rehash。";
     finished: "The rehash is over, and the old table has been freed.", "rehash 结束，旧表已释放。";
     grew(from: &str, to: &str): "The table was full, so it grows from {from} buckets to {to}.", "表已满，于是从 {from} 个桶扩容到 {to} 个。";
     shrank(from: &str, to: &str):
@@ -119,7 +119,7 @@ strings! {
         "{command} picks at random. For one entry, it draws a bucket and a place in its chain until it hits one.",
         "{command} 随机挑选。要挑一个条目，就反复抽取桶和链中的位置，直到抽中为止。";
     made(command: &str, entries: &str, buckets: &str):
-        "{command} made a table of {entries} in {buckets}.", "{command} 建了一张表：{entries}，{buckets}。";
+        "After {command}, the key holds a table of {entries} in {buckets}.", "{command} 之后，这个键是一张表：{entries}，{buckets}。";
 
     cursor_order(percent: u64): "In the cursor's order · {percent}%", "按游标顺序 · {percent}%";
     in_memory: "In memory", "内存中的顺序";
