@@ -222,7 +222,7 @@ fn resizing(text: Text, before: &TableView, now: &TableView, leaving: Option<&Bu
             }
             _ => text.moved_many(before.moved, now.moved),
         });
-    } else if before.old.is_some() {
+    } else if before.old.is_some() || now.probe.as_ref().is_some_and(|probe| is_scratch(probe) && before.has_scratch) {
         said.push(text.finished().into());
     }
     if is_resized {

@@ -152,6 +152,7 @@ fn the_controls_grow_a_table_scan_it_and_finish_its_rehash_without_changing_it()
         bench.run(2, "keep");
         let presses = (0..5).take_while(|_| bench.press("Advance")).count();
         assert!((1..=2).contains(&presses) && bench.view().old.is_none());
+        assert!(bench.stage.story().steps.concat().contains("The rehash is over"));
         assert_eq!(members(&mut bench), before);
     }
 }

@@ -90,11 +90,11 @@ strings! {
     gained(entries: &str): "The table gained {entries}.", "表中多了 {entries}。";
     lost(entries: &str): "The table lost {entries}.", "表中少了 {entries}。";
     scratch:
-        "A scratch entry was added and removed: two writes, and so two steps of the rehash. This is the second.",
-        "添加又删除了一个临时条目：两次写入，也就是两步 rehash。这是第二步。";
+        "A scratch entry was added and removed: two writes, and so two steps of the rehash.",
+        "添加又删除了一个临时条目：两次写入，也就是两步 rehash。";
     moved_one(index: u32, next: u32):
-        "The write moved old bucket {index}, and the rehash index is now {next}.",
-        "这次写入搬走了旧表 {index} 号桶，rehash 下标现在是 {next}。";
+        "The last write moved old bucket {index}, and the rehash index is now {next}.",
+        "最后一次写入搬走了旧表 {index} 号桶，rehash 下标现在是 {next}。";
     moved_none(from: u32, next: u32):
         "Its rehash step met only empty buckets, and took the index from {from} to {next}.",
         "这一步 rehash 只遇到空桶，下标从 {from} 走到 {next}。";
