@@ -4,7 +4,7 @@ import { audit, expect, test } from "./harness.js";
 test("a layer opens, and a false positive is found and confirmed", async ({ page, cli }) => {
   const bloom = figure(page, "Bloom");
   await cli.run("BF.RESERVE seen 0.05 4", "BF.MADD seen a b c d", "BF.ADD seen e");
-  await expect(sentence(bloom)).toContainText("Layer 1 was full, so layer 2 opened");
+  await expect(sentence(bloom)).toContainText("Layer 0 was full, so layer 1 opened");
   expect((await walk(bloom)).join(" ")).toMatch(/hashed twice.* is clear.* opened.* e is new/);
 
   await bloom.getByRole("button", { name: "Find a false positive" }).click();

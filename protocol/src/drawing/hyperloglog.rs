@@ -10,7 +10,7 @@ pub const CLOSE_UP: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct HyperLogLogView {
-    /// The string's length.
+    /// The string's length, or 0 for a missing key that a union names.
     pub size: u32,
     /// A byte for each. None at all if the string is corrupt.
     pub registers: Bytes,

@@ -26,7 +26,8 @@ pub fn draw(subject: &Subject) -> Option<HyperLogLogView> {
         return None;
     }
     let text = text(subject.object)?;
-    let mut view = HyperLogLogView { size: text.len() as u32, ..HyperLogLogView::default() };
+    let size = subject.object.map_or(0, |_| text.len() as u32);
+    let mut view = HyperLogLogView { size, ..HyperLogLogView::default() };
     let mut registers = Registers::default();
     let Some(log) = HyperLogLog::new(text).filter(|&log| registers.merge(log).is_ok()) else {
         view.body = Bytes::from(&text[..text.len().min(HEADER)]);

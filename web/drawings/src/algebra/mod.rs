@@ -55,9 +55,7 @@ pub fn story(occasion: &Occasion, now: &AlgebraView) -> Story {
     }
     for (at, &centre) in venn.centres.iter().enumerate() {
         rims.dot("gk-coloured", centre, venn.radius);
-        let label = label(text, view, &venn, at, width);
-        outline.insert(at, label.spot.as_ref().map(|spot| spot.hint.clone()).unwrap_or_default());
-        scene.sprites.push(label);
+        outline.insert(at, label(&mut scene, text, view, &venn, at));
     }
     frame.circle.into_iter().for_each(|at| rims.dot("gk-trail", venn.centres[at], venn.radius));
     scene.sprites.push(rims);
@@ -92,7 +90,9 @@ fn listed(regions: &[&Region], room: usize) -> String {
     format!("{{{list}{}}}", if left > 0 { "…" } else { "" })
 }
 
-fn label(text: Text, view: &AlgebraView, venn: &Venn, at: usize, width: i32) -> Sprite {
+/// Returns the same as a line of text.
+fn label(scene: &mut Scene, text: Text, view: &AlgebraView, venn: &Venn, at: usize) -> String {
+    let width = scene.width;
     let (circle, is_paired) = (&view.circles[at], at < 2 && view.circles.len() > 1);
     let (x, y) = match at {
         _ if is_paired => (width / 2 + (at as i32 * 2 - 1) * (venn.radius * 4 / 5).max(width / 4).min(venn.radius), 10),
@@ -108,43 +108,57 @@ fn label(text: Text, view: &AlgebraView, venn: &Venn, at: usize, width: i32) -> 
     };
     let mut sprite = Sprite::new(format!("label-{at}"), x, y);
     let named = |room| format!("{} = {}", LETTERS[at], circle_name(text, circle, room));
-    sprite.text("gk-ink gk-bold", (0, 0), named(room as usize / 7 - 5));
-    let hint = text.region(&named(80), &size);
-    sprite.text("gk-note", (0, 15), size);
-    match circle.len {
-        Some(_) => sprite.button(hint, Act::Open(circle.key.bytes.clone())),
-        None => sprite.hint(hint),
+    let (short, line) = (named(room as usize / 7 - 5), text.region(&named(80), &size));
+    sprite.text("gk-ink gk-bold", (0, 0), &short);
+    if circle.len.is_some() {
+        sprite.button(text.open(&short, &clip(&excerpt(&circle.key), 80)), Act::Open(circle.key.bytes.clone()));
     }
-    sprite
+    let mut note = Sprite::new(format!("size-{at}"), x, y);
+    note.text("gk-note", (0, 15), size);
+    scene.sprites.extend([sprite, note]);
+    line
 }
 
 /// A region's count, over as many of its members as fit.
 fn members(view: &AlgebraView, venn: &Venn, mask: usize, is_lit: bool) -> Sprite {
     let (region, ((x, y), room, lines)) = (&view.regions[mask], venn.room(mask));
     let mut sprite = Sprite { class: "gk-overlay", ..Sprite::new(format!("members-{mask}"), x, LABEL + y) };
-    let spare = lines.saturating_sub(1);
-    let shown = region.members.len().min(if region.count > spare as u64 { spare.saturating_sub(1) } else { spare });
-    let mut rows: Vec<_> = region.members[..shown].iter().map(|member| clip(&excerpt(member), room)).collect();
-    if shown > 0 && region.count > shown as u64 {
-        rows.push("…".into());
-    }
+    let rows = wrapped(region, room, lines.saturating_sub(1));
     let count = [if is_lit { "✓" } else { "" }, &number(region.count), if view.is_counted { "" } else { "…" }].concat();
-    let class = match count.chars().count() * 9 <= room * 7 {
-        true if region.count == 0 => "gk-large gk-muted",
-        true => "gk-large gk-bold",
-        false if count.chars().count() <= room => "gk-bold",
-        false => "gk-small gk-bold",
-    };
-    let top = -7 * rows.len() as i32;
-    sprite.text(class, (0, top - 3), count);
-    // Members may be numbers too.
-    if !rows.is_empty() {
-        sprite.line("gk-coloured gk-dim", (-12, top + 7), (12, top + 7));
-    }
-    for (row, y) in rows.into_iter().zip((top + 17..).step_by(14)) {
+    let (class, pitch) = if count.chars().count() < room { ("gk-bold", 7) } else { ("gk-small gk-bold", 6) };
+    let (top, wide) = (-7 * rows.len() as i32 - 2, count.chars().count() as i32 * pitch + 12);
+    // In a box, since members may be numbers too.
+    sprite.rect(
+        if region.count == 0 { "gk-blank gk-round" } else { "gk-box gk-round" },
+        (-wide / 2, top - 9),
+        (wide, 18),
+    );
+    sprite.text(class, (0, top), count);
+    for (row, y) in rows.into_iter().zip((top + 19..).step_by(14)) {
         sprite.text("", (0, y), row);
     }
     sprite
+}
+
+/// As many of a region's members as fit in these columns and lines.
+fn wrapped(region: &Region, room: usize, lines: usize) -> Vec<String> {
+    let mut rows: Vec<String> = Vec::new();
+    for nth in 0..region.count.min(region.members.len() as u64 + 1) {
+        let member =
+            region.members.get(nth as usize).map_or("…".into(), |member| clip(&excerpt(member), room.max(3) - 1));
+        let is_last = nth + 1 == region.count || nth == region.members.len() as u64;
+        let (word, is_full) = (member + if is_last { "" } else { "," }, rows.len() == lines);
+        match rows.last_mut() {
+            Some(row) if columns(row) + 1 + columns(&word) <= room => *row += &format!(" {word}"),
+            Some(row) if is_full => {
+                *row += "…";
+                break;
+            }
+            _ if is_full => break,
+            _ => rows.push(word),
+        }
+    }
+    rows
 }
 
 fn result(text: Text, view: &AlgebraView, frame: &Frame, width: i32, y: i32) -> Sprite {

@@ -11,9 +11,10 @@ fn lit(story: &Story) -> (i64, Vec<String>) {
         let Some(region) = story.scene.sprite(&format!("region-{mask}")) else { continue };
         if matches!(region.shapes[0], Shape::Dot { class: "gk-lit", .. } | Shape::Path { class: "gk-lit", .. }) {
             let label = story.scene.sprite(&format!("members-{mask}")).unwrap();
-            let Shape::Text { text, .. } = &label.shapes[0] else { panic!("no count") };
+            let Shape::Text { text, .. } = &label.shapes[1] else { panic!("no count") };
             count += text.replace(['✓', ','], "").parse::<i64>().unwrap();
-            members.extend(label.texts("").into_iter().filter(|&member| member != "…").map(String::from));
+            let words = label.texts("").into_iter().flat_map(|row| row.split([',', ' ', '…']));
+            members.extend(words.filter(|word| !word.is_empty()).map(String::from));
         }
     }
     (count, members)
@@ -43,6 +44,7 @@ fn the_lit_regions_are_the_reply() {
         let reply = members(stage.run(&format!("{name}{keys}")));
         let (count, shown) = lit(&stage.story());
         assert_eq!(count, reply.len() as i64, "{name}{keys}");
+        assert_eq!(shown.is_empty(), reply.is_empty());
         assert!(shown.iter().all(|member| reply.contains(member)), "{name}{keys}");
 
         let stored = stage.run(&format!("{name}STORE k{}{keys}", random.below(6)));

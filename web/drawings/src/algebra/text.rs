@@ -3,15 +3,16 @@
 strings! {
     title: "Set algebra", "集合运算";
     caption:
-        "Each region gives the true number of members in it, and the first few; areas are not to scale. The engine \
+        "Each region gives the true number of its members in a box, and then the first few; areas are not to scale. The engine \
          stores no such diagram, and works the result out afresh for each command.",
-        "每个区域标出其中成员的真实数量和前几个成员；面积不按比例。引擎并不存储这张图，每条命令的结果都是现算的。";
+        "每个区域的方框里是其成员的真实数量，下面是前几个成员；面积不按比例。引擎并不存储这张图，每条命令的结果都是现算的。";
     member: "member", "个成员";
     key: "key", "个键";
     missing: "no such key", "键不存在";
     and_more(key: &str, more: u32): "{key} and {more} more", "{key} 及另外 {more} 个键";
     in_all: "what they all share", "它们的交集";
     in_any: "taken together", "它们的并集";
+    open(label: &str, key: &str): "{label}: inspect {key}", "{label}：查看 {key}";
     only_in(circles: &str): "Only in {circles}", "仅属于 {circles}";
     region(name: &str, members: &str): "{name}: {members}", "{name}：{members}";
     in_result: "In the result (✓)", "属于结果（✓）";

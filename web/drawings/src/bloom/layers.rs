@@ -65,13 +65,13 @@ pub fn facts(text: Text, layer: &Layer) -> [String; 3] {
 
 pub fn unopened(sprite: &mut Sprite, text: Text, plan: Plan, index: u32) {
     sprite.rect("gk-thin gk-dashed gk-round", (0, 2), (plan.width, plan.height() - 14));
-    sprite.text("gk-note", (plan.width / 2, plan.height() / 2 - 5), text.unopened(index + 1));
+    sprite.text("gk-note", (plan.width / 2, plan.height() / 2 - 5), text.unopened(index));
 }
 
 pub fn bits(sprite: &mut Sprite, text: Text, plan: Plan, layer: &Layer) {
     let Plan { width, pitch, across, top, bottom } = plan;
     let [load, shape, fill] = facts(text, layer);
-    sprite.text("gk-heading gk-start", (0, 8), text.heading(layer.index + 1));
+    sprite.text("gk-heading gk-start", (0, 8), text.heading(layer.index));
     sprite.text("gk-note gk-end", (width - 54, 8), load);
     sprite.rect("gk-blank", (width - 48, 4), (48, 8));
     sprite.rect("gk-solid", (width - 48, 4), ((layer.items as f64 / layer.capacity as f64 * 48.0).min(48.0) as i32, 8));
@@ -123,7 +123,7 @@ pub fn probes(sprite: &mut Sprite, text: Text, plan: Plan, layer: &Layer, made: 
         } else {
             sprite.text("gk-small gk-bold", (x, y), value);
         }
-        let (to, radius) = (plan.middle(bit / layer.span), (plan.pitch / 2 + 3).max(5));
+        let (to, radius) = (plan.middle(bit / layer.span), (plan.pitch / 2 + 3).clamp(5, 9));
         sprite.path(
             "gk-pointer",
             format!("M{x} {}C{x} {2} {1} {2} {1} {3}", y + 13, to.0, (y + 13 + to.1 - radius) / 2, to.1 - radius),

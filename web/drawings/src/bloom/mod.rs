@@ -48,7 +48,7 @@ pub fn story(occasion: &Occasion, view: &BloomView) -> Story {
             if frame.trial.is_some() {
                 layers::probes(&mut probes, text, plan, layer, &frame.probes[at], frame.written == Some(at));
             }
-            outline.push(format!("{}: {}", text.heading(now.index + 1), layers::facts(text, layer).join(" · ")));
+            outline.push(format!("{}: {}", text.heading(now.index), layers::facts(text, layer).join(" · ")));
             let is_written = frame.written == Some(at);
             outline.extend(
                 frame.probes[at].iter().map(|&(bit, set)| text.one_bit(&number(bit), (set || is_written).into())),

@@ -98,7 +98,7 @@ impl<'a> Player<'a> {
     /// Newest layer first, and in each only as far as the first clear bit.
     fn look_up(&mut self, nth: usize, is_told: bool) {
         for at in (0..self.view.layers.len()).rev() {
-            let Some(layer) = self.frame.layers[at].as_ref().map(|layer| layer.index + 1) else { continue };
+            let Some(layer) = self.frame.layers[at].as_ref().map(|layer| layer.index) else { continue };
             let probes = self.probes(nth, at);
             for (made, &(bit, is_set)) in probes.iter().enumerate() {
                 self.frame.probes[at].push((bit, is_set));
@@ -136,7 +136,7 @@ impl<'a> Player<'a> {
                 *cell = (*cell).max((255 / layer.span).max(1) as u8);
             }
         }
-        (layer.items, layer.ones) = (layer.items + 1, layer.ones.map(|ones| ones + fresh));
+        (layer.items, layer.ones) = (layer.items.saturating_add(1), layer.ones.map(|ones| ones + fresh));
         (self.frame.probes[at], self.frame.written) = (probes, Some(at));
         fresh
     }
@@ -156,12 +156,12 @@ impl<'a> Player<'a> {
         let (verdict, sentence) = match (trial.added, target.filter(|_| self.changing.is_some()), trial.found) {
             (Some(layer), Some(at), _) => {
                 let fresh = self.write(nth, at);
-                (Verdict::Added, text.put(&item, &counted(text.0, fresh, text.bit()), layer + 1))
+                (Verdict::Added, text.put(&item, &counted(text.0, fresh, text.bit()), layer))
             }
-            (Some(layer), ..) => (Verdict::Added, text.put_unseen(&item, layer + 1)),
-            (.., Some(layer)) if self.is_adding => (Verdict::Present, text.known(&item, layer + 1)),
-            (.., Some(layer)) if trial.is_stranger => (Verdict::Mistaken, text.caught(&item, layer + 1)),
-            (.., Some(layer)) => (Verdict::Present, text.present(&item, layer + 1)),
+            (Some(layer), ..) => (Verdict::Added, text.put_unseen(&item, layer)),
+            (.., Some(layer)) if self.is_adding => (Verdict::Present, text.known(&item, layer)),
+            (.., Some(layer)) if trial.is_stranger => (Verdict::Mistaken, text.caught(&item, layer)),
+            (.., Some(layer)) => (Verdict::Present, text.present(&item, layer)),
             _ if self.is_adding => (Verdict::Absent, text.refused(&item)),
             _ => (Verdict::Absent, text.absent(&item)),
         };
@@ -171,7 +171,7 @@ impl<'a> Player<'a> {
 }
 
 fn opening(text: Text, layer: &Layer) -> String {
-    text.opens(layer.index, layer.index + 1, &counted(text.0, layer.capacity, text.item()))
+    text.opens(layer.index - 1, layer.index, &counted(text.0, layer.capacity, text.item()))
 }
 
 fn searching(text: Text, hunt: Hunt) -> String {

@@ -135,3 +135,18 @@ fn the_window_goes_to_the_layer_that_holds_the_item() {
     stage.run("BF.EXISTS k b");
     assert!(probed(&stage.story(), 1).iter().all(|&value| value == "1"));
 }
+
+#[test]
+fn false_positives_come_about_as_often_as_theory_says() {
+    let mut stage = Stage::new();
+    stage.run("BF.RESERVE k 0.05 200");
+    (0..20).for_each(|_| press(&mut stage, "Add 25 items"));
+    press(&mut stage, "Find a false positive");
+    for _ in 1..200 {
+        stage.view();
+        stage.query.mode += 1;
+    }
+    let view = view(&mut stage);
+    let ratio = 200.0 / view.hunt.unwrap().tried as f64 / view.expected.unwrap();
+    assert!((0.75..1.33).contains(&ratio), "{ratio}");
+}

@@ -39,8 +39,8 @@ strings! {
     probed_bit: "A probe, and the bit that it read or set", "一次探测，及其读取或设置的位";
 
     hashed(item: &str):
-        "{item} is hashed twice. In each layer, probe i looks at bit (h₁ + i × h₂) modulo the layer's size.",
-        "{item} 被哈希两次。在每一层，第 i 次探测查看的位是 (h₁ + i × h₂) 对该层位数取模。";
+        "{item} is hashed twice. In each layer, probe i looks at bit h₁ + i × h₂, cut to 64 bits, modulo the layer's size.",
+        "{item} 被哈希两次。在每一层，第 i 次探测查看的位是 h₁ + i × h₂ 截取低 64 位后对该层位数取模。";
     probe_set(layer: u32, nth: usize, bit: &str):
         "Layer {layer}, probe {nth}: bit {bit} is set, so the search goes on.",
         "第 {layer} 层，探测 {nth}：第 {bit} 位是 1，继续。";

@@ -97,7 +97,7 @@ pub fn story(occasion: &Occasion, view: &HyperLogLogView) -> Story {
     outline.extend(registers::outline(text, &frame, first));
     let encoding = if view.runs.is_empty() { text.dense() } else { text.sparse() };
     Story {
-        facts: vec![text.about(&count(view.estimate)), encoding.into(), size],
+        facts: if view.size == 0 { Vec::new() } else { vec![text.about(&count(view.estimate)), encoding.into(), size] },
         steps,
         scene: sheet.scene,
         legend: vec![("gk-solid", text.above_zero()), ("gk-lit", text.touched())],
@@ -116,6 +116,8 @@ fn charts(sheet: &mut Sheet, frame: &Frame, tally: [u32; 64]) {
     sheet.add(histogram);
     let mut bell = sheet.row("estimate", estimate::HEIGHT);
     bell.x += sheet.width - width;
+    // Part of the way through a PFADD, it is still the estimate from before.
+    bell.class = if frame.stored.is_none() && frame.throw.is_some() { "gk-dim" } else { "" };
     estimate::bell(&mut bell, sheet.text, width, frame);
     sheet.add(bell);
 }
@@ -154,7 +156,7 @@ fn controls(occasion: &Occasion, view: &HyperLogLogView) -> Vec<Control> {
         let key = key.to_vec();
         Submit { label, act: Rc::new(move |fields| Ok(act(command(&[&"PFADD", &key, &fields[0]])))) }
     };
-    let field = Field { label: text.element_field(), example: format!("visitor:{}", view.estimate.saturating_add(1)) };
+    let field = Field { label: text.element_field(), example: format!("id:{}", view.estimate.saturating_add(1)) };
     let crowd =
         "for i = 1, 1000 do redis.call('PFADD', KEYS[1], ARGV[1] .. i) end return redis.call('PFCOUNT', KEYS[1])";
     let crowd = command(&[&"EVAL", &crowd, &"1", &key, &format!("crowd-{}:", view.estimate)]);

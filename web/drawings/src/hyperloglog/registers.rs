@@ -144,8 +144,12 @@ pub fn sources(sheet: &mut Sheet, frame: &Frame, first: usize) {
 
 /// The opcodes or the packed bytes of the close-up's registers, each under the registers that it holds.
 pub fn storage(sheet: &mut Sheet, stored: Option<&HyperLogLogView>, first: usize, lit: Option<usize>) {
-    let (text, width, row) = (sheet.text, sheet.width, sheet.row("storage", 58));
-    let Some(view) = stored else { return };
+    let (text, width, mut row) = (sheet.text, sheet.width, sheet.row("storage", 58));
+    let Some(view) = stored else {
+        row.rect("gk-thin gk-dashed", (0, 0), (width, 30));
+        row.text("gk-note", (width / 2, 15), text.bytes_later());
+        return sheet.add(row);
+    };
     let pitch = width / CLOSE_UP as i32;
     // Places are in bits of the dense form, six to a register.
     let mut piece = |start: usize, end: usize, lines: [&[String]; 2], hint: String| {
@@ -180,7 +184,6 @@ pub fn storage(sheet: &mut Sheet, stored: Option<&HyperLogLogView>, first: usize
             piece(at * 8, at * 8 + 8, [&[hex(byte)], &[]], format!("0x{} = {byte:08b}", hex(byte)));
         }
     }
-    let mut row = row;
     row.text("gk-note", (width / 2, 40), if view.runs.is_empty() { text.as_bits() } else { text.as_runs() });
     sheet.add(row);
 }

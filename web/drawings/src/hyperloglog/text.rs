@@ -27,6 +27,7 @@ strings! {
     union_registers: "Registers of the union", "并集的寄存器";
     in_use(count: &str): "{count} above zero", "{count} 个非零";
     holds(index: &str, value: u8): "Register {index} holds {value}", "寄存器 {index} 的值为 {value}";
+    bytes_later: "The bytes are shown at the last step", "字节将在最后一步显示";
     as_runs: "Stored as runs of equal registers", "按相等寄存器的游程存储";
     as_bits: "Stored in 6 bits each: four registers to three bytes", "每个占 6 位：四个寄存器占三个字节";
     run(name: &str, bytes: &str, len: &str, value: u8):
@@ -109,7 +110,7 @@ strings! {
     try_it: "Try without adding", "试一下，不添加";
     add: "Add", "添加";
     count: "Count", "计数";
-    add_many: "Add 1,000 visitors", "添加 1,000 位访客";
+    add_many: "Add 1,000", "添加 1,000 个";
     registers: "registers", "寄存器";
     band(count: &str, low: &str, high: &str):
         "Estimate {count}; 19 times in 20 the true count is between {low} and {high}",
