@@ -133,6 +133,9 @@ pub fn story(occasion: &Occasion, view: &BitmapView) -> Story {
         Form::Bits if view.operands.is_empty() => rows::draw(&sheet, &mut story),
         Form::Bits => stack::draw(&sheet, &mut story),
     }
+    if story.outline.is_empty() {
+        story.outline.push(text.no_bytes().into());
+    }
     if frames.iter().any(|frame| !frame.lit.is_empty()) {
         story.legend.push(("gk-lit", text.touched()));
     }

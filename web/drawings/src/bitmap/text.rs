@@ -27,6 +27,7 @@ strings! {
     bit_hint(offset: u64, value: u8, flipped: u8):
         "Bit {offset} is {value}. Set it to {flipped}", "位 {offset} 是 {value}。把它设为 {flipped}";
     run_hint(first: &str, last: &str, count: &str): "Bits {first} to {last}: {count} set", "位 {first} 至 {last}：{count} 位为 1";
+    no_bytes: "No bytes are stored here, so every bit reads as 0.", "这里没有存储任何字节，所以每一位都读作 0。";
     whole_string: "whole string", "整个字符串";
     byte_line(index: &str, bits: &str, value: &str): "Byte {index}: {bits}, {value}", "字节 {index}：{bits}，{value}";
 

@@ -95,7 +95,11 @@ pub fn story(occasion: &Occasion, view: &StreamView) -> Story {
         (!steps.is_empty(), ("gk-lit", text.touched())),
     ];
     // Whatever can be pointed at says all that it shows.
-    let outline = scene.sprites.iter().filter_map(|sprite| Some(sprite.spot.as_ref()?.hint.clone())).collect();
+    let mut outline: Vec<_> =
+        scene.sprites.iter().filter_map(|sprite| Some(sprite.spot.as_ref()?.hint.clone())).collect();
+    if outline.is_empty() {
+        outline.push(entries(language, film.shown.len));
+    }
     Story {
         title: text.title(),
         tint: "stream",

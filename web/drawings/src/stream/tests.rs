@@ -205,6 +205,21 @@ fn a_claim_moves_an_entry_to_another_column() {
     assert_eq!(steps[0].steps[2], "2-0 has been idle for only 0 ms, so it stays with ann.");
 }
 
+#[test]
+fn a_claimed_entry_ahead_of_the_position_is_not_told_as_new() {
+    let mut stage = filled(2);
+    stage.run("XGROUP CREATE s g 0");
+    stage.run("XREADGROUP GROUP g ann STREAMS s >");
+    stage.run("XGROUP SETID s g 0");
+    stage.now += 60_000;
+    stage.view();
+    stage.run("XREADGROUP GROUP g bo COUNT 1 CLAIM 5000 STREAMS s >");
+    assert_eq!(
+        stage.story().steps[1],
+        "1-0 has been idle with ann for 60s, so it goes to bo. Its delivery count is 2."
+    );
+}
+
 /// Clicks a sprite that asks or moves the window.
 fn click(stage: &mut Stage, key: &str) {
     let story = stage.story();

@@ -146,12 +146,15 @@ impl Script<'_> {
         let (text, who) = (Text(self.language), self.who());
         let claiming = least.map(|least| text.asks_idle(&number(least as u64))).unwrap_or_default();
         self.begin(text.asks_new(&who, &called(&was.name), was.last_id) + &claiming);
+        // After XGROUP SETID has moved the position back, pending entries may lie ahead of it.
+        let reached = chief(self.view).map_or(was.last_id, |group| group.last_id);
+        let is_claimed = |id| id <= was.last_id || id > reached;
         self.each(&|script, id| match least {
-            Some(least) if id <= was.last_id => script.claimed(id, least),
+            Some(least) if is_claimed(id) => script.claimed(id, least),
             _ if no_ack => text.passed(id, &who),
             _ => text.delivered(id, &who),
         });
-        let has_claimed = self.view.named.iter().any(|&id| id <= was.last_id);
+        let has_claimed = self.view.named.iter().any(|&id| is_claimed(id));
         let got =
             self.view.span.map_or(text.got_none(&who), |span| text.got(&who, &entries(self.language, span.count)));
         got + if has_claimed { text.took_idle() } else { "" }
