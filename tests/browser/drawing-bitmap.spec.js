@@ -16,3 +16,14 @@ test("a bitmap flips a clicked bit, steps through a count, and shows a month as 
   await picture(bitmap).getByRole("button", { name: "Day 2, bit 1" }).click();
   await expect(outline(bitmap)).toHaveText(["February 2024", "Signed in from day 1 to day 2"]);
 });
+
+test("in full screen, a control's error is shown in the figure", async ({ page, cli }) => {
+  await cli.run("SETBIT b 1 1");
+  const bitmap = figure(page, "Bitmap");
+  await bitmap.getByRole("button", { name: "Full screen" }).click();
+  await bitmap.getByRole("textbox", { name: "Offset" }).fill("99999999999");
+  await bitmap.getByRole("button", { name: "SETBIT 1" }).click();
+  await expect(bitmap.getByRole("alert")).toContainText("bit offset is not an integer or out of range");
+  await bitmap.getByRole("button", { name: "BITCOUNT", exact: true }).click();
+  await expect(bitmap.getByRole("alert")).toHaveCount(0);
+});

@@ -20,7 +20,7 @@ test("a stream's entry is read, claimed and acknowledged from its drawing", asyn
   await audit(page);
 
   await pending.click();
-  await expect(sentence(stream)).toContainText("lag 1, 0 pending");
+  await expect(sentence(stream)).toContainText("lag 1 and 0 pending");
   await expect(cli.log).toContainText("XACK jobs workers 1-0");
 });
 

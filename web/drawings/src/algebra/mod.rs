@@ -107,7 +107,10 @@ fn label(scene: &mut Scene, text: Text, view: &AlgebraView, venn: &Venn, at: usi
         None => text.missing().into(),
     };
     let mut sprite = Sprite::new(format!("label-{at}"), x, y);
-    let named = |room| format!("{} = {}", LETTERS[at], circle_name(text, circle, room));
+    let named = |room| match circle_name(text, circle, room) {
+        name if name == LETTERS[at] => name,
+        name => format!("{} = {name}", LETTERS[at]),
+    };
     let (short, line) = (named(room as usize / 7 - 5), text.region(&named(80), &size));
     sprite.text("gk-ink gk-bold", (0, 0), &short);
     if circle.len.is_some() {

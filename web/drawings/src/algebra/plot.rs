@@ -57,8 +57,7 @@ pub fn plot(occasion: &Occasion, view: &AlgebraView, is_as_found: bool) -> Vec<(
 
     let (mut plot, mut frame) = (Vec::new(), Frame::default());
     for at in order {
-        let (name, had) =
-            (format!("{} ({})", LETTERS[at], circle_name(text, &view.circles[at], 24)), total(view, frame.lit));
+        let (name, had) = (lettered(at, circle_name(text, &view.circles[at], 24)), total(view, frame.lit));
         let (lit, sentence): (_, Sentence) = match operation {
             _ if plot.is_empty() && from_smallest => (INSIDE[at], |text, name, _, has| text.smallest(name, has)),
             _ if plot.is_empty() => (INSIDE[at], |text, name, _, has| text.start(name, has)),
@@ -109,4 +108,9 @@ fn outcome(occasion: &Occasion, view: &AlgebraView, count: u64, is_as_found: boo
         Some(key) => text.stored(&key),
         None => String::new(),
     }
+}
+
+/// `A (tags)`, or just `A` where that is the key's name too.
+fn lettered(at: usize, name: String) -> String {
+    if name == LETTERS[at] { name } else { format!("{} ({name})", LETTERS[at]) }
 }

@@ -15,8 +15,8 @@ strings! {
     open(label: &str, key: &str): "{label}: inspect {key}", "{label}：查看 {key}";
     only_in(circles: &str): "Only in {circles}", "仅属于 {circles}";
     region(name: &str, members: &str): "{name}: {members}", "{name}：{members}";
-    in_result: "In the result (✓)", "属于结果（✓）";
-    left_out: "Left out", "不属于结果";
+    in_result: "in the result (✓)", "属于结果（✓）";
+    left_out: "left out", "不属于结果";
 
     counting: "Sorting the members into regions…", "正在把成员分到各个区域…";
     smallest(name: &str, members: &str):

@@ -13,7 +13,8 @@ pub struct Venn {
 
 impl Venn {
     pub fn new(circles: usize, width: i32) -> Self {
-        let most = [90, 150, 126][circles - 1] * width.clamp(520, 780) / 520;
+        // Taller circles would make full screen shrink the picture, and its type with it.
+        let most = [90, 150, 126][circles - 1];
         let radius = ((width - 4) / 3).min(most) / 2 * 2;
         let (middle, drop) = (width / 2, radius * 866 / 1000);
         let mut centres = vec![(middle - radius / 2, radius), (middle + radius / 2, radius), (middle, radius + drop)];

@@ -61,8 +61,8 @@ pub fn draw(sheet: &Sheet, story: &mut Story) {
     let (month, (this_month, today)) = (Month::of(occasion), today(occasion));
     let (days, today) = (month.days(), (month == this_month).then_some(today));
     let streaks = streaks(days, &|day| frame.bit(view, day));
-    let pitch = ((occasion.room() - 4) / 7).clamp(36, if occasion.room() < 900 { 66 } else { 104 });
-    let (width, tall) = (7 * pitch + 4, (pitch * 2 / 3).max(42));
+    let pitch = ((occasion.room() - 4) / 7).clamp(36, if occasion.room() < 700 { 66 } else { 96 });
+    let (width, tall) = (7 * pitch + 4, (pitch * 2 / 3).clamp(42, 44));
     let place = |day: u64| {
         let slot = (day + month.weekday()) as i32;
         (2 + slot % 7 * pitch, 48 + slot / 7 * tall)
@@ -174,12 +174,14 @@ fn stored(&Sheet { view, frame, text, .. }: &Sheet, days: u64, width: i32, y: i3
                 if is_set { "1" } else { "0" },
             );
         }
-        if bit % 8 == 4 {
-            let byte = format!("0x{}", hex(frame.byte(view, bit as u64 / 8)));
-            let (class, label) =
-                if is_stored { ("gk-small gk-muted", byte) } else { ("gk-note", text.unwritten().into()) };
-            sprite.text(class, (x, 47), label);
+        if bit % 8 == 4 && is_stored {
+            sprite.text("gk-small gk-muted", (x, 47), format!("0x{}", hex(frame.byte(view, bit as u64 / 8))));
         }
+    }
+    if frame.len < 4 {
+        let (left, right) = (frame.len as i32 * (8 * pitch + 6), 32 * pitch + 17);
+        sprite.path("gk-thin", format!("M{left} 37v3H{right}v-3"));
+        sprite.text("gk-note", ((left + right) / 2, 48), text.unwritten());
     }
     sprite
 }

@@ -28,15 +28,15 @@ strings! {
     false_positives: "False positives, in theory", "理论误判率";
     one_in(count: &str): "1 in {count}", "1 / {count}";
     never: "none", "无";
-    hardly: "under 1 in 10¹²", "低于 1 / 10¹²";
+    hardly: "< 1 in 10¹²", "低于 1 / 10¹²";
     made_for(rate: &str): "made for {rate}", "设计值 {rate}";
     surely_not: "surely not", "一定没有";
     probably: "probably", "可能有";
     falsely: "false positive", "误判";
     is_added: "added", "已添加";
-    set_bit: "A set bit", "已置位";
-    clear_bit: "A clear bit", "未置位";
-    probed_bit: "A probe, and the bit that it read or set", "一次探测，及其读取或设置的位";
+    set_bit: "a set bit", "已置位";
+    clear_bit: "a clear bit", "未置位";
+    probed_bit: "a probe, and the bit that it read or set", "一次探测，及其读取或设置的位";
 
     hashed(item: &str):
         "{item} is hashed twice. In each layer, probe i looks at bit h₁ + i × h₂, cut to 64 bits, modulo the layer's size.",

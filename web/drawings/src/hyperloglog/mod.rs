@@ -27,7 +27,7 @@ impl Sheet {
     fn new(occasion: &Occasion) -> Self {
         // Whole pixels for the cells of the close-up and of the grid.
         let room = occasion.room() - 2 * Self::MARGIN;
-        let width = if room >= 512 { room.min(1024) / 256 * 256 } else { room.max(288) / 32 * 32 };
+        let width = if room >= 512 { room.min(768) / 256 * 256 } else { room.max(288) / 32 * 32 };
         let scene = Scene { width: width + 2 * Self::MARGIN, ..Scene::default() };
         Self { text: Text(occasion.language), width, scene }
     }

@@ -44,7 +44,7 @@ pub fn hash(sheet: &mut Sheet, throw: &Throw, reading: Reading) {
     if reading >= Reading::Zeros {
         row.bracket(&mut strip, "gk-trail", run.start..run.end.min(per_row), 8);
         let zeros = counted(text.0, throw.value - 1, text.zero());
-        strip.text("gk-marked gk-end", (row.edge(INDEX_BITS) - 4, y), text.zeros(&zeros, throw.value));
+        strip.text("gk-marked gk-end", (row.edge(INDEX_BITS).min(width - 112) - 4, y), text.zeros(&zeros, throw.value));
     }
     sheet.add(strip);
 }
@@ -58,7 +58,8 @@ fn shades(registers: &[u8], tally: &[u32; 64]) -> Vec<u8> {
 /// The whole grid, and lines from the close-up's place in it to where the close-up is drawn.
 pub fn grid(sheet: &mut Sheet, frame: &Frame, tally: &[u32; 64], first: usize, lit: Option<usize>) {
     let (text, width) = (sheet.text, sheet.width);
-    let pitch = (width / 256).max(2);
+    // A wider grid is a shorter one, which lets full screen enlarge the picture.
+    let pitch = 2;
     let across = (width / pitch) as usize;
     let height = REGISTERS.div_ceil(across) as i32 * pitch;
     let mut heading = sheet.row("heading", 20);

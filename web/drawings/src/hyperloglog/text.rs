@@ -42,8 +42,8 @@ strings! {
     sparse_size(size: &str, limit: &str): "Sparse: {size} of {limit} bytes", "稀疏编码：{size} / {limit} 字节";
     then_dense: "then dense", "超过则转为稠密";
     dense_size: "Dense: 12,304 bytes, however many it counts", "稠密编码：无论数多少都是 12,304 字节";
-    above_zero: "A register above zero: the stronger the shade, the higher", "非零寄存器：颜色越浓，值越大";
-    touched: "What the command touches", "命令涉及的部分";
+    above_zero: "a register above zero: the stronger the shade, the higher", "非零寄存器：颜色越浓，值越大";
+    touched: "what the command touches", "命令涉及的部分";
 
     hashed(element: &str):
         "{element} is hashed to 64 bits, which look like tosses of a coin but are the same every time.",

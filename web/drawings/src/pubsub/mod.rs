@@ -29,6 +29,7 @@ strings! {
     subscriber: "subscriber", "个订阅者";
     patterns: "pattern", "个模式";
     times: "time", "次";
+    once: "once", "1 次";
     sends(who: &str, message: &str, topic: &str):
         "{who} publishes {message} to {topic}, without knowing who is listening.",
         "{who} 向{topic} 发布 {message}，它并不知道谁在收听。";
@@ -158,6 +159,7 @@ fn legs(text: Text, view: &PubSubView, message: &Published) -> Vec<(Leg, String)
     }
     let mut done = match receivers {
         0 => text.lost(said, topic),
+        1 => text.delivered(said, topic, text.once()),
         _ => text.delivered(said, topic, &counted(text.0, *receivers, text.times())),
     };
     if publisher.is_some() {

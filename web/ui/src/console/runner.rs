@@ -28,6 +28,12 @@ impl Runner {
         self.start(Some(db), commands, None);
     }
 
+    /// Like [`Runner::run_in`], and tells `each` what came of each command. An error does not stop the rest.
+    pub fn run_each(&self, db: u32, commands: Vec<Command>, each: Callback<Outcome>) {
+        let click = |args| Job::Click(Click::new(args, Some(Group::new(1, false, later(each.clone())))));
+        self.0.run([Job::Select(db)].into_iter().chain(commands.into_iter().map(click)).collect());
+    }
+
     /// Like [`Runner::run_in`], in a console that is opened for them.
     pub fn spawn(&self, db: u32, commands: Vec<Command>) {
         let clicks = commands.into_iter().map(|args| Job::Click(Click::new(args, None)));

@@ -129,7 +129,7 @@ impl Steering {
 
 #[component]
 pub fn KeyDrawing(props: &Props) -> Html {
-    let (text, update, acts) = (Text(use_language()), use_force_update(), use_acts(props.db));
+    let (text, update, (acts, failure)) = (Text(use_language()), use_force_update(), use_acts(props.db));
     let (steering, own_room) = (use_mut_ref(Steering::default), use_state_eq(|| None));
     use_memo((props.db, props.name.clone(), props.opening.0), |(db, key, _)| {
         let query = DrawingQuery { db: *db, key: key.clone(), ..DrawingQuery::default() };
@@ -188,7 +188,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
         Some(story)
     });
     html! {
-        <StoryFigure {teller} view={&answer.view} room={props.room} {subject} {plot} {turn} {remark} {onact}
+        <StoryFigure {teller} view={&answer.view} room={props.room} {subject} {plot} {turn} {remark} {onact} {failure}
             onroom={move |room| own_room.set(room)} lenses={lenses.unwrap_or_default()} />
     }
 }

@@ -36,7 +36,7 @@ pub struct Props {
 #[component]
 pub fn ServerDrawing(&Props { of, room }: &Props) -> Html {
     let (language, selection) = (use_language(), use_selection());
-    let onact = use_acts(selection.db);
+    let (onact, failure) = use_acts(selection.db);
     // Asking again keeps the engine noting programs, and counts those of their commands that announce no change.
     let asks = use_state(|| 0);
     let again = asks.setter();
@@ -68,5 +68,5 @@ pub fn ServerDrawing(&Props { of, room }: &Props) -> Html {
         }
     });
     let turn = *turn.borrow();
-    html! { <StoryFigure {teller} {view} {room} {plot} {turn} {onact} /> }
+    html! { <StoryFigure {teller} {view} {room} {plot} {turn} {onact} {failure} /> }
 }

@@ -21,7 +21,7 @@ strings! {
     got(who: &str, count: &str): "{who} got {count} that the group had not read. ", "{who} 得到了该组尚未读过的 {count}。";
     got_none(who: &str): "There was nothing new for {who}. ", "没有新条目可给 {who}。";
     took_idle: "CLAIM also handed over idle entries. ", "CLAIM 还移交了空闲的条目。";
-    standing(group: &str, lag: &str, pending: &str): "Group {group}: {lag}, {pending}.", "消费者组 {group}：{lag}，{pending}。";
+    standing(group: &str, lag: &str, pending: &str): "Group {group} now has {lag} and {pending}.", "消费者组 {group} 现在{lag}，另有 {pending}。";
     asks_history(who: &str):
         "With an ID in place of >, {who} reads its own pending entries again, as after a crash.", "用 ID 代替 > 时，{who} 重读自己的待确认条目，就像崩溃重启之后那样。";
     again(id: Id, count: i64): "{id} is delivered again: its idle time starts over, and its delivery count is {count}.", "{id} 被再次投递：空闲时间重新计算，投递次数为 {count}。";

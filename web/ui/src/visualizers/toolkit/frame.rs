@@ -6,7 +6,7 @@ use super::player::{Cue, Reel, Teller};
 use super::shapes::Drawn;
 use super::stage::Stage;
 use super::state::{Driver, State};
-use crate::controls::{is_composing, tag, use_size};
+use crate::controls::{is_composing, problem, tag, use_size};
 use crate::i18n::use_language;
 use crate::workspace::Shown;
 use glasskey_drawings::{Act, Story};
@@ -52,6 +52,9 @@ pub struct Props {
     #[prop_or_default]
     pub remark: String,
     pub onact: Callback<Act>,
+    /// The error that the last act met. It is shown in full screen, where the console is out of sight.
+    #[prop_or_default]
+    pub failure: Option<String>,
     /// Told the width to fill where that is not `room`, as in full screen, for a view that depends on it.
     #[prop_or_default]
     pub onroom: Callback<Option<i32>>,
@@ -83,6 +86,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     let onroom = props.onroom.clone();
     use_effect_with((room != props.room).then_some(room), move |&room| onroom.emit(room));
     use_full_screen(&frame, &driver, state.is_full);
+    let has_failed_unseen = *use_memo(props.failure.clone(), |_| state.is_full) && state.is_full;
 
     let Props { teller, view, subject, remark, plot, turn, .. } = props;
     let (teller, view, subject, remark) = (teller.clone(), view.clone(), subject.clone(), remark.clone());
@@ -183,6 +187,7 @@ pub fn StoryFigure(props: &Props) -> Html {
                 <div class={if is_idle { "gk-telling gk-idle" } else { "gk-telling" }} data-longest={longest}>
                     <p class="gk-sentence" aria-live={if is_quiet { "off" } else { "polite" }} aria-atomic="true">{sentence}</p>
                 </div>
+                {props.failure.as_deref().filter(|_| has_failed_unseen).map(problem)}
                 <div class="gk-under">
                     {controls}
                     {legend(text.0, &story.legend)}
