@@ -157,7 +157,10 @@ pub fn KeyDrawing(props: &Props) -> Html {
     let (steered, updated, heard) = (steering.clone(), update.clone(), props.onact.clone());
     let onact = Callback::from(move |act| {
         let rest = steered.borrow_mut().act(act);
-        rest.into_iter().inspect(|act| heard.emit(act.clone())).for_each(|act| acts.emit(act));
+        if let Some(act) = rest {
+            heard.emit(act.clone());
+            acts.emit(act);
+        }
         updated.force_update();
     });
     let choose = Callback::from(move |lens| {
