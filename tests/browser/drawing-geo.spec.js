@@ -7,7 +7,7 @@ test("a map steps through a search cell by cell, and traces another", async ({ p
   await expect(sentence(geo)).toContainText("Paris is stored as the score 3663832801828718");
 
   await cli.run("GEOSEARCH cities FROMMEMBER Brussels BYRADIUS 200 km");
-  await expect(sentence(geo)).toContainText("Found 2 places by measuring 3 in 4 cells");
+  await expect(sentence(geo)).toContainText("Found 2 places. The search read 4 cells, and measured 3");
   const sentences = await walk(geo);
   expect(sentences[1]).toContain("cannot reach 5 cells");
   expect(sentences.filter((said) => said.startsWith("Cell "))).toHaveLength(4);
@@ -16,6 +16,6 @@ test("a map steps through a search cell by cell, and traces another", async ({ p
   await geo.getByRole("textbox", { name: /^Member/ }).fill("13 52");
   await geo.getByRole("textbox", { name: /^Size/ }).fill("300");
   await geo.getByRole("button", { name: "Trace a box" }).click();
-  await expect(sentence(geo)).toContainText("Found 1 place by");
+  await expect(sentence(geo)).toContainText("Found 1 place.");
   await audit(page);
 });

@@ -17,7 +17,7 @@ strings! {
         "{command} took the count past {most}, the most that {setting} allows",
         "{command} 使数量超过了 {setting} 允许的 {most}";
     making_room(command: &str, total: &str, most: &str, setting: &str):
-        "{command} made room for {total} in all, and {setting} allows {most}",
+        "{command} asked for room for {total} in all, but {setting} allows only {most}",
         "{command} 要为共 {total} 项预留空间，而 {setting} 只允许 {most}";
     too_long(len: &str, most: &str, setting: &str):
         "A string of {len} bytes is longer than the {most} that {setting} allows",

@@ -131,7 +131,8 @@ impl Board<'_> {
                 let (left, right) = (self.along(at * stretch), self.along((at + 1) * stretch));
                 bars += &format!("M{left} {}v-{height}H{right}v{height}z", BAR.0 + BAR.1);
             }
-            sprite.path("gk-shade-5", bars);
+            // A few thin ticks need a strong shade, which over a whole bar would drown the marks.
+            sprite.path(if slice.len >> (shift - 2) > 0 { "gk-shade-3" } else { "gk-shade-5" }, bars);
             sprite.spots = Some(Rc::new(move |x, y| {
                 let x = Some(x).filter(|x| (0..room).contains(x) && (BAR.0..BAR.0 + BAR.1).contains(&y))?;
                 let index = first + ((x as u64) << shift) / room as u64 / u64::from(stretch) * u64::from(stretch);

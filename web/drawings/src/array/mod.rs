@@ -85,8 +85,9 @@ fn way(text: Text, view: &ArrayView, is_known: bool) -> Vec<(Reach, String)> {
         Way::Search(compared) => {
             for (nth, &other) in compared.iter().enumerate() {
                 let sentence = if nth == 0 { text.compares(other, offset) } else { text.compares_next(other, offset) };
+                let goes_on = other == offset && compared[nth..].iter().any(|&later| later != offset);
                 if steps.last().is_none_or(|last| last.0 != Reach::Cell(other)) {
-                    steps.push((Reach::Cell(other), sentence));
+                    steps.push((Reach::Cell(other), sentence + if goes_on { text.narrows() } else { "" }));
                 }
             }
         }

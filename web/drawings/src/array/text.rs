@@ -40,9 +40,10 @@ strings! {
         "分片在偏移 {offset} 之前没有空隙，做一次减法就能找到它：第 {position} 格。";
     beyond(offset: u32): "Offset {offset} is past the slice's last value, so it is empty.", "偏移 {offset} 在分片最后一个值之后，所以是空的。";
     compares(other: u32, offset: u32):
-        "Offset {offset} is not where a gapless run would have it. A binary search compares it with {other}.",
-        "偏移 {offset} 不在连续存放时应在的位置。二分查找把它与 {other} 比较。";
+        "The slice has gaps, so it takes a binary search, which first compares offset {offset} with {other}.",
+        "分片中有空隙，需要二分查找：先把偏移 {offset} 与 {other} 比较。";
     compares_next(other: u32, offset: u32): "The search compares {offset} with {other}.", "接着比较 {offset} 与 {other}。";
+    narrows: " They match, but this search stops only when one cell is left.", "两者相等，但这种查找要缩小到只剩一格才停。";
     holds(index: &str, value: &str): "Index {index} holds “{value}”.", "下标 {index} 的值是“{value}”。";
     now_holds(index: &str, value: &str): "Index {index} now holds “{value}”.", "下标 {index} 的值现在是“{value}”。";
     is_empty(index: &str): "Index {index} is empty.", "下标 {index} 是空的。";

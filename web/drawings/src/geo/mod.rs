@@ -71,6 +71,7 @@ pub fn story(occasion: &Occasion, view: &GeoView) -> Story {
         }
         _ => {
             sprites.extend(halving.map(|hash| hash.quarters(&map, step as u32)).or(hash.map(|hash| hash.nest(&map))));
+            legend.extend(hash.map(|_| ("gk-cell-read", text.nested())));
             caption += if view.density.is_empty() { "" } else { text.counted() };
         }
     }
@@ -78,7 +79,10 @@ pub fn story(occasion: &Occasion, view: &GeoView) -> Story {
         .density
         .iter()
         .map(|patch| text.patch(&counted(text.0, patch.count, text.place()), &coordinates(patch.bounds.middle())));
-    let outline = marks.iter().map(|mark| mark.hint.clone()).chain(patches).take(LISTED).collect();
+    let mut outline: Vec<_> = marks.iter().map(|mark| mark.hint.clone()).chain(patches).take(LISTED).collect();
+    if outline.is_empty() {
+        outline.push(text.nothing_here().into());
+    }
     sprites.push(places::marks(&map, &marks, taken));
     sprites.extend(labels);
     sprites.push(places::pointer(occasion, view, map, marks));

@@ -6,11 +6,13 @@ strings! {
         "A place is a member of a sorted set whose score is its 52-bit geohash, so a cell of the map is a range of scores. The grid is of longitude and latitude; the scale holds along its middle.",
         "每个地点是有序集合的一个成员，分值是它的 52 位 geohash，所以地图上的一个格子就是一段分值范围。网格是经纬线，比例尺在图的中线上准确。";
     counted: " Shading counts every place; it is no sample.", "色块统计了全部地点，不是抽样。";
-    key: " A cell is labelled with its turn, and how many places were inside of those measured.", "格子上标着它的读取次序，以及“范围内的地点数/测量的地点数”。";
+    key: " A label such as 2 · 3/5 marks the second cell read: of 5 places measured there, 3 were inside.", "标注 2 · 3/5 表示第 2 个读取的格子：测量了 5 个地点，3 个在范围内。";
     sampled(stride: &str): " The marks are a sample, one in {stride}; the counts are exact.", "图中的点是抽样（每 {stride} 个取 1 个），计数是精确的。";
     place: "place", "个地点";
     cell: "cell", "个格子";
     a_place: "a place", "地点";
+    nested: "its cells, each a quarter of the last", "它所在的格子，逐级缩为四分之一";
+    nothing_here: "No places are marked in this part of the map.", "地图的这一部分没有标出地点。";
     denser: "more places", "地点更密";
     inside: "● inside", "● 在范围内";
     outside: "× measured, outside", "× 测量后在范围外";
@@ -43,14 +45,14 @@ strings! {
     sized(shape: &str, depth: u32, width: &str, height: &str):
         "For {shape}, the map is halved {depth} times each way, into cells of about {width} by {height}. The centre's cell and its neighbours are the only ones considered.",
         "为了搜索{shape}，把地图沿两个方向各对半分 {depth} 次，得到约 {width} × {height} 的格子。只考虑中心所在的格子和它的邻格。";
-    useless(cells: &str): "The shape cannot reach {cells} of the nine, so that much is never read.", "九个格子中有 {cells}不可能与形状相交，因此不会读取。";
-    scanned(nth: usize, from: u64, to: u64): "Cell {nth} is the scores from {from} up to {to}. ", "第 {nth} 个格子是从 {from} 到 {to} 的分值。";
+    useless(cells: &str): "Of the nine, the search skips {cells} that the shape cannot reach.", "九个格子中有 {cells}不可能与形状相交，因此不会读取。";
+    scanned(nth: usize, from: u64, to: u64): "Cell {nth} covers the scores from {from} up to {to}. ", "第 {nth} 个格子是从 {from} 到 {to} 的分值。";
     empty: "It is empty.", "它是空的。";
     measured(places: &str, inside: &str, outside: &str):
-        "Of {places} measured, {inside} inside and {outside} outside.", "测量了 {places}：{inside} 个在范围内，{outside} 个在范围外。";
+        "Measured {places}: {inside} inside, {outside} outside.", "测量了 {places}：{inside} 个在范围内，{outside} 个在范围外。";
     wrapped: " The cells wrap round the map, so this one lies out of the picture.", "格子在地图边缘会绕回另一侧，所以这个格子不在图中。";
     found(inside: &str, measured: &str, cells: &str, len: &str):
-        "Found {inside} by measuring {measured} in {cells}, of {len} in the key.",
+        "Found {inside}. The search read {cells}, and measured {measured} of the {len} in the key.",
         "找到 {inside}：键中共 {len} 个地点，只测量了 {cells}里的 {measured} 个。";
     nearest(count: &str): " COUNT keeps the nearest {count}.", "COUNT 只保留最近的 {count} 个。";
     farthest(count: &str): " COUNT keeps the farthest {count}.", "COUNT 只保留最远的 {count} 个。";

@@ -18,7 +18,7 @@ strings! {
     caption:
         "A sorted array of integers of one width, low byte first, exactly as Redis stores it. A member that needs more bytes widens them all, and they never narrow again.",
         "等宽整数的有序数组，低位字节在前，与 Redis 的存储完全一致。某个成员需要更多字节时，所有成员都会升级加宽，且不再降级。";
-    limit: "Past this limit, or given text, it converts", "超过上限或加入非整数就会转换";
+    limit: "A non-integer converts it, as does this limit", "超过上限或加入非整数就会转换";
     convert: "Make it a hash table", "转换为哈希表";
     integer: "Member", "成员";
     search: "Search", "查找";
@@ -35,7 +35,7 @@ strings! {
     shift(moved: &str): "To keep the array sorted and whole, later members shift: {moved}.", "为保持数组有序且连续，后面的 {moved}需要移动。";
     made(command: &str, members: &str, width: u8): "{command} made an intset of {members}, sorted, {width} bytes each.", "{command} 创建了整数集合：{members}，有序排列，每个 {width} 字节。";
     added(command: &str, members: &str, width: u8): "{command} added {members} in order, at {width} bytes each.", "{command} 按顺序加入了 {members}，每个 {width} 字节。";
-    upgraded(command: &str, old: u8, new: u8): "{command} widened every member from {old} bytes to {new}, to hold a number that needs them.", "{command} 把每个成员从 {old} 字节加宽到 {new} 字节，以容纳更大的数。";
+    upgraded(command: &str, old: u8, new: u8): "{command} widened every member from {old} bytes to {new}, because a new one did not fit.", "{command} 把每个成员从 {old} 字节加宽到 {new} 字节，因为新成员放不下。";
     removed(command: &str, members: &str, width: u8): "{command} removed {members}. The width stays at {width} bytes.", "{command} 移除了 {members}。宽度仍是 {width} 字节。";
 }
 
@@ -43,7 +43,7 @@ strings! {
 const STEPPED: usize = 6;
 
 pub fn story(occasion: &Occasion, view: &IntsetView) -> Story {
-    let (text, key, width) = (Text(occasion.language), occasion.key().to_vec(), view.header[0]);
+    let (text, key) = (Text(occasion.language), occasion.key().to_vec());
     let steps = steps(occasion, view);
     let moment = steps.get(occasion.step_of(steps.len())).map_or(Moment::Done, |step| step.1);
     let mut scene = picture::draw(occasion, view, moment);
@@ -55,14 +55,15 @@ pub fn story(occasion: &Occasion, view: &IntsetView) -> Story {
     let convert = Act::Run(gauge::crossing(&view.limits[0], 0, command(&[&"SADD", &key, &example])));
     let search = Rc::new(move |typed: &[String]| Ok(Act::Ask(command(&[&"SISMEMBER", &key, &typed[0]]))));
     let (first, count, len) = (view.first.into(), present.len() as u64, view.len.into());
+    let change = view.change.as_ref().filter(|_| !matches!(moment, Moment::Done));
+    let (members, width) = change.map_or((len, view.header[0]), |change| (change.len.into(), change.header[0]));
     Story {
         title: text.title(),
         tint: "set",
         facts: vec![
-            "intset".into(),
-            counted(text.0, len, text.member()),
+            counted(text.0, members, text.member()),
             format!("int{}", 8 * width),
-            counted(text.0, 8 + len * u64::from(width), text.byte()),
+            counted(text.0, 8 + members * u64::from(width), text.byte()),
         ],
         steps: steps.into_iter().map(|step| step.0).collect(),
         scene,

@@ -7,6 +7,7 @@ mod tests;
 
 use crate::{Act, Control, Occasion, Scene, Story, command, gauge};
 use glasskey_language::readable::counted;
+use glasskey_protocol::drawing::Drawing;
 use glasskey_protocol::drawing::listpack::{Holder, ListpackView};
 use glasskey_protocol::drawing::packed::{Entry, Fate};
 use steps::Step;
@@ -71,18 +72,25 @@ pub fn story(occasion: &Occasion, view: &ListpackView) -> Story {
     gauge::draw(&mut scene, text.0, &text.limit(next), &view.limits);
 
     let size = strip::little(&pack.header[..4]);
-    let (encoding, note) = match view.holder {
-        Holder::TimedHash => ("listpackex", text.timed()),
-        Holder::SortedSet => ("listpack", text.sorted()),
-        _ => ("listpack", ""),
+    let note = match view.holder {
+        Holder::TimedHash => text.timed(),
+        Holder::SortedSet => text.sorted(),
+        _ => "",
     };
     let (first, count, len) = (pack.first.into(), pack.shown.into(), view.len.into());
     let mut controls = vec![Control::Pager { first, count, len, unit: text.elements() }];
     controls.extend(conversion(key, view).map(|act| Control::Button(text.convert(next), act)));
+    let shown = match occasion.before() {
+        Some(Drawing::Listpack(before)) if step.phase != Phase::Done => before,
+        _ => view,
+    };
+    let bytes = counted(text.0, strip::little(&shown.pack.header[..4]), text.byte());
+    let mut facts = vec![counted(text.0, shown.len, noun), bytes];
+    facts.extend((shown.holder == Holder::TimedHash).then(|| "listpackex".into()));
     Story {
         title: text.title(),
         tint,
-        facts: vec![encoding.into(), counted(text.0, len, noun), counted(text.0, size, text.byte())],
+        facts,
         steps: steps.into_iter().map(|step| step.sentence).collect(),
         scene,
         caption: [text.caption(), note, if size > 256 { text.spare() } else { "" }].concat(),

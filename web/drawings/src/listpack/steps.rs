@@ -27,7 +27,7 @@ strings! {
     reads(command: &str, count: &str, len: &str): "{command} reads {count} of {len}, in the order of their bytes.", "{command} 顺着字节读取了 {len} 项中的 {count} 项。";
     counts(command: &str): "{command} needs no walk: the entries are counted already.", "{command} 无需遍历：条目数已经记下了。";
     found_so(command: &str): "The listpack as {command} finds it.", "{command} 执行前的紧凑列表。";
-    doomed(bytes: &str): "The marked entries are to go: {bytes}.", "标出的条目将被移除，共 {bytes}。";
+    doomed(bytes: &str): "What is struck out will be removed: {bytes}.", "标出的条目将被移除，共 {bytes}。";
     right(moved: &str, by: &str): "What follows ({moved}) shifts right by {by}, to make room.", "后面的 {moved}右移 {by}，腾出空间。";
     left(moved: &str, by: &str): "What follows ({moved}) shifts left by {by}: a listpack has no gaps.", "后面的 {moved}左移 {by}：紧凑列表不留空隙。";
     same: "The new bytes are as many as the old, so nothing shifts.", "新旧字节一样多，无需移动。";

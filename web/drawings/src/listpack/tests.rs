@@ -51,7 +51,9 @@ fn the_drawing_follows_random_edits() {
             let story = view.drawing.as_ref().map(|_| stage.story());
             let now = encoding(&mut stage);
             if let Some(Drawing::Listpack(_) | Drawing::Intset(_) | Drawing::Quicklist(_)) = view.drawing {
-                assert_eq!(story.as_ref().unwrap().facts[0], now, "{line}");
+                let crate::Story { title, facts, .. } = story.as_ref().unwrap();
+                let variant = facts.iter().find(|fact| *fact == "listpackex");
+                assert_eq!(variant.cloned().unwrap_or(title.to_lowercase()), now, "{line}");
             }
             if let Some(Drawing::Listpack(view)) = &view.drawing {
                 for (header, absent) in [(&view.pack.header, Fate::Removed), (&view.pack.old_header, Fate::Added)] {

@@ -16,7 +16,7 @@ strings! {
     elements: "elements", "个元素";
     node: "node", "个节点";
     step: "step", "步";
-    most(most: &str): "up to {most} a node", "每个节点至多 {most}";
+    most(most: &str): "up to {most} per node", "每个节点至多 {most}";
     caption:
         "A chain of listpacks, so that an edit shifts only one node's bytes. The arrows show their order: Redis links nodes with pointers and can compress them, while Glasskey keeps them in a ring buffer.",
         "由紧凑列表串成的链，编辑时只需移动一个节点内的字节。箭头表示顺序：Redis 用指针连接节点并可压缩它们，Glasskey 则把节点放在环形缓冲区里。";
@@ -33,11 +33,11 @@ strings! {
     reached(command: &str, index: &str, nodes: &str, steps: &str, end: &str):
         "{command} reaches index {index} by passing {nodes}, then taking {steps} from its node's {end}.",
         "{command} 跳过 {nodes}，再从所在节点的{end}走 {steps}，到达索引 {index}。";
-    searched(command: &str, index: &str): "{command} compares every element from the head, and finds its match at index {index}.", "{command} 从头部起逐个比较，在索引 {index} 处找到。";
+    searched(command: &str, index: &str): "{command} compares elements one by one from the head, and finds its match at index {index}.", "{command} 从头部起逐个比较，在索引 {index} 处找到。";
     missed(command: &str): "{command} finds no such element.", "{command} 没有找到这个元素。";
     at_end(command: &str, end: &str): "{command} goes straight to the {end} node, however long the list is.", "无论列表多长，{command} 都直接访问{end}节点。";
     found_so(command: &str): "The chain as {command} finds it.", "{command} 执行前的链。";
-    placed(nth: &str): "It is written into node {nth}. No other node's bytes move.", "写入节点 {nth}，其他节点的字节都不动。";
+    placed(nth: &str): "The element is written into node {nth}. No other node's bytes move.", "写入节点 {nth}，其他节点的字节都不动。";
     opened(nth: &str): "There is no room for the element, so a new node opens for it: node {nth}.", "没有空间容纳这个元素，于是为它新建节点 {nth}。";
     plain(nth: &str): "The element is too large for a listpack, so it gets a plain node to itself: node {nth}.", "元素太大，放不进紧凑列表，于是独占一个普通节点：节点 {nth}。";
     split(nth: &str): "Node {nth} has no room for the element, so it splits in two at that place.", "节点 {nth} 容纳不下这个元素，于是在该处一分为二。";
@@ -66,7 +66,8 @@ pub fn story(occasion: &Occasion, view: &QuicklistView) -> Story {
     let (text, now, key) = (Text(occasion.language), &view.frame, occasion.key().to_vec());
     let (steps, resting) = (steps(occasion, view), Step::at_element(String::new(), now, false));
     let picture = |step: &Step| picture::draw(occasion, view, step.frame, &step.nodes, step.lights_element);
-    let mut scene = picture(steps.get(occasion.step_of(steps.len())).unwrap_or(&resting));
+    let step = steps.get(occasion.step_of(steps.len())).unwrap_or(&resting);
+    let mut scene = picture(step);
     scene.height = steps.iter().map(|step| picture(step).height).fold(scene.height, i32::max);
 
     let (first, len) = (now.index.into(), now.len.into());
@@ -86,9 +87,8 @@ pub fn story(occasion: &Occasion, view: &QuicklistView) -> Story {
         title: text.title(),
         tint: "list",
         facts: vec![
-            "quicklist".into(),
-            counted(text.0, len, text.element()),
-            counted(text.0, now.node_count, text.node()),
+            counted(text.0, step.frame.len, text.element()),
+            counted(text.0, step.frame.node_count, text.node()),
             text.most(&most),
         ],
         steps: steps.into_iter().map(|step| step.sentence).collect(),

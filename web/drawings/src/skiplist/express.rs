@@ -1,8 +1,8 @@
 //! The upper levels of a long list. Each row shows the search on one level, and magnifies the link that it went down
 //! from on the row above.
 
-use super::layout::{CELL, MARGIN, ROW};
-use super::towers::{Picture, lane};
+use super::layout::{MARGIN, ROW};
+use super::towers::Picture;
 use crate::Sprite;
 use glasskey_language::readable::number;
 
@@ -15,10 +15,10 @@ impl Picture<'_> {
         let (layout, beat) = (self.layout, self.beat);
         let here = self.made().last().filter(|_| beat.is_hop);
         let here = here.map(|hop| (if hop.is_followed { hop.to } else { hop.from }, hop.level));
-        let mut cursor = here.map(|(position, level)| (layout.at(position).x, self.foot + lane(level)));
+        let mut cursor = here.map(|(position, level)| (layout.at(position).x, self.foot + layout.lane(level)));
         let (left, right) = (MARGIN + 18, self.occasion.room() - 26);
         let (mut under, mut floor) =
-            (layout.bounds.map(|bound| layout.at(bound).x), self.foot - CELL * layout.levels as i32);
+            (layout.bounds.map(|bound| layout.at(bound).x), self.foot - layout.cell * layout.levels as i32);
         let mut y = floor - 6;
         let (mut lenses, mut stops) = (Sprite::new("lenses", 0, 0), Vec::new());
         for level in layout.levels..layout.levels + layout.rows {

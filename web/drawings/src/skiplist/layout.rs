@@ -8,9 +8,8 @@ use glasskey_protocol::drawing::skiplist::Node;
 use std::ops::Range;
 
 /// Room for the names of the rows.
-pub const MARGIN: i32 = 50;
-/// The height of a level of towers, and of a level that has a row to itself.
-pub const CELL: i32 = 28;
+pub const MARGIN: i32 = 52;
+/// The height of a level that has a row to itself.
 pub const ROW: i32 = 36;
 /// From this width on, a node's labels lie flat.
 pub const FLAT: i32 = 40;
@@ -53,6 +52,8 @@ pub struct Layout<'a> {
     /// The ends of the link above the towers that the search went down from.
     pub bounds: [u32; 2],
     pub pitch: i32,
+    /// The height of a level of towers.
+    pub cell: i32,
 }
 
 impl<'a> Layout<'a> {
@@ -78,7 +79,9 @@ impl<'a> Layout<'a> {
             let essential = kept.len();
             kept.extend(hops.iter().rev().filter(|hop| hop.level < levels).map(|hop| hop.to));
             let spare = |kept: &[u32]| (room - place(beat, &window, kept, 0, 0).1) / view.count.max(1) as i32;
-            if spare(&kept) < FLAT + 2 && levels > 2 && view.count < view.len {
+            // A single level hardly looks like a skiplist, so it is the last resort.
+            let least = if levels > 2 { FLAT + 2 } else { NARROWEST + 6 };
+            if spare(&kept) < least && levels > 1 && view.count < view.len {
                 levels -= 1;
                 continue;
             }
@@ -94,13 +97,19 @@ impl<'a> Layout<'a> {
                 rows: all - levels,
                 bounds,
                 pitch,
+                cell: if levels < all { 24 } else { (168 / levels as i32).clamp(26, 42) },
             };
         }
     }
 
     /// From the top of the picture to the foot of the towers.
     pub fn height(&self) -> i32 {
-        22 + CELL * self.levels as i32 + if self.rows > 0 { ROW * self.rows as i32 + 18 } else { 0 }
+        22 + self.cell * self.levels as i32 + if self.rows > 0 { ROW * self.rows as i32 + 18 } else { 0 }
+    }
+
+    /// The middle of a level, from the foot.
+    pub fn lane(&self, level: u32) -> i32 {
+        -self.cell / 2 - self.cell * level as i32
     }
 
     /// The column of a position: its node, the band that hides it, or NULL.
@@ -119,7 +128,7 @@ fn place<'a>(beat: &Beat<'a>, window: &Range<u32>, kept: &[u32], pitch: i32, sla
         for (part, position) in skipped.into_iter().chain(own) {
             let (width, half) = match part {
                 Part::Header(_) => (26, 9),
-                Part::Node(_) => (pitch, if pitch < FLAT { 6 } else { 11 }),
+                Part::Node(_) => (pitch, if pitch < FLAT { 6 } else { (pitch / 4).clamp(11, 19) }),
                 Part::Stair(_) => (17, 5),
                 Part::Skipped(_) => (13, 6),
                 Part::Null => (28, 2),

@@ -36,7 +36,7 @@ pub fn story(occasion: &Occasion, view: &SkiplistView) -> Story {
         _ if steps.last().is_some_and(String::is_empty) => steps.clear(),
         _ => {}
     }
-    let levels = view.nodes.first().map_or(0, |header| header.links.len() as u32);
+    let levels = beat.view.nodes.first().map_or(0, |header| header.links.len() as u32);
     let drawn = Layout::new(beat, occasion.room());
     let outline = drawn.columns.iter().filter_map(|column| match column.part {
         layout::Part::Skipped(count) => {
@@ -50,7 +50,7 @@ pub fn story(occasion: &Occasion, view: &SkiplistView) -> Story {
     Story {
         title: text.title(),
         tint: "zset",
-        facts: vec![counted(text.0, view.len, text.node()), counted(text.0, levels, text.level())],
+        facts: vec![counted(text.0, beat.view.len, text.node()), counted(text.0, levels, text.level())],
         steps,
         scene: scene(occasion, &beats, beat, &drawn),
         caption: text.caption().into(),

@@ -21,7 +21,9 @@ impl Picture<'_> {
         let pitch = ((room - 4) / table.buckets.len().max(1) as i32).min(110);
         let left = (room - pitch * table.buckets.len() as i32) / 2;
         let mut frame = Sprite::new("table", 0, base);
-        let title = text.table(&number(table.size)) + if table.is_rehashing { text.rehashing() } else { "" };
+        let (shown, size) = (table.buckets.len(), number(table.size));
+        let title = if shown < table.size as usize { text.part_of_table(shown, &size) } else { text.table(&size) };
+        let title = title + if table.is_rehashing && room >= 360 { text.rehashing() } else { "" };
         frame.text("gk-note", (room / 2, LINE + 9), title);
         let mut entries = Vec::new();
         for (nth, bucket) in table.buckets.iter().enumerate() {

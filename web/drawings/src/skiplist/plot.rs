@@ -101,8 +101,9 @@ impl<'a> Plot<'a> {
         };
         let (cost, text) = (plot.next.cost, plot.text);
         let is_whole = !view.trace.lookup.as_ref().is_some_and(|lookup| lookup.is_one_of_many);
-        let cost =
-            (cost.0 > 0 && is_whole).then(|| text.cost(&counted(text.0, cost.0, text.comparison()), &number(cost.1)));
+        let verdict = if cost.0 >= cost.1 { text.no_gain() } else { "" };
+        let cost = (cost.0 > 0 && is_whole)
+            .then(|| text.cost(&counted(text.0, cost.0, text.comparison()), &number(cost.1)) + verdict);
 
         // The last step shows the window, with the search that comes to it if there is one.
         let is_near = |search: &&Search| (view.first..=view.first + view.count).contains(&search.passed);

@@ -1,6 +1,6 @@
 //! Towers in a row, with an arrow for each link. Stretches of nodes that are not drawn are shaded bands.
 
-use super::layout::{CELL, Column, FLAT, Layout, MARGIN, Part};
+use super::layout::{Column, FLAT, Layout, MARGIN, Part};
 use super::plot::{Beat, Mark};
 use super::{Text, described, name_of};
 use crate::label::{clip, two_lines};
@@ -21,11 +21,6 @@ pub struct Picture<'a> {
     pub beat: &'a Beat<'a>,
     pub layout: &'a Layout<'a>,
     pub foot: i32,
-}
-
-/// The middle of a level, from the foot.
-pub fn lane(level: u32) -> i32 {
-    -CELL / 2 - CELL * level as i32
 }
 
 impl Picture<'_> {
@@ -89,22 +84,31 @@ impl Picture<'_> {
         }
         let (text, mut sprite) = (self.text, Sprite::new("rows", MARGIN - 4, self.foot));
         (0..self.layout.levels)
-            .for_each(|level| sprite.text("gk-note gk-end", (0, lane(level)), format!("L{}", level + 1)));
+            .for_each(|level| sprite.text("gk-note gk-end", (0, self.layout.lane(level)), format!("L{}", level + 1)));
         let rows = [(BACK, text.back()), (RANK, text.rank()), (SCORE, text.score()), (MEMBER, text.member())];
-        for &(y, name) in &rows[..if self.layout.pitch < FLAT { 2 } else { 4 }] {
+        let named = if self.layout.pitch < FLAT { 1 + usize::from(self.has_ranks()) } else { 4 };
+        for &(y, name) in &rows[..named] {
             sprite.text("gk-note gk-end", (0, y), name);
         }
         sprites.push(sprite);
     }
 
+    /// Whether the window's columns are wide enough for their ranks.
+    fn has_ranks(&self) -> bool {
+        let last = self.layout.columns.iter().rfind(|column| matches!(column.part, Part::Node(_)));
+        last.is_some_and(|last| number(last.position - 1).len() as i32 * 6 + 2 <= self.layout.pitch)
+    }
+
     fn column(&self, at: usize) -> Sprite {
         let (column, text, beat) = (&self.layout.columns[at], self.text, self.beat);
-        let (half, top) = (column.half, -CELL * self.layout.levels as i32);
+        let (half, top) = (column.half, -self.layout.cell * self.layout.levels as i32);
         let mut sprite = Sprite::new("", column.x, self.foot);
+        // The ends are named from above, clear of the rows' names, unless there are more levels there.
+        let name = (0, if self.layout.rows == 0 { top - 9 } else { BACK + 2 });
         match column.part {
             Part::Header(node) => {
                 sprite.key = "header".into();
-                sprite.text("gk-note", (0, BACK + 2), text.header());
+                sprite.text("gk-note", name, text.header());
                 self.tower(&mut sprite, at, node);
             }
             Part::Node(node) | Part::Stair(node) => {
@@ -124,7 +128,7 @@ impl Picture<'_> {
                 sprite.key = "null".into();
                 sprite.hint(text.null_hint());
                 sprite.rect("gk-grey", (-half, top), (2 * half, -top));
-                sprite.text("gk-note", (0, BACK + 2), "NULL");
+                sprite.text("gk-note", name, "NULL");
                 self.arrivals(&mut sprite, at, self.layout.levels);
             }
         }
@@ -152,8 +156,7 @@ impl Picture<'_> {
         if matches!(column.part, Part::Stair(_)) {
             return sprite.text("gk-small gk-upright", (0, 52), compared);
         }
-        let small = (pitch - 2) as usize / 6;
-        if rank.len() <= small {
+        if self.has_ranks() {
             sprite.text("gk-small gk-muted", (0, RANK), rank);
         }
         if pitch < FLAT {
@@ -178,14 +181,18 @@ impl Picture<'_> {
         let (half, height) = (column.half, layout.levels.min(node.links.len() as u32));
         self.offer(sprite, node);
         for level in 0..height {
-            sprite.rect(self.cell_class(node.position, level), (-half, lane(level) - CELL / 2), (2 * half, CELL));
+            sprite.rect(
+                self.cell_class(node.position, level),
+                (-half, self.layout.lane(level) - self.layout.cell / 2),
+                (2 * half, self.layout.cell),
+            );
         }
         if node.links.len() as u32 > height {
-            let top = -CELL * height as i32;
+            let top = -self.layout.cell * height as i32;
             sprite.path("gk-thin gk-dashed", format!("M-{half} {top}v-9M{half} {top}v-9"));
         }
         for (level, &to) in (0..height).zip(&node.links) {
-            let (y, target) = (lane(level), layout.at(to));
+            let (y, target) = (self.layout.lane(level), layout.at(to));
             let is_hidden = matches!(target.part, Part::Skipped(_));
             let tip = target.x - column.x + if is_hidden { 3 } else { -target.half - 2 };
             let (link, label) = self.link_classes(node.position, level);
@@ -199,7 +206,7 @@ impl Picture<'_> {
             } else if span.len() as i32 * 6 + 6 <= tip - half {
                 sprite.text(label, ((half + tip - 2) / 2, y - 8), span);
             } else if level > 0 && target.node().is_some_and(|node| node.links.len() as u32 == level + 1) {
-                sprite.text(label, (target.x - column.x, y - CELL / 2 - 6), span);
+                sprite.text(label, (target.x - column.x, y - self.layout.cell / 2 - 6), span);
             }
         }
         self.arrivals(sprite, at, height);
@@ -215,7 +222,7 @@ impl Picture<'_> {
             if !earlier.iter().any(reaches) {
                 sprite.arrow(
                     "gk-link gk-dashed gk-dim",
-                    &[(band.x - column.x, lane(level)), (-column.half - 2, lane(level))],
+                    &[(band.x - column.x, self.layout.lane(level)), (-column.half - 2, self.layout.lane(level))],
                 );
             }
         }

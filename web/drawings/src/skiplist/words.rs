@@ -3,8 +3,8 @@
 strings! {
     title: "Skiplist", "跳表";
     caption:
-        "L1 links every node in score order, and each level above keeps about one in four. A link's span is how many ranks it advances. The searches are this engine's: C Redis flips real coins for a height, and finds only one end of a range before it walks.",
-        "L1 按分值顺序串起所有节点，每高一层大约只留下四分之一。指针上的跨度是它前进的名次数。图中是本引擎的查找过程：C 版 Redis 用真正的随机数决定层高，读取范围时也只查找一端，然后逐个遍历。";
+        "L1 links every node in score order, and each level above keeps about one in four. A link's span is how many ranks it advances. This is Glasskey's skiplist: C Redis picks heights at random, and finds only one end of a range before it walks.",
+        "L1 按分值顺序串起所有节点，每高一层大约只留下四分之一。指针上的跨度是它前进的名次数。图中是 Glasskey 的跳表：C 版 Redis 用真正的随机数决定层高，读取范围时也只查找一端，然后逐个遍历。";
     node: "node", "个节点";
     level: "level", "层";
     member_noun: "member", "个成员";
@@ -18,13 +18,14 @@ strings! {
     skipped(count: &str): "{count} more", "略 {count}";
     magnified: "Each row magnifies one link of the row above", "每一行放大上一行的一段指针";
     table(size: &str): "Hash table · {size} buckets", "哈希表 · {size} 个桶";
+    part_of_table(shown: usize, size: &str): "Hash table · {shown} of {size} buckets", "哈希表 · {size} 个桶中的 {shown} 个";
     rehashing: " · rehashing", " · 正在 rehash";
     spans: "spans", "跨度";
     coins: "coins", "掷硬币";
     skiplist: "skiplist", "跳表";
     plain_list: "plain list", "普通链表";
-    subject: "what the command is about", "命令涉及的节点";
-    touched: "the path of the search", "查找经过的路径";
+    subject: "the command's nodes", "命令涉及的节点";
+    touched: "search path", "查找经过的路径";
     not_drawn: "nodes not drawn", "未画出的节点";
     a_level: "one level of a node", "节点的一层";
 
@@ -52,11 +53,11 @@ strings! {
     table_alone: " The hash table answers alone, with no search of the list.", "只靠哈希表就能回答，不必查找跳表。";
     likewise: " The other members are looked up in the same way.", "其余成员也用同样的方式查找。";
     flipped(member: &str, pairs: &str, height: &str):
-        "{member} flips two coins at a time, and grows a level for each 00: {pairs} makes {height}. The bits come from its name and the workspace's seed.",
+        "{member} flips two coins at a time, and grows a level for each 00. It gets {pairs}, so it is {height} high. The bits come from its name and the workspace's seed.",
         "{member} 每次掷两枚硬币，每掷出一次 00 就加高一层：{pairs}，共 {height}。这些比特由成员名和工作区的种子算出。";
 
     right(level: u32, why: &str, span: &str, sum: &str):
-        "L{level}: {why}, so go right. The span of {span} makes {sum}.", "L{level}：{why}，向右走。加上跨度 {span}，累计 {sum}。";
+        "L{level}: {why}, so go right. Adding its span, {span}, makes {sum}.", "L{level}：{why}，向右走。加上跨度 {span}，累计 {sum}。";
     down(level: u32, why: &str): "L{level}: {why}, so go down.", "L{level}：{why}，向下一层。";
     stop(why: &str, sum: &str):
         "L1: {why}, so the search ends here. The spans add up to {sum}.", "L1：{why}，查找到此结束。跨度合计 {sum}。";
@@ -80,6 +81,7 @@ strings! {
     at_tail: "The header's backward link is the last node, so no search is needed.", "表头的后退指针就是最后一个节点，不需要查找。";
 
     cost(comparisons: &str, plain: &str): " That took {comparisons}, against {plain} in a plain list.", "共 {comparisons}，普通链表需要 {plain} 次。";
+    no_gain: " The upper levels pay off only when there are many nodes to skip.", "要跳过的节点很多时，上面的层才划算。";
     ranked(member: &str, rank: &str):
         "The spans on the way to {member} add up to {rank}, which is its rank.", "通往 {member} 的跨度相加得 {rank}，这就是它的排名。";
     from_top(last: &str, rank: &str, reversed: &str):

@@ -6,7 +6,7 @@ use super::{Text, gauges};
 use crate::binary::BitRow;
 use crate::label::{clip, columns};
 use crate::{Occasion, Scene, Sprite};
-use glasskey_language::readable::excerpt;
+use glasskey_language::readable::{excerpt, number};
 use glasskey_protocol::drawing::table::{Node, Table, TableView};
 
 const HASH_HEIGHT: i32 = 92;
@@ -135,7 +135,13 @@ fn buckets(scene: &mut Scene, occasion: &Occasion, beat: &Beat, panel: &Panel) {
         let index = bucket.map_or(size, |bucket| bucket.index);
         if index > next {
             let is_moved = is_old && index <= view.moved;
-            gap(scene, format!("gap:{size}:{line}"), slot(line, index - 1), text.buckets(index - next), is_moved);
+            gap(
+                scene,
+                format!("gap:{size}:{line}"),
+                slot(line, index - 1),
+                text.left_out(&number(index - next)),
+                is_moved,
+            );
             line += 1;
         }
         let Some(bucket) = bucket else { break };

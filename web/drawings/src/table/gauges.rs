@@ -49,10 +49,10 @@ pub fn gauges(text: Text, view: &TableView, top: i32, room: i32) -> Sprite {
         sprite.text("gk-heading gk-start", (left, 7), title);
         let tallest = view.lengths.into_iter().max().unwrap_or(0);
         for (at, (buckets, label)) in (0..).zip(view.lengths.into_iter().zip(["0", "1", "2", "3", "4+"])) {
-            let (x, height) = (left + 28 * at, share(buckets, tallest, 15).max(i32::from(buckets > 0)));
-            sprite.rect(if at == 0 { "gk-shade-2" } else { "gk-shade-4" }, (x, 42 - height), (25, height));
-            sprite.text("gk-note", (x + 13, 36 - height), format!("{}%", (share(buckets, counted, 200) + 1) / 2));
-            sprite.text("gk-small", (x + 13, 50), label);
+            let (x, height) = (left + 28 * at, share(buckets, tallest, 14).max(i32::from(buckets > 0)));
+            sprite.rect(if at == 0 { "gk-shade-2" } else { "gk-shade-4" }, (x, 45 - height), (25, height));
+            sprite.text("gk-note", (x + 13, 39 - height), format!("{}%", (share(buckets, counted, 200) + 1) / 2));
+            sprite.text("gk-small", (x + 13, 52), label);
         }
     }
     sprite

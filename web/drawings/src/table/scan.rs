@@ -3,6 +3,7 @@
 use super::chain::{Lines, PITCH, SLOT, gap, number_width, put};
 use super::{Text, outline};
 use crate::{Occasion, Scene, Sprite, Story};
+use glasskey_language::readable::number;
 use glasskey_protocol::drawing::table::{Node, Scan, TableView};
 use glasskey_protocol::resp::Value;
 
@@ -229,7 +230,7 @@ impl Tour<'_> {
         }
         let left = call.visited - (first + page.len()) as u32;
         if left > 0 {
-            gap(scene, "gap".into(), (x, y), text.buckets(left), false);
+            gap(scene, "gap".into(), (x, y), text.left_out(&number(left)), false);
             y += PITCH;
         }
         if let Some(next) = call.next.filter(|_| self.is_last) {

@@ -15,7 +15,7 @@ strings! {
     rehashing: "rehashing", "正在 rehash";
     caption:
         "The low bits of a name's hash pick a bucket, and names that share one are chained. A full table gives way to one \
-         twice its size, a bucket for each insert or delete. This is Glasskey's table, hashed with xxHash32. C Redis uses \
+         twice its size, and each insert or delete moves one bucket across. This is Glasskey's table, hashed with xxHash32. C Redis uses \
          SipHash with a random seed, so its order differs, and there lookups move buckets too.",
         "名字的哈希值的低位决定它所在的桶，同一个桶里的名字连成一条链。表满后换成两倍大的新表，每次插入或删除搬一个桶。\
          图中是 Glasskey 的表，使用 xxHash32。C 版 Redis 使用带随机种子的 SipHash，所以顺序不同，而且查找也会搬桶。";
@@ -37,11 +37,12 @@ strings! {
     no_buckets: "No buckets yet: the first key brings four.", "还没有桶：第一个键会带来四个。";
 
     index(index: u32): "rehash index {index}", "rehash 下标 {index}";
+    left_out(count: &str): "{count} not drawn", "略去 {count} 个桶";
     empty: "empty", "空";
     node_hint(name: &str, hash: u32): "{name} · hash 0x{hash:08x} · look it up", "{name} · 哈希值 0x{hash:08x} · 查找它";
     stretch(first: u32, last: u32): "Go to buckets {first}–{last}", "转到 {first}–{last} 号桶";
     load(ratio: &str): "Load factor {ratio}", "负载因子 {ratio}";
-    shrinks: "⅛ shrinks", "⅛ 缩容";
+    shrinks: "shrinks at ⅛", "到 ⅛ 缩容";
     grows: "grows at 1", "到 1 扩容";
     grows_in(inserts: &str): "{inserts} to grow", "再插入 {inserts}就扩容";
     is_held: "resizing is off", "已禁止扩缩容";
@@ -61,13 +62,13 @@ strings! {
     masks(buckets: &str, mask: u32, bits: u32, place: &str):
         "With {buckets}, the mask {mask} keeps the low {bits} bits, which pick {place}.",
         "共有 {buckets}，掩码 {mask} 留下低 {bits} 位，得到 {place}。";
-    is_empty: "It is empty.", "这个桶是空的。";
+    is_empty: "That bucket is empty.", "这个桶是空的。";
     differs(other: &str, name: &str): "{other} is not {name}: follow its link.", "{other} 不是 {name}：沿指针继续。";
     ends(other: &str, name: &str): "{other} is not {name}, and the chain ends.", "{other} 不是 {name}，链到此结束。";
     matches(name: &str): "This entry's name is {name}: found.", "这个条目的名字正是 {name}：找到了。";
     tries_old(mask: u32, place: &str):
-        "It may not have been moved yet. The old table's mask, {mask}, picks {place}.",
-        "它可能还没搬过来。旧表的掩码 {mask} 得到 {place}。";
+        "The name may still be in the old table, whose mask, {mask}, picks {place}.",
+        "这个名字可能还在旧表里。旧表的掩码 {mask} 得到 {place}。";
     skips_old(index: u32):
         "Old bucket {index} is behind the rehash index, so it has been moved and needs no search.",
         "旧表 {index} 号桶在 rehash 下标之前，已经搬空，不必再找。";
@@ -162,7 +163,7 @@ strings! {
     in_background: "Background rehashing", "后台 rehash";
     on: "On", "开";
     off: "Off", "关";
-    buckets_unit: "Buckets", "桶";
+    buckets_unit: "buckets", "个桶";
 }
 
 impl Text {
