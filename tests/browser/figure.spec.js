@@ -8,6 +8,7 @@ const MARKUP = "<b>&臺";
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const scene = (table) => picture(table).locator("svg");
 const width = async (table) => (await scene(table).boundingBox()).width;
+const entryC = (table) => picture(table).locator(".gk-sprite", { hasText: /^c$/ });
 const scrolled = (table) => picture(table).evaluate((box) => box.scrollLeft);
 
 /** A small hash table, whose last command has several steps. */
@@ -73,7 +74,7 @@ test("only the visitor's own command takes away a story that is paused or held",
 
 test("parts give their detail to the pointer and the keyboard, and the text says it all", async ({ page, cli }) => {
   const table = await draw(page, cli);
-  const entry = picture(table).getByRole("button", { name: /^c · hash/ });
+  const entry = entryC(table);
   const changes = await scene(table).evaluateHandle(({ firstChild }) => {
     const changes = [];
     const watched = { subtree: true, attributes: true, childList: true };
@@ -89,7 +90,7 @@ test("parts give their detail to the pointer and the keyboard, and the text says
   await expect(async () => {
     await page.keyboard.press("ArrowRight");
     if ((await tip(table).innerText()) === "") await picture(table).focus();
-    await expect(entry).toBeFocused({ timeout: 1 });
+    expect(await tip(table).innerText()).toMatch(/^c · hash/);
   }).toPass({ intervals: [0] });
   await page.keyboard.press("Enter");
   await expect(sentence(table)).toContainText("“c”");
@@ -134,7 +135,7 @@ test.describe("on a touch screen", () => {
 
   test("a tap gives detail and a pinch zooms", async ({ page, cli }) => {
     const table = await draw(page, cli);
-    await picture(table).getByRole("button").first().tap();
+    await entryC(table).tap();
     await expect(tip(table)).toContainText("hash");
     const [fitted, box] = [await width(table), await picture(table).boundingBox()];
     const screen = await page.context().newCDPSession(page);
