@@ -58,7 +58,9 @@ impl Ctx {
                 Ok(Parsed::Command(words, len)) => {
                     if !words.is_empty() {
                         let mark = out.mark();
-                        self.witness.ends_input = used + len == input.len();
+                        if used + len == input.len() && self.client().label.is_some() {
+                            self.witness.rouse();
+                        }
                         self.dispatch(words, &mut out);
                         if self.client().postponed {
                             break;
@@ -210,7 +212,7 @@ impl Ctx {
         let (db, mark) = (self.db, out.mark());
         let (began, replied) = (self.begin_measure(), out.bytes().len());
         let (is_console, outset) = (self.client().label.is_some(), self.outset());
-        let begun = if is_console || self.witness.is_alert() { self.begin_deed(row, &words) } else { None };
+        let begun = if self.witness.is_alert() { self.begin_deed(row, &words) } else { None };
         let mut args = words.clone();
         args.split(row.depth);
         self.clients.untouched = self.client().no_touch && row.name != "touch";

@@ -19,14 +19,12 @@ use std::cell::{Cell, RefCell};
 const MOST_WATCHES: usize = 8;
 /// Between two looks, this many commands are examined, and this many keys drawn as a command found them.
 const PATIENCE: u32 = 256;
-const PORTRAITS: u32 = 4;
+const PORTRAITS: u32 = 8;
 /// The words that are kept of a command too long to keep whole, and the bytes of each.
 const START: (usize, usize) = (4, 64);
 
 #[derive(Default)]
 pub struct Witness {
-    /// Whether the running command is the last that its client has sent. A console's last is the one that will be seen.
-    pub ends_input: bool,
     /// The most recently used first.
     watches: Vec<Watch>,
     patience: u32,
@@ -66,6 +64,11 @@ impl Witness {
         self.patience > 0
     }
 
+    /// For each look, and for the last command that a console has sent, which is the one that will be seen.
+    pub fn rouse(&mut self) {
+        (self.patience, self.portraits) = (PATIENCE, PORTRAITS);
+    }
+
     /// For when keys may have changed unseen.
     pub fn forget(&mut self) {
         self.watches.iter_mut().for_each(Watch::forget);
@@ -82,7 +85,6 @@ impl Witness {
         };
         self.watches.truncate(MOST_WATCHES - 1);
         self.watches.insert(0, watch);
-        self.patience = PATIENCE;
         &mut self.watches[0]
     }
 }
@@ -151,7 +153,8 @@ impl Ctx {
         if query.db as usize >= DATABASES {
             return DrawingView::default();
         }
-        (self.witness.room, self.witness.portraits) = (query.room, PORTRAITS);
+        self.witness.room = query.room;
+        self.witness.rouse();
         self.witness.watch(query.db, query.key.as_ref().map(|key| &key[..])).query = query.clone();
         let outline = self.witness.watches[0].outline(self);
         let watch = &mut self.witness.watches[0];
@@ -210,10 +213,10 @@ impl Ctx {
             if let Some(key) = watch.key().filter(|_| row.is(WRITE)) {
                 watch.with_census(&mut |census| census.foresee(self, key, row.name, words.clone()));
             }
-            let before = if !row.is(WRITE) || (portraits == 0 && !(is_typed && self.witness.ends_input)) {
+            let before = if !row.is(WRITE) || portraits == 0 {
                 Before::Unseen
             } else {
-                portraits = portraits.saturating_sub(1);
+                portraits -= 1;
                 watch
                     .look(self, Some(row), words.clone(), Moment::Before)
                     .drawing

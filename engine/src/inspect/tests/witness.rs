@@ -54,6 +54,8 @@ fn a_flood_leaves_no_stale_deed_and_stops_being_examined() {
     server.pipe(server.client, &"INCR k\r\n".repeat(1000));
     let deed = server.drawing("k").deed.unwrap();
     assert!(matches!(deed.before, Before::Drawn(_)) && deed.reply == b":2000\r\n");
+    server.run("EVAL \"for i = 1, 1000 do redis.call('incr', 'k') end\" 0");
+    assert!(!server.engine.cx.witness.is_alert());
 }
 
 #[test]
