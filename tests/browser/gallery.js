@@ -64,7 +64,11 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   for (const step of steps) {
     if (step.click) await page.getByRole("button", { name: step.click, exact: true }).click();
     else if (step.until) await expect(sentence(drawing)).toContainText(step.until, { timeout: 30_000 });
-    else await cli.run(step);
+    else {
+      await cli.send(step);
+      await expect(cli.input).toHaveValue("");
+      await expect(cli.log).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
+    }
   }
   await page.waitForTimeout(1500);
   await drawing.getByRole("button", { name: "Save picture" }).click();
