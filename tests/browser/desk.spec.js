@@ -1,3 +1,4 @@
+import { figure, outline } from "./figures.js";
 import { addConsole, audit, consoleNumber, expect, test } from "./harness.js";
 
 const tab = (page, name) => page.getByRole("tab", { name });
@@ -41,8 +42,7 @@ test("a new name reaches the drawings, and the connection stays", async ({ page,
   await audit(page);
   await field.press("Enter");
   await expect(page.getByRole("region", { name: "<b>听众</b>" }).getByRole("textbox")).toBeFocused();
-  const drawing = page.getByRole("figure", { name: /^Pub\/Sub/ }).getByRole("img");
-  await expect(drawing).toHaveAccessibleName(/news is heard by <b>听众<\/b>/);
+  await expect(outline(figure(page, "Pub/Sub"))).toContainText(["news is heard by <b>听众</b>"]);
   expect(await cli.run("PUBLISH news hi")).toBe("(integer) 1");
   await button(page, "Rename Console 1").click();
   await field.fill("no");

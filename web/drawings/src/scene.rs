@@ -97,13 +97,6 @@ impl Sprite {
         self.spot = Some(Spot { hint: hint.into(), act: Some(act) });
     }
 
-    /// Acts like a button, for a box at the origin whose texts are clipped or run together, and so could not name one.
-    pub fn area(&mut self, (width, height): (i32, i32), hint: String, act: Act) {
-        let spot = Spot { hint, act: Some(act) };
-        self.spots =
-            Some(Rc::new(move |x, y| ((0..width).contains(&x) && (0..height).contains(&y)).then(|| spot.clone())));
-    }
-
     pub fn rect(&mut self, class: &'static str, (x, y): (i32, i32), (width, height): (i32, i32)) {
         self.shapes.push(Shape::Box { x, y, width, height, class });
     }

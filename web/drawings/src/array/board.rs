@@ -206,7 +206,7 @@ impl Board<'_> {
                 cell.offset.to_string(),
             );
             let lookup = command(&[&"ARGET", &self.occasion.key(), &index.to_string()]);
-            sprite.area((width, CELL), format!("{}: {value}", text.index(&number(index))), Act::Ask(lookup));
+            sprite.button(format!("{}: {value}", text.index(&number(index))), Act::Ask(lookup));
             self.scene.sprites.push(sprite);
         }
     }

@@ -114,7 +114,7 @@ impl<'a> Lines<'a> {
                 sprite.hint(hint);
             } else {
                 let lookup = super::controls::lookup(self.holder, self.occasion.key(), &node.name.bytes);
-                sprite.area((width, PITCH), text.node_hint(&hint, node.hash), Act::Ask(lookup));
+                sprite.button(text.node_hint(&hint, node.hash), Act::Ask(lookup));
             }
             put(scene, sprite);
         }
