@@ -7,7 +7,8 @@ import { visit } from "./harness.js";
 import config from "./playwright.config.js";
 import { serveSite } from "./server.js";
 
-const CITIES = `GEOADD cities -0.13 51.51 London 2.35 48.86 Paris 4.9 52.37 Amsterdam 4.35 50.85 Brussels 6.96 50.94 Cologne
+const CITIES =
+  `GEOADD cities -0.13 51.51 London 2.35 48.86 Paris 4.9 52.37 Amsterdam 4.35 50.85 Brussels 6.96 50.94 Cologne
   8.68 50.11 Frankfurt 6.13 49.61 Luxembourg 3.06 50.63 Lille 7.75 48.57 Strasbourg`.replace(/\s+/g, " ");
 const days = [1, 2, 3, 5, 6, 7, 8, 9, 10, 14, 15, 18, 21, 22, 23, 24];
 
@@ -59,7 +60,11 @@ const { url, close } = await serveSite();
 const browser = await chromium.launch(config.use.launchOptions);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PICTURES)) {
   const [title, ...steps] = PICTURES[name];
-  const page = await browser.newPage({ viewport: { width: 1600, height: 1000 }, locale: "en", reducedMotion: "reduce" });
+  const page = await browser.newPage({
+    viewport: { width: 1600, height: 1000 },
+    locale: "en",
+    reducedMotion: "reduce",
+  });
   const [cli, drawing] = [await visit(page, url), figure(page, title)];
   for (const step of steps) {
     if (step.click) await page.getByRole("button", { name: step.click, exact: true }).click();
