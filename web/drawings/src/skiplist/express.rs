@@ -33,7 +33,7 @@ impl Picture<'_> {
             };
             let from = x(hops.len() - 1);
             lenses.path("gk-lens", format!("M{from} {y}H{right}L{} {floor}H{}z", under[1], under[0]));
-            lenses.text("gk-note gk-end", (MARGIN - 4, y), format!("L{}", level + 1));
+            lenses.text("gk-note gk-end", (MARGIN - 2, y), format!("L{}", level + 1));
             for (nth, position) in hops.iter().map(|hop| hop.from).chain(hops.last().map(|hop| hop.to)).enumerate() {
                 let mut sprite = Sprite::new(format!("stop {level} {nth}"), x(nth), y);
                 let is_bead = (1..=beads).contains(&(nth as i32));

@@ -8,7 +8,7 @@ use glasskey_protocol::drawing::skiplist::Node;
 use std::ops::Range;
 
 /// Room for the names of the rows.
-pub const MARGIN: i32 = 52;
+pub const MARGIN: i32 = 50;
 /// The height of a level that has a row to itself.
 pub const ROW: i32 = 36;
 /// From this width on, a node's labels lie flat.

@@ -82,7 +82,7 @@ impl Picture<'_> {
             let sprite = self.column(at);
             sprites.insert(start + sprites[start..].partition_point(|other| other.key < sprite.key), sprite);
         }
-        let (text, mut sprite) = (self.text, Sprite::new("rows", MARGIN - 4, self.foot));
+        let (text, mut sprite) = (self.text, Sprite::new("rows", MARGIN - 2, self.foot));
         (0..self.layout.levels)
             .for_each(|level| sprite.text("gk-note gk-end", (0, self.layout.lane(level)), format!("L{}", level + 1)));
         let rows = [(BACK, text.back()), (RANK, text.rank()), (SCORE, text.score()), (MEMBER, text.member())];
