@@ -9,5 +9,5 @@ fn any_command_is_drawn_soundly_and_looking_changes_nothing() {
     let mut titles = BTreeSet::new();
     let faults: BTreeMap<_, _> = (0..seeds).flat_map(|seed| faults(seed, &mut titles)).collect();
     assert!(faults.is_empty(), "{faults:#?}");
-    assert_eq!(titles.len(), 14, "{titles:?}");
+    assert_eq!(titles.len(), 15, "{titles:?}");
 }
