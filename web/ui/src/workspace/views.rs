@@ -4,9 +4,14 @@ use super::{Workspace, use_workspace};
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::view::{Query, View};
 use gloo_render::{AnimationFrame, request_animation_frame};
+use js_sys::Date;
 use std::cell::RefCell;
 use std::rc::Rc;
 use yew::prelude::*;
+
+/// Milliseconds for which a new picture stays before a change replaces it. In a flood nobody could follow more, and
+/// laying one out for every frame makes enough garbage to drop frames.
+const PICTURE_RESTS: f64 = 160.0;
 
 /// Context: whether the enclosing pane is on screen.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +31,7 @@ struct Watch {
     in_flight: Option<(u32, Query)>,
     frame: Option<AnimationFrame>,
     answer: Option<Answer>,
+    rests_until: f64,
 }
 
 impl Watch {
@@ -53,6 +59,8 @@ impl Watch {
                 if let Some((_, query)) = self.in_flight.take_if(|(asked, _)| asked == id)
                     && !self.answer.as_ref().is_some_and(|old| old.query == query && *old.view == *view)
                 {
+                    let is_picture = matches!(view, View::Drawing(_) | View::Clients(_));
+                    self.rests_until = if is_picture { Date::now() + PICTURE_RESTS } else { 0.0 };
                     self.answer = Some(Answer { query, view: Rc::new(view.clone()) });
                     return true;
                 }
@@ -70,9 +78,12 @@ fn pull_next_frame(watch: &Rc<RefCell<Watch>>, workspace: &Workspace) {
         let (watch, workspace) = (Rc::downgrade(watch), workspace.clone());
         state.frame = Some(request_animation_frame(move |_| {
             if let Some(watch) = watch.upgrade() {
-                let mut watch = watch.borrow_mut();
-                watch.frame = None;
-                watch.pull(&workspace);
+                watch.borrow_mut().frame = None;
+                // Within bounds, since the clock may have been put back.
+                if (0.0..=PICTURE_RESTS).contains(&(watch.borrow().rests_until - Date::now())) {
+                    return pull_next_frame(&watch, &workspace);
+                }
+                watch.borrow_mut().pull(&workspace);
             }
         }));
     }
