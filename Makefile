@@ -7,19 +7,32 @@ CONDA := $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(
 RUST := $(TOOLS)/$(if $(CONDA),conda,rustup).done
 BINDGEN_VERSION := $(shell sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 BINDGEN := $(TOOLS)/wasm-bindgen-$(BINDGEN_VERSION).done
+# For those who have environment.yml's tools and wasm-bindgen on PATH already.
+ifeq ($(GLASSKEY_TOOLS),installed)
+RUST :=
+BINDGEN :=
+endif
 PYTHON := $(TOOLS)/python.done
 VALKEY := $(TOOLS)/valkey.done
 NODE := node_modules/.package-lock.json
 # With conda every tool is already here. Without it, Trunk downloads wasm-opt.
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
+SOURCES := Cargo.toml Cargo.lock Makefile Trunk.toml index.html tsconfig.json engine protocol web
 
-.PHONY: start build test lint bench clean conda chromium
+.PHONY: start build package test test-git-install lint bench clean conda chromium
 .NOTPARALLEL:
+.DELETE_ON_ERROR:
 
 start: $(RUST) $(BINDGEN) ## Serves the playground, and rebuilds it on each change.
-	trunk serve $(TRUNK_FLAGS) --dist target/serve $(if $(PORT),--port $(PORT))
+	GLASSKEY_OFFLINE=no trunk serve $(TRUNK_FLAGS) --dist target/serve $(if $(PORT),--port $(PORT))
 
-build: $(RUST) $(BINDGEN) $(NODE) ## Writes the static site to dist/ and readies the npm package.
+build: ## Writes the static site to dist/ and readies the npm package.
+	rm -f dist/glasskey.js
+	@$(MAKE) --no-print-directory package
+
+package: dist/glasskey.js ## The same, unless nothing has changed since. npm's `prepare` runs it.
+
+dist/glasskey.js: $(shell find $(SOURCES)) | $(RUST) $(BINDGEN) $(NODE)
 	trunk build $(TRUNK_FLAGS)
 	rm -rf lib
 	npx tsc
@@ -29,6 +42,10 @@ test: conda chromium lint build $(PYTHON) $(VALKEY) ## Runs every check.
 	cargo test --workspace --locked
 	npm run --silent test:node
 	npm run --silent test:browser
+
+test-git-install: chromium $(RUST) $(BINDGEN) $(NODE) ## Installs the last commit from its git URL, which builds it anew.
+	INSTALL_FROM=git GLASSKEY_TOOLS=installed CARGO_TARGET_DIR="$(CURDIR)/target/git-install" \
+		npm run --silent test:browser -- install.spec.js
 
 lint: $(RUST) $(NODE)
 	cargo-fmt --all --check
@@ -72,4 +89,4 @@ $(PYTHON) $(VALKEY): $(TOOLS)/%.done: tests/%/environment.yml $(RUST)
 	touch "$@"
 
 $(NODE): package-lock.json | $(RUST)
-	npm ci --ignore-scripts
+	npm ci --ignore-scripts --include=dev
