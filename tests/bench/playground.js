@@ -40,7 +40,12 @@ function installMeters() {
 export async function timePlayground(fill, work) {
   const site = await serveSite();
   const viewport = config.use.viewport;
-  const browser = await chromium.launchPersistentContext("", { ...config.use.launchOptions, viewport, locale: "en" });
+  const browser = await chromium.launchPersistentContext("", {
+    ...config.use.launchOptions,
+    viewport,
+    locale: "en",
+    serviceWorkers: "block",
+  });
   try {
     const page = await browser.newPage();
     const cli = await visit(page, site.url);

@@ -38,7 +38,7 @@ export async function takeOverTimes() {
     for (const [ends, end] of Object.entries(ENDINGS)) {
       const results = [];
       while (results.length < ROUNDS) {
-        const context = await browser.newContext();
+        const context = await browser.newContext({ serviceWorkers: "block" });
         const [owner, guest] = await tabs(2, context, address(site.url));
         const result = await watch(guest);
         await end(owner);

@@ -107,10 +107,11 @@ export const test = base.extend({
   cli: async ({ page, site }, use) => use(await visit(page, site)),
 
   /** Starts a browser on this test's own profile on disk. Close it and call again to restart. */
-  launch: async ({ playwright, launchOptions, errors }, use, testInfo) => {
+  launch: async ({ playwright, launchOptions, serviceWorkers, errors }, use, testInfo) => {
     const contexts = [];
     await use(async () => {
-      const context = await playwright.chromium.launchPersistentContext(testInfo.outputPath("profile"), launchOptions);
+      const options = { ...launchOptions, serviceWorkers };
+      const context = await playwright.chromium.launchPersistentContext(testInfo.outputPath("profile"), options);
       collectErrors(context, errors);
       contexts.push(context);
       return context;

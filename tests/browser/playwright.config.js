@@ -14,5 +14,11 @@ export default defineConfig({
   reporter: "list",
   timeout: 60_000,
   expect: { timeout: 10_000 },
-  use: { launchOptions: { executablePath }, locale: "en-US", viewport: { width: 1440, height: 860 } },
+  use: {
+    launchOptions: { executablePath },
+    locale: "en-US",
+    viewport: { width: 1440, height: 860 },
+    // Requests that a service worker answers can be neither routed nor counted.
+    serviceWorkers: "block",
+  },
 });

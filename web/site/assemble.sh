@@ -10,6 +10,8 @@ web=$TRUNK_SOURCE_DIR/web
 cd "$TRUNK_STAGING_DIR"
 mkdir assets
 cp "$web"/js/runtime/*.js "$web"/site/page.css "$web"/site/favicon.svg assets/
+cp "$web"/site/manifest.json "$web"/site/icon-*.png assets/
+cp "$web"/site/offline-worker.js .
 cat "$web"/ui/style/*.css >assets/glasskey.css
 cp "$web"/ui/reference/zh-Hans.txt assets/
 cat "$web"/ui/reference/examples/*.txt >assets/examples.txt
@@ -39,8 +41,17 @@ version=$(
 )
 echo "export const VERSION = $version;" >assets/version.js
 
+# The service worker saves these files, and knows one that is cut short, or a host's error page, by its size.
+sizes=$(cd assets && wc -c -- * | sed -E -e '$d' -e 's/^ *([0-9]+) (.*)/"\2":\1/' | paste -s -d , -)
+echo "{$sizes}" >assets/files.json
+# Without its manifest, the page registers no service worker.
+if [ "${GLASSKEY_OFFLINE-}" = no ]; then
+  sed '/rel="manifest"/d' index.html >page.html
+  mv page.html index.html
+fi
+
 # The API is compiled into this directory later, by `make build`.
-assets=assets-$(cat assets/* "$web"/js/api/*.ts | cksum | cut -d " " -f 1)
+assets=assets-$(cat index.html assets/* "$web"/js/api/*.ts | cksum | cut -d " " -f 1)
 mv assets "$assets"
 # Fetched at once, the page's modules cost one round trip, not one for each level of imports.
 ls "$assets" | sed -n -E -e "/^(main|worker|compile|engine)\./d" \

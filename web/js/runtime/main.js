@@ -2,6 +2,7 @@
 
 import { catalog } from "./catalog.js";
 import { prepare } from "./mount.js";
+import { keepOffline } from "./offline.js";
 
 const boot = /** @type {HTMLElement} */ (document.getElementById("boot"));
 const field = /** @type {HTMLTextAreaElement} */ (boot.querySelector("textarea"));
@@ -24,6 +25,7 @@ try {
   catalog.remember(workspace);
   boot.remove();
   show({ workspace, catalog, focus: true, run, draft: field.value });
+  keepOffline().catch((error) => console.warn("Glasskey will not work offline.", error));
 } catch (error) {
   document.getElementById("loading")?.remove();
   document.getElementById("failed")?.removeAttribute("hidden");
