@@ -2,7 +2,8 @@
 
 import { openPort } from "./link.js";
 import { startWorker } from "./port.js";
-import instantiate, { mount as mountUi } from "./ui.js";
+import { fetchText } from "./texts.js";
+import instantiate, { mountExample, mount as mountUi } from "./ui.js";
 
 /**
  * @typedef {object} MountOptions
@@ -21,6 +22,21 @@ import instantiate, { mount as mountUi } from "./ui.js";
 
 /** @type {Promise<unknown> | undefined} */
 let instance;
+/** @type {CSSStyleSheet | undefined} One for all of a page's examples. */
+let sheet;
+
+function load() {
+  // A failure is reported on the port, where the UI can show it.
+  startWorker().catch(() => {});
+  instance ??= instantiate({ module_or_path: new URL("ui.wasm", import.meta.url) }).catch((error) => {
+    instance = undefined;
+    throw error;
+  });
+  return instance;
+}
+
+/** @param {object} options */
+const given = (options) => Object.fromEntries(Object.entries(options).filter(([, value]) => value != null));
 
 /**
  * Loads the UI and its styles. The function returned shows it, with no further wait.
@@ -28,12 +44,7 @@ let instance;
  * @returns {Promise<(options?: MountOptions) => Mounted>}
  */
 export async function prepare(target) {
-  // A failure is reported on the port, where the UI can show it.
-  startWorker().catch(() => {});
-  instance ??= instantiate({ module_or_path: new URL("ui.wasm", import.meta.url) }).catch((error) => {
-    instance = undefined;
-    throw error;
-  });
+  const loaded = load();
   const styles = document.createElement("link");
   styles.rel = "stylesheet";
   styles.href = new URL("glasskey.css", import.meta.url).href;
@@ -42,10 +53,9 @@ export async function prepare(target) {
     styles.onerror = () => reject(new Error(`Could not load ${styles.href}`));
   });
   target.append(styles);
-  await Promise.all([instance, styled]);
+  await Promise.all([loaded, styled]);
   return (options = {}) => {
-    const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    const mounted = mountUi(target, { openPort, ...Object.fromEntries(given) });
+    const mounted = mountUi(target, { openPort, ...given(options) });
     return {
       unmount() {
         if (styles.parentNode) mounted.unmount();
@@ -63,4 +73,74 @@ export async function prepare(target) {
  */
 export async function mount(target, options) {
   return (await prepare(target))(options);
+}
+
+/**
+ * @typedef {object} Look
+ * @property {string} [language] A language tag; by default the browser's.
+ * @property {"light" | "dark"} [theme] By default the system's.
+ */
+
+/**
+ * @typedef {object} ExampleOptions
+ * @property {string} [text] Commands, or a transcript.
+ * @property {string} [setup] Commands that run first, unseen.
+ * @property {boolean} [autorun] Whether it runs as soon as it is shown.
+ * @property {boolean} [run] The same, because the reader has asked.
+ * @property {boolean} [isSetUp] Whether another example has run the same set-up in its workspace.
+ * @property {string[]} [entered] What the reader entered while it was loading.
+ * @property {string} [draft] Text to leave at the prompt.
+ * @property {() => void} [onSettled] Called once the set-up, and any run that follows it at once, has ended.
+ * @property {string[]} [panels] `keys`, `console`, `drawing`, or a drawing's name.
+ * @property {number | string} [height] In pixels, or a CSS length. By default it fills its parent.
+ * @property {boolean} [focus] Whether the prompt takes the focus.
+ * @property {boolean} [shared] Whether other examples use its workspace.
+ * @property {() => unknown} [openPort] Gives a port to its workspace, and another on each Reset.
+ */
+
+/**
+ * Loads what a runnable example needs. The function returned shows one, with no further wait.
+ * @param {ShadowRoot} root
+ * @returns {Promise<(options?: ExampleOptions & Look) => Mounted & { update(look: Look): void }>}
+ */
+export async function prepareExample(root) {
+  const [css] = await Promise.all([fetchText("glasskey.css"), load()]);
+  if (!sheet) {
+    sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+  }
+  const styles = sheet;
+  return ({ height, language, theme, ...options } = {}) => {
+    const host = document.createElement("div");
+    host.className = "gk-guest-host";
+    if (height) host.style.height = Number(height) ? `${height}px` : `${height}`;
+    for (const type of /** @type {const} */ (["keydown", "keypress", "keyup"])) host.addEventListener(type, keepKey);
+    const playground = new URL("../index.html", import.meta.url).href;
+    let look = given({ language, theme });
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];
+    root.append(host);
+    /** @type {ReturnType<typeof mountExample> | undefined} */
+    let mounted = mountExample(host, { openPort, onSettled() {}, playground, ...given(options) }, look);
+    return {
+      update(changes) {
+        look = given({ ...look, ...changes });
+        mounted?.update(look);
+      },
+      unmount() {
+        if (!mounted) return;
+        mounted.unmount();
+        mounted = undefined;
+        host.remove();
+        root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== styles);
+      },
+    };
+  };
+}
+
+/**
+ * From outside a shadow root a field does not look like one, so a site would take typing for its shortcuts.
+ * @param {KeyboardEvent} event
+ */
+function keepKey(event) {
+  if (event.defaultPrevented || !(event.ctrlKey || event.metaKey)) event.stopPropagation();
 }

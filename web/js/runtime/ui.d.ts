@@ -3,3 +3,9 @@
 export default function instantiate(source: { module_or_path: URL }): Promise<unknown>;
 
 export function mount(target: Element | ShadowRoot, options: object): { unmount(): void };
+
+export function mountExample(
+  host: Element,
+  options: object,
+  look: object,
+): { update(look: object): void; unmount(): void };

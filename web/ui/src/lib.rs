@@ -11,6 +11,7 @@ pub mod console;
 pub mod controls;
 mod countdown;
 pub mod editors;
+mod example;
 pub mod files;
 mod guide;
 pub mod i18n;

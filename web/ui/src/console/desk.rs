@@ -2,6 +2,7 @@
 
 use super::catalog::Catalog;
 use super::history::History;
+use super::play::{Cue, Deed};
 use super::script;
 use super::scrollback::{Body, Note};
 use super::session::{Job, Session};
@@ -50,6 +51,9 @@ pub struct State {
     pub render: Callback<()>,
     /// A scene is being acted out.
     pub(super) is_performing: Cell<bool>,
+    /// How many times the visitor has stopped a console.
+    pub(super) stops: u32,
+    pub guest: Option<Guest>,
     /// The engine has been at one thing for a while.
     busy: bool,
     /// The last [`Event::Position`].
@@ -60,6 +64,16 @@ pub struct State {
     catalog_request: Option<u32>,
     frame: Option<AnimationFrame>,
     _listener: Listener,
+}
+
+/// What a desk has besides when it is an example's. Such a desk is lent its command table, and asks for none.
+#[derive(Default)]
+pub struct Guest {
+    /// What is entered waits, because the set-up has yet to end.
+    pub is_held: bool,
+    /// All that has been entered, in order across the consoles.
+    pub entered: Vec<Cue>,
+    pub onenter: Callback<()>,
 }
 
 #[derive(Clone)]
@@ -91,6 +105,8 @@ impl Desk {
                 workspace,
                 select,
                 is_performing: false.into(),
+                stops: 0,
+                guest: None,
                 busy: false,
                 position: None,
                 selected_db: 0,
@@ -100,6 +116,35 @@ impl Desk {
         }));
         desk.open();
         desk
+    }
+
+    pub fn for_guest(workspace: Workspace, select: Callback<Select>, guest: Guest) -> Self {
+        let desk = Self::new(workspace, select);
+        desk.0.borrow_mut().guest = Some(guest);
+        desk
+    }
+
+    pub fn lend(&self, catalog: &Rc<Catalog>) {
+        if !Rc::ptr_eq(&self.state().catalog, catalog) {
+            self.change(&mut |state| state.catalog = catalog.clone());
+        }
+    }
+
+    /// Ends [`Guest::is_held`].
+    pub fn release(&self) {
+        self.change(&mut |state| state.guest.iter_mut().for_each(|guest| guest.is_held = false));
+    }
+
+    pub(super) fn record(&self, cue: Cue) {
+        if let Some(guest) = &mut self.0.borrow_mut().guest {
+            guest.entered.push(cue);
+            guest.onenter.emit(());
+        }
+    }
+
+    /// Ends a console's connection, and leaves the console open.
+    pub(super) fn hang_up(&self, number: usize) {
+        self.change(&mut |state| state.disconnect(number, Note::Closed));
     }
 
     pub fn state(&self) -> Ref<'_, State> {
@@ -168,6 +213,7 @@ impl Desk {
     /// does. Only a new engine ends a long command.
     pub fn interrupt(&self, number: usize) {
         self.change(&mut |state| {
+            state.stops = state.stops.wrapping_add(1);
             if state.consoles.iter().any(|console| console.number == number && state.is_held_up(console)) {
                 state.workspace.send(&Request::Stop);
             } else if let Some(session) = state.session(number)
@@ -245,6 +291,11 @@ impl Desk {
         }
         let lines: Vec<_> = jobs.iter().filter_map(Job::line).filter(|line| !line.is_empty()).collect();
         self.0.borrow_mut().history.add(&lines);
+        if let Some(client) = number.and_then(|number| self.state().client(number)) {
+            for line in lines {
+                self.record(Cue { client: client.clone(), line: 0, deed: Deed::Enter(line.into()) });
+            }
+        }
         self.change(&mut |state| {
             let used = number.unwrap_or(state.active);
             let Some(console) = state.consoles.iter_mut().find(|console| console.number == used) else { return };
@@ -331,6 +382,16 @@ impl State {
         self.busy && session.is_running() && self.workspace.health() != Health::Starting
     }
 
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    /// What a transcript would call a console.
+    fn client(&self, number: usize) -> Option<String> {
+        let name = &self.consoles.iter().find(|console| console.number == number)?.given_name;
+        Some(if name.is_empty() && number > 1 { format!("console{number}") } else { name.clone() })
+    }
+
     fn session(&mut self, number: usize) -> Option<&mut Session> {
         self.consoles.iter_mut().find(|console| console.number == number).map(|console| &mut console.session)
     }
@@ -372,7 +433,7 @@ impl State {
     }
 
     fn request_catalog(&mut self) {
-        if self.catalog.is_empty() && self.catalog_request.is_none() {
+        if self.guest.is_none() && self.catalog.is_empty() && self.catalog_request.is_none() {
             let id = *self.catalog_request.insert(self.workspace.next_id());
             self.workspace.send(&Request::Inspect { id, query: Query::Commands });
         }
@@ -380,6 +441,9 @@ impl State {
 
     /// Sends what each console is ready to send, and tells the key browser which database is in view.
     fn settle(&mut self) {
+        if self.guest.as_ref().is_some_and(|guest| guest.is_held) {
+            return;
+        }
         for console in &mut self.consoles {
             console.session.now = js_sys::Date::now() as u64;
             let mut bytes = console.session.advance();

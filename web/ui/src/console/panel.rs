@@ -10,7 +10,7 @@ use super::prompt::Prompt;
 use super::strip::strip;
 use super::voice::Voice;
 use super::{Job, command, copying};
-use crate::controls::use_size;
+use crate::controls::{tag, use_size};
 use crate::i18n::{Language, use_language};
 use crate::preferences;
 use glasskey_protocol::format::Escapes;
@@ -32,7 +32,7 @@ pub struct Props {
     /// Whether the first prompt takes the focus, and the text to leave at it.
     pub focus: bool,
     pub draft: String,
-    /// Shown until the first command.
+    /// Shown until the first command; in an example, for as long as it is given.
     pub welcome: Html,
 }
 
@@ -208,7 +208,8 @@ pub fn Consoles(props: &Props) -> Html {
     });
     let is_narrow = use_size(&node).0 < TABS_BELOW;
     let (state, mut panel) = (desk.state(), shared.borrow_mut());
-    let tabbed = panel.tabs.unwrap_or(is_narrow) && state.consoles.len() > 1;
+    let (is_guest, are_several) = (state.guest.is_some(), state.consoles.len() > 1);
+    let tabbed = panel.tabs.unwrap_or(is_narrow) && are_several && !is_guest;
     let used = panel.catch_up(&state, tabbed);
     let (wants_focus, mut draft) = (std::mem::take(&mut panel.wants_focus), std::mem::take(&mut panel.draft));
     let active = &panel.parts[state.active - 1];
@@ -229,12 +230,16 @@ pub fn Consoles(props: &Props) -> Html {
     let consoles = seats.iter().map(|seat| {
         let (Console { number, session, .. }, name) = (seat.console, AttrValue::from(seat.console.name(language)));
         let (activated, number) = (desk.clone(), *number);
+        let head = if is_guest { tag("div", "gk-part", if are_several { &name } else { "" }) } else { bar(seat) };
+        let is_welcoming = if is_guest { number == 1 } else { is_fresh };
+        // Another site's page may have twenty, which must not crowd its landmarks.
         html! {
             <div key={number} role={tabbed.then_some("tabpanel")} aria-label={tabbed.then(|| name.clone())}
                 class={if seat.is_active() { "gk-seat gk-active" } else { "gk-seat" }}>
-                <section class="gk-console" aria-label={name} onfocusin={move |_| activated.activate(number)} onkeydown={shortcuts(seat)}>
-                    {bar(seat)}
-                    {log(seat, is_fresh.then(|| props.welcome.clone()))}
+                <section class="gk-console" role={is_guest.then_some("group")} aria-label={name}
+                    onfocusin={move |_| activated.activate(number)} onkeydown={shortcuts(seat)}>
+                    {head}
+                    {log(seat, is_welcoming.then(|| props.welcome.clone()))}
                     <Prompt desk={desk.clone()} {number} field={seat.parts.field.clone()} prompt={session.live_prompt()}
                         catalog={state.catalog.clone()} draft={std::mem::take(&mut draft)}
                         wait={seat.wait()} onstop={seat.act(Action::Stop)} />
@@ -244,7 +249,7 @@ pub fn Consoles(props: &Props) -> Html {
     });
     html! {
         <div ref={node} class="gk-desk">
-            <div>{strip(&seats, tabbed)}</div>
+            <div>{(!is_guest).then(|| strip(&seats, tabbed))}</div>
             <div class={if tabbed { "gk-consoles gk-stacked" } else { "gk-consoles" }}>{for consoles}</div>
         </div>
     }

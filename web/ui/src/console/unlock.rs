@@ -2,7 +2,7 @@
 
 use crate::controls::{Look, button, tag};
 use crate::i18n::Language;
-use crate::spaces::{Ask, use_spaces};
+use crate::spaces::{Ask, Spaces};
 use glasskey_protocol::resp::Value;
 use yew::prelude::*;
 
@@ -24,6 +24,8 @@ pub struct Props {
 #[component]
 pub fn Unlock(props: &Props) -> Html {
     let text = Text(props.language);
-    let action = button(Look::Quiet, None, text.reset(), use_spaces().asking(Ask::Reset));
+    // An example has a Reset of its own.
+    let Some(spaces) = use_context::<Spaces>() else { return Html::default() };
+    let action = button(Look::Quiet, None, text.reset(), spaces.asking(Ask::Reset));
     html! { <div class="gk-remark gk-fold">{tag("span", "", text.locked_out())}{action}</div> }
 }

@@ -13,7 +13,7 @@ pub use groups::{GROUPS, Group};
 pub use pages::{definitions, facts};
 pub use search::search;
 pub use sheet::Reference;
-pub use texts::{Table, use_translation};
+pub use texts::{Table, use_chinese, use_translation};
 
 use crate::controls::Icon;
 use crate::i18n::Language;

@@ -46,11 +46,18 @@ pub fn use_text(name: &'static str, wanted: bool) -> Fetched {
     (*fetched).clone()
 }
 
+/// The command table's translation, once it has come, if `language` needs it.
+#[hook]
+pub fn use_chinese(language: Language) -> Option<Rc<str>> {
+    let is_chinese = language == Language::Chinese;
+    use_text(CHINESE, is_chinese).text.filter(|_| is_chinese)
+}
+
 /// Keeps the consoles' command table in the visitor's language; in English until the translation comes.
 #[hook]
 pub fn use_translation(desk: &Desk) {
-    let is_chinese = use_language() == Language::Chinese;
-    let translation = use_text(CHINESE, is_chinese).text.filter(|_| is_chinese);
+    let language = use_language();
+    let translation = use_chinese(language);
     let desk = desk.clone();
     use_effect_with(translation.is_some(), move |_| desk.translate(translation));
 }

@@ -7,8 +7,11 @@ mod parcel;
 pub use dialog::Share;
 pub use opener::{Opener, Source};
 
-use js_sys::Promise;
+use crate::files::joined;
+use crate::selection::Target;
+use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 /// What a link's fragment begins with.
@@ -22,4 +25,12 @@ const LIMIT: u32 = 16 << 20;
 extern "C" {
     fn pack(blob: &Blob, longest: usize) -> Promise;
     fn unpack(text: &str, limit: u32) -> Promise;
+}
+
+/// The fragment of a link that runs `commands` in a workspace of its own; none if they are too long for one.
+pub async fn fragment_for(commands: String, target: Option<Target>) -> Option<String> {
+    let label = parcel::Label { commands, target, ..parcel::Label::default() }.write();
+    let parts = (label.len() <= parcel::LONGEST).then(|| Array::of1(&Uint8Array::from(&label[..])))?;
+    let packed = JsFuture::from(pack(&joined("", &parts), parcel::LONGEST)).await.ok()?.as_string()?;
+    Some([PREFIX, &packed].concat())
 }

@@ -3,7 +3,7 @@
 mod damage;
 mod panes;
 mod stage;
-mod storage;
+pub(crate) mod storage;
 mod top_bar;
 
 use crate::files::Files;

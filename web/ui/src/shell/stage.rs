@@ -3,6 +3,7 @@
 use super::panes::Panes;
 use super::storage;
 use super::top_bar::TopBar;
+use crate::console::play::{self, Player};
 use crate::console::{Consoles, Desk, Job, Runner, use_runner};
 use crate::editors::Editors;
 use crate::guide::tour::use_tour;
@@ -32,11 +33,15 @@ pub fn Stage(props: &Props) -> Html {
     let (Visit { space, opening, .. }, language) = (&*props.visit, use_language());
     let selection = use_reducer_eq(|| opening.selection.clone());
     props.visit.selection.replace((*selection).clone());
+    let player = use_mut_ref(|| None);
     let runner = use_memo((), |()| {
         let desk = Desk::new(space.workspace.clone(), after_the_reply(&selection));
         desk.set_language(language);
-        for line in &opening.run {
-            desk.submit(1, line);
+        for text in &opening.run {
+            match play::for_several(text) {
+                Some(cues) => _ = player.replace(Some(Player::start(&desk, cues, false, Callback::noop()))),
+                None => _ = desk.submit(1, text),
+            }
         }
         // The commands move the inspector, so it goes back to what the opening chose.
         if let Some(target) = opening.selection.target.clone().filter(|_| !opening.run.is_empty()) {

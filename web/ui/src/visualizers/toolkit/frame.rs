@@ -6,6 +6,7 @@ use super::player::{Cue, Reel, Teller};
 use super::shapes::Drawn;
 use super::stage::Stage;
 use super::state::{Driver, State};
+use crate::console::use_runner;
 use crate::controls::{is_composing, problem, tag, use_size};
 use crate::i18n::use_language;
 use crate::workspace::Shown;
@@ -74,13 +75,15 @@ pub fn StoryFigure(props: &Props) -> Html {
     let (text, frame, now) = (Text(use_language()), use_node_ref(), Date::now());
     let driver = Driver(use_mut_ref(State::default), use_force_update());
     let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
+    // An example adds no heading to its page's outline, and keeps the page's size of type.
+    let is_guest = use_runner().0.state().guest.is_some();
     let size = use_size(&frame);
     let mut state = driver.0.borrow_mut();
     let window = *use_memo(size, |_| {
         let page = gloo_utils::document_element();
         (page.client_width(), page.client_height())
     });
-    let scale = if window.0 >= PROJECTOR.0 { PROJECTOR.1 } else { 1.0 };
+    let scale = if window.0 >= PROJECTOR.0 && !is_guest { PROJECTOR.1 } else { 1.0 };
     let room =
         if state.is_full { full_room(size, state.inline_height) } else { (f64::from(props.room) / scale) as i32 };
     let onroom = props.onroom.clone();
@@ -174,7 +177,7 @@ pub fn StoryFigure(props: &Props) -> Html {
             <figure class={classes!("gk-figure", is_live.then_some("gk-live"), state.is_full.then_some("gk-full"))}
                 role="figure" aria-label={name.clone()} data-type={story.tint} {onkeydown}>
                 <header>
-                    {tag("h3", "", story.title)}
+                    <h3 role={is_guest.then_some("none")}>{story.title}</h3>
                     {tag("span", "gk-subject", &reel.subject)}
                     {props.lenses.clone()}
                     {tools(text.0, &driver, &state, &frame)}

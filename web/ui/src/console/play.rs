@@ -1,0 +1,252 @@
+//! Plays a transcript across the consoles. Each cue waits until the one before is answered or blocked, so that clients
+//! take their turns as they were written.
+
+use super::desk::MOST_CONSOLES;
+use super::scrollback::{Body, Note};
+use super::{Desk, Job};
+use crate::workspace::{Health, Listener};
+use glasskey_protocol::resp::Value;
+use glasskey_protocol::transcript::{self, Action, strip_prompt};
+use gloo_timers::callback::Timeout;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+use yew::Callback;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cue {
+    /// The name in its prompt; empty for the default client.
+    pub client: String,
+    /// Where it was written, from 1.
+    pub line: usize,
+    pub deed: Deed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Deed {
+    Enter(String),
+    /// In milliseconds.
+    Wait(u32),
+    Close,
+}
+
+impl Cue {
+    /// As a line of a transcript.
+    pub fn spelled(&self, is_prompted: bool) -> String {
+        match &self.deed {
+            Deed::Enter(line) if is_prompted => [&self.client, "> ", line].concat(),
+            Deed::Enter(line) => line.clone(),
+            Deed::Wait(time) => format!("@wait {time}"),
+            Deed::Close if self.client.is_empty() => if is_prompted { "> QUIT" } else { "QUIT" }.into(),
+            Deed::Close => ["@close ", &self.client].concat(),
+        }
+    }
+}
+
+/// The client at each console: the default one first, and the others as they appear.
+pub fn clients(cues: &[Cue]) -> Vec<String> {
+    let mut clients = Vec::new();
+    for Cue { client, .. } in cues.iter().filter(|cue| !matches!(cue.deed, Deed::Wait(_))) {
+        if !clients.contains(client) && clients.len() <= MOST_CONSOLES {
+            clients.insert(if client.is_empty() { 0 } else { clients.len() }, client.clone());
+        }
+    }
+    clients
+}
+
+pub fn names_clients(cues: &[Cue]) -> bool {
+    cues.iter().any(|cue| !cue.client.is_empty())
+}
+
+pub fn write(cues: &[Cue]) -> String {
+    let is_prompted = names_clients(cues);
+    cues.iter().map(|cue| cue.spelled(is_prompted)).collect::<Vec<_>>().join("\n")
+}
+
+/// The cues of what [`write`] wrote, if one console could not simply be given its commands.
+pub fn for_several(text: &str) -> Option<Vec<Cue>> {
+    let lines: Vec<_> = text.lines().collect();
+    let cue = |step: transcript::Step| {
+        let deed = match step.action {
+            Action::Command(_) => {
+                let spelled = lines[step.lines.clone()].join("\n");
+                Deed::Enter(strip_prompt(&spelled).map_or(&*spelled, |(_, rest)| rest).into())
+            }
+            Action::Wait(time) => Deed::Wait(time),
+            Action::Close => Deed::Close,
+            _ => return None,
+        };
+        Some(Cue { client: step.client.into(), line: step.lines.start + 1, deed })
+    };
+    let cues: Vec<_> = transcript::parse(text).ok()?.into_iter().filter_map(cue).collect();
+    let is_needed = names_clients(&cues) || cues.iter().any(|cue| matches!(cue.deed, Deed::Wait(_)));
+    (is_needed && clients(&cues).len() <= MOST_CONSOLES).then_some(cues)
+}
+
+/// The first cue that went wrong where nobody could see it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trouble {
+    pub line: usize,
+    /// None for a command that was not answered, or that waits for something.
+    pub error: Option<String>,
+}
+
+/// Dropping it ends the play.
+pub struct Player {
+    _play: Rc<RefCell<Play>>,
+}
+
+struct Play {
+    desk: Desk,
+    clients: Vec<String>,
+    cues: VecDeque<Cue>,
+    /// The console and line of the cue under way.
+    current: Option<(usize, usize)>,
+    pause: Option<Timeout>,
+    stops: u32,
+    is_unseen: bool,
+    onend: Callback<Option<Trouble>>,
+    trouble: Option<Trouble>,
+    listener: Option<Listener>,
+}
+
+impl Player {
+    /// In consoles that are unseen nothing may block, and `onend` is told of the first error.
+    pub fn start(desk: &Desk, cues: Vec<Cue>, is_unseen: bool, onend: Callback<Option<Trouble>>) -> Self {
+        let clients = clients(&cues);
+        for (client, number) in clients.iter().zip(1..=MOST_CONSOLES) {
+            let is_free = desk.state().consoles.get(number - 1).map(|console| console.session.is_free());
+            match is_free {
+                None => desk.open(),
+                Some(false) => desk.hang_up(number),
+                Some(true) => {}
+            }
+            desk.rename(number, client);
+        }
+        let (workspace, stops) = (desk.state().workspace().clone(), desk.state().stops);
+        let play = Rc::new_cyclic(|play: &Weak<_>| {
+            let play = play.clone();
+            RefCell::new(Play {
+                desk: desk.clone(),
+                clients,
+                cues: cues.into(),
+                current: None,
+                pause: None,
+                stops,
+                is_unseen,
+                onend,
+                trouble: None,
+                listener: Some(workspace.listen(move |_| go_on(&play))),
+            })
+        });
+        go_on(&Rc::downgrade(&play));
+        Self { _play: play }
+    }
+}
+
+impl Drop for Play {
+    fn drop(&mut self) {
+        self.onend.emit(self.trouble.take());
+    }
+}
+
+fn go_on(weak: &Weak<RefCell<Play>>) {
+    let Some(play) = weak.upgrade() else { return };
+    // Entering a line can itself make the workspace speak.
+    let Ok(mut play) = play.try_borrow_mut() else { return };
+    while play.pause.is_none() && play.is_due() {
+        let Some(cue) = play.cues.pop_front() else { return play.end() };
+        let number = play.console_of(&cue);
+        match cue.deed {
+            Deed::Enter(line) => {
+                play.current = Some((number, cue.line));
+                play.desk.enqueue(Some(number), vec![Job::Line(line)]);
+                continue;
+            }
+            Deed::Close => play.desk.hang_up(number),
+            Deed::Wait(time) => {
+                let weak = weak.clone();
+                play.pause = Some(Timeout::new(time.min(i32::MAX as u32), move || {
+                    let _pause = weak.upgrade().map(|play| play.borrow_mut().pause.take());
+                    go_on(&weak);
+                }));
+            }
+        }
+        play.desk.record(cue);
+    }
+}
+
+impl Play {
+    fn console_of(&self, cue: &Cue) -> usize {
+        self.clients.iter().position(|client| *client == cue.client).unwrap_or(0) + 1
+    }
+
+    fn is_due(&mut self) -> bool {
+        let desk = self.desk.clone();
+        let state = desk.state();
+        let session = |number: usize| state.consoles.iter().find(|console| console.number == number);
+        let session = |number| session(number).map(|console| &console.session);
+        let has_crashed = self.current.is_some() && matches!(state.workspace().health(), Health::Crashed(_));
+        if state.stops != self.stops || has_crashed {
+            self.cues.clear();
+        }
+        if let Some((number, line)) = self.current
+            && let Some(current) = session(number)
+        {
+            if current.is_waiting() && !current.status.blocked {
+                return false;
+            }
+            self.current = None;
+            if self.is_unseen {
+                let is_blocked = current.status.blocked;
+                let error = current.scrollback.entries().find_map(|entry| error_in(entry.body.as_ref()?));
+                let error = error.or(is_blocked.then_some(None));
+                self.trouble = self.trouble.take().or(error.map(|error| Trouble { line, error }));
+                drop(state);
+                if is_blocked {
+                    desk.hang_up(number);
+                }
+                desk.clear(number);
+                return true;
+            }
+        }
+        let next = self.cues.front().filter(|cue| matches!(cue.deed, Deed::Enter(_)));
+        !next.and_then(|cue| session(self.console_of(cue))).is_some_and(|session| session.is_waiting())
+    }
+
+    fn end(&mut self) {
+        self.listener = None;
+        if self.is_unseen {
+            (1..=self.clients.len()).for_each(|number| self.desk.hang_up(number));
+        }
+        std::mem::take(&mut self.onend).emit(self.trouble.take());
+    }
+}
+
+fn error_in(body: &Body) -> Option<Option<String>> {
+    match body {
+        Body::Reply(reply) => {
+            let reply = &reply.failure.as_ref()?.reply;
+            let error = reply.items().iter().chain([reply]).find_map(|item| match item {
+                Value::Error(text) => Some(String::from_utf8_lossy(text).into()),
+                _ => None,
+            });
+            Some(error)
+        }
+        Body::Fault(_) | Body::Note(Note::BadCount | Note::Replaced(..)) => Some(None),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn several_clients_come_back_as_they_were_written() {
+        let text = "bob> BLPOP q 0\n@wait 5\n> EVAL \"\n  return 1\" 0\n@close bob";
+        let cues = for_several(text).unwrap();
+        assert_eq!((write(&cues), clients(&cues)), (text.into(), vec![String::new(), "bob".into()]));
+        assert_eq!(for_several("> SET a 1\nOK\n> GET a"), None);
+    }
+}

@@ -1,0 +1,75 @@
+//! A runnable example in someone else's page. `web/js/runtime/mount.js` documents the options.
+//!
+//! `script` reads its text, `sitting` is one go at it in one workspace, `model` is what outlasts a Reset, and `view`
+//! and `panels` draw it with the playground's own components.
+
+mod model;
+mod panels;
+mod script;
+mod shelf;
+mod sitting;
+mod view;
+
+use crate::theme::Theme;
+use serde::Deserialize;
+use std::rc::Rc;
+use view::{Example, Props};
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use yew::{AppHandle, Renderer};
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Options {
+    text: String,
+    setup: String,
+    autorun: bool,
+    run: bool,
+    panels: Vec<String>,
+    entered: Vec<String>,
+    draft: String,
+    is_set_up: bool,
+    focus: bool,
+    shared: bool,
+    playground: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    open_port: JsValue,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    on_settled: JsValue,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct Appearance {
+    language: Option<String>,
+    theme: Option<Theme>,
+}
+
+#[wasm_bindgen]
+pub struct MountedExample {
+    app: AppHandle<Example>,
+    options: Rc<Options>,
+}
+
+#[wasm_bindgen]
+impl MountedExample {
+    pub fn update(&mut self, appearance: JsValue) -> Result<(), JsValue> {
+        let appearance = serde_wasm_bindgen::from_value(appearance)?;
+        self.app.update(Props { options: self.options.clone(), appearance });
+        Ok(())
+    }
+
+    pub fn unmount(self) {
+        self.app.destroy();
+    }
+}
+
+#[wasm_bindgen(js_name = mountExample)]
+pub fn mount_example(host: Element, options: JsValue, appearance: JsValue) -> Result<MountedExample, JsValue> {
+    let mut options: Options = serde_wasm_bindgen::from_value(options)?;
+    options.text = script::dedented(&options.text);
+    options.setup = script::dedented(&options.setup);
+    let (options, appearance) = (Rc::new(options), serde_wasm_bindgen::from_value(appearance)?);
+    let app = Renderer::with_root_and_props(host, Props { options: options.clone(), appearance }).render();
+    Ok(MountedExample { app, options })
+}
