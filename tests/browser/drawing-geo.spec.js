@@ -9,7 +9,7 @@ test("a map steps through a search cell by cell, and traces another", async ({ p
   await cli.run("GEOSEARCH cities FROMMEMBER Brussels BYRADIUS 200 km");
   await expect(sentence(geo)).toContainText("Found 2 places. The search read 4 cells, and measured 3");
   const sentences = await walk(geo);
-  expect(sentences[1]).toContain("cannot reach 5 cells");
+  expect(sentences[1]).toContain("skips 5 cells");
   expect(sentences.filter((said) => said.startsWith("Cell "))).toHaveLength(4);
   await expect(outline(geo).filter({ hasText: "Paris" })).toContainText("outside");
 

@@ -8,7 +8,6 @@ const MARKUP = "<b>&臺";
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const scene = (table) => picture(table).locator("svg");
 const width = async (table) => (await scene(table).boundingBox()).width;
-const entryC = (table) => picture(table).locator(".gk-sprite", { hasText: /^c$/ });
 const scrolled = (table) => picture(table).evaluate((box) => box.scrollLeft);
 
 /** A small hash table, whose last command has several steps. */
@@ -74,7 +73,7 @@ test("only the visitor's own command takes away a story that is paused or held",
 
 test("parts give their detail to the pointer and the keyboard, and the text says it all", async ({ page, cli }) => {
   const table = await draw(page, cli);
-  const entry = entryC(table);
+  const entry = picture(table).getByRole("button", { name: /^c · hash/ });
   const changes = await scene(table).evaluateHandle(({ firstChild }) => {
     const changes = [];
     const watched = { subtree: true, attributes: true, childList: true };
@@ -90,7 +89,7 @@ test("parts give their detail to the pointer and the keyboard, and the text says
   await expect(async () => {
     await page.keyboard.press("ArrowRight");
     if ((await tip(table).innerText()) === "") await picture(table).focus();
-    expect(await tip(table).innerText()).toMatch(/^c · hash/);
+    await expect(entry).toBeFocused({ timeout: 1 });
   }).toPass({ intervals: [0] });
   await page.keyboard.press("Enter");
   await expect(sentence(table)).toContainText("“c”");
@@ -135,7 +134,7 @@ test.describe("on a touch screen", () => {
 
   test("a tap gives detail and a pinch zooms", async ({ page, cli }) => {
     const table = await draw(page, cli);
-    await entryC(table).tap();
+    await picture(table).getByRole("button").first().tap();
     await expect(tip(table)).toContainText("hash");
     const [fitted, box] = [await width(table), await picture(table).boundingBox()];
     const screen = await page.context().newCDPSession(page);

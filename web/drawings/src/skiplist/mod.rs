@@ -88,7 +88,9 @@ fn scene(occasion: &Occasion, beats: &[Beat], beat: &Beat, layout: &Layout) -> S
         sprite.dot("gk-cursor", (0, 0), 5);
         sprites.push(sprite);
     }
-    Scene { width: room, height, sprites, sight: cursor }
+    // On a phone a crowded row can need more than there is room for, and is then scaled down.
+    let width = most(&|beat| Layout::new(beat, room).columns.last().map_or(0, |last| last.x + last.half)).max(room);
+    Scene { width, height, sprites, sight: cursor }
 }
 
 fn name_of(member: &Excerpt) -> String {
