@@ -36,6 +36,7 @@ dist/glasskey.js: $(shell find $(SOURCES)) | $(RUST) $(BINDGEN) $(NODE)
 	trunk build $(TRUNK_FLAGS)
 	rm -rf lib
 	npx tsc
+	node web/site/bundle-embed.js
 	cd dist && cp ../lib/api/*.js assets-*/ && echo "export * from \"./$$(echo assets-*)/glasskey.js\";" >glasskey.js
 
 test: conda chromium lint build $(PYTHON) $(VALKEY) ## Runs every check.

@@ -12,6 +12,7 @@ import config from "../browser/playwright.config.js";
 import { listen } from "../browser/server.js";
 import { startGlasskey, startRedis } from "../node/servers.js";
 import { drawingTimes } from "./drawings.js";
+import { embedTimes } from "./embed.js";
 import { socketServer } from "./socket.js";
 import { takeOverTimes } from "./take-over.js";
 import { uiTimes } from "./ui.js";
@@ -237,6 +238,11 @@ const SECTIONS = {
   ui: async () => pageTables(await uiTimes()),
 
   drawings: async () => pageTables(await drawingTimes()),
+
+  async embed() {
+    const { one, twenty } = await embedTimes();
+    comparisonTable("Milliseconds until every example in view has run", [["Twenty examples", twenty, "One", one]]);
+  },
 
   async tabs() {
     const head = ["Origin", "The owner", "Median", "Longest", "Runs with an unknown outcome"];

@@ -50,8 +50,8 @@ if [ "${GLASSKEY_OFFLINE-}" = no ]; then
   mv page.html index.html
 fi
 
-# The API is compiled into this directory later, by `make build`.
-assets=assets-$(cat index.html assets/* "$web"/js/api/*.ts | cksum | cut -d " " -f 1)
+# The API and the embed are compiled into this directory later, by `make build`.
+assets=assets-$(cat index.html assets/* "$web"/js/api/*.ts "$web"/js/embed/* | cksum | cut -d " " -f 1)
 mv assets "$assets"
 # Fetched at once, the page's modules cost one round trip, not one for each level of imports.
 ls "$assets" | sed -n -E -e "/^(main|worker|compile|engine)\./d" \

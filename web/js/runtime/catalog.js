@@ -1,7 +1,7 @@
 // The origin's saved workspaces, for the workspace menu (web/ui/src/spaces/catalog.rs). IndexedDB's own list of
 // databases is the truth about which exist.
 
-import { dataKeys, drop, inStore, OWNER, stored } from "./idb.js";
+import { dataKeys, drop, EXAMPLES, inStore, OWNER, stored } from "./idb.js";
 import { sizeOf } from "./sizes.js";
 import { evict } from "./tabs.js";
 import { abandon, finish, remove, reserve, sweep, unfinished } from "./unfinished.js";
@@ -19,7 +19,7 @@ async function names() {
   // A name is in the ledger before it has a store, and until after it has lost it.
   const [before, all, after] = [await unfinished(), await stored(), await unfinished()];
   for (const name of after) sweep(name).catch(() => {});
-  const listed = all.filter((name) => !before.includes(name) && !after.includes(name));
+  const listed = all.filter((name) => !name.startsWith(EXAMPLES) && !before.includes(name) && !after.includes(name));
   return listed.sort(new Intl.Collator(undefined, { numeric: true }).compare);
 }
 

@@ -1,6 +1,8 @@
 // What the page needs to know of IndexedDB, and of a workspace's store in it (web/host/src/store/mod.rs).
 
 const PREFIX = "glasskey:";
+/** Begins the name of an example's workspace. No name typed in the playground can have a tab. */
+export const EXAMPLES = "example\t";
 const CHUNKS = "chunks";
 export const OWNER = 0;
 const SNAPSHOTS = 2 ** 32;

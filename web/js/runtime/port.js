@@ -42,15 +42,32 @@ export function startWorker() {
   return started;
 }
 
+/** @type {{ createScriptURL(url: string): string } | undefined} */
+let policy;
+
+/**
+ * Vouches for the worker's script, on a page that requires Trusted Types.
+ * @param {string} url
+ */
+function trusted(url) {
+  try {
+    policy ??= /** @type {any} */ (globalThis).trustedTypes?.createPolicy("glasskey", { createScriptURL: String });
+  } catch {
+    // The page allows no policy of this name. Its default one may still let the script through.
+  }
+  return policy?.createScriptURL(url) ?? url;
+}
+
 /** @returns {Promise<Worker>} */
 async function spawn() {
   const script = new URL("worker.js", import.meta.url);
-  // A worker's own script must be of the page's origin, but what it imports need not be.
+  // A worker's own script must be of the page's origin, but what it imports need not be. In a sandboxed frame, only a
+  // classic one starts from a blob.
+  const source = `onmessage = (first) => import(${JSON.stringify(script.href)})
+    .then(() => onmessage(first), (error) => postMessage({ failed: String(error) }));`;
   const shim =
-    script.origin === location.origin
-      ? undefined
-      : URL.createObjectURL(new Blob([`import ${JSON.stringify(script.href)};`], { type: "text/javascript" }));
-  const worker = new Worker(shim ?? script, { type: "module", name: "glasskey" });
+    script.origin === self.origin ? undefined : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  const worker = new Worker(trusted(shim ?? script.href), { type: shim ? "classic" : "module", name: "glasskey" });
   worker.postMessage({ compiled });
   try {
     compiled = await new Promise((resolve, reject) => {

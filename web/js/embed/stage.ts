@@ -1,0 +1,79 @@
+// Brings an example to life. It is fetched, with the whole runtime, when the first example is about to be used.
+
+import { prepareExample } from "../runtime/mount.js";
+import { startWorker } from "../runtime/port.js";
+import type { ExampleElement } from "./element.js";
+import type { Rest } from "./rest.js";
+import { Workspace } from "./workspaces.js";
+
+export interface Look {
+  language: "en" | "zh";
+  theme: "light" | "dark";
+}
+
+export interface Live {
+  update(look: Look): void;
+}
+
+interface Call {
+  element: ExampleElement;
+  /** All of the page's. */
+  examples: Set<ExampleElement>;
+  rest: Rest;
+  /** Aborts when the example is to end. */
+  signal: AbortSignal;
+  look(): Look;
+  onLive(live: Live): void;
+}
+
+/** Those in different shadow trees have no order, and keep the one in which they came. */
+function inDocumentOrder(examples: Iterable<ExampleElement>): ExampleElement[] {
+  return [...examples]
+    .filter((example) => example.isConnected)
+    .sort((one, other) => {
+      const position = one.source.compareDocumentPosition(other.source);
+      if (position & Node.DOCUMENT_POSITION_DISCONNECTED) return 0;
+      return position & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+    });
+}
+
+/** The examples above this one that run something unasked in its workspace, and so must go first. */
+function predecessors(element: ExampleElement, all: ExampleElement[]): ExampleElement[] {
+  const { workspace } = element.brief;
+  const above = workspace ? all.slice(0, all.indexOf(element)) : [];
+  return above.filter(({ brief }) => brief.workspace === workspace && (brief.autorun || brief.setup));
+}
+
+/** Resolves once the example has run its set-up and, if it runs at once, its commands; or once it has ended. */
+export async function perform({ element, examples, rest, signal, look, onLive }: Call): Promise<void> {
+  // With no engine, the plain block is of more use than a console.
+  const [show] = await Promise.all([prepareExample(rest.root), startWorker()]);
+  if (signal.aborted || !element.isConnected) return;
+  const all = inDocumentOrder(examples);
+  const workspace = Workspace.of(element, all, signal);
+  const isUsed = await workspace.isUsed;
+  for (const earlier of predecessors(element, all)) await earlier.wake(true);
+  while (rest.handling) await rest.handling;
+  if (signal.aborted) return;
+
+  const { text, setup, panels, autorun, workspace: name } = element.brief;
+  const { focused, ...input } = rest.leave();
+  await new Promise<unknown>((onSettled) => {
+    const live = show({
+      ...look(),
+      ...input,
+      text,
+      setup,
+      panels,
+      autorun: autorun && !isUsed,
+      isSetUp: !workspace.claim(setup),
+      shared: name !== "",
+      openPort: workspace.open,
+      onSettled: () => onSettled(undefined),
+    });
+    signal.addEventListener("abort", () => onSettled(live.unmount()));
+    onLive(live);
+    // It is drawn in a microtask of its own, so no key can come between.
+    if (focused) queueMicrotask(() => rest.root.querySelector<HTMLElement>(focused)?.focus({ preventScroll: true }));
+  });
+}
