@@ -4,16 +4,26 @@ import { audit, consoleIn, consoleNumber, expect, test } from "./harness.js";
 
 const PAGE = `<!doctype html><html lang="en"><title>Docs</title><link rel="icon" href="data:,"><main><h1>Docs</h1></main>`;
 
-/** Shows an example for each set of options, and returns them. `window.shown` has what `show` returned. */
-async function show(page, site, ...examples) {
+/** Opens a docs page, in which `parts` has `prepareExample`, `openPort`, and `root` to add a shadow root. */
+async function visitDocs(page, site) {
   await page.goto(`${site}blank.html`);
   await page.setContent(PAGE);
+  await page.evaluate(async () => {
+    const assets = (await (await fetch("mount.js")).text()).match(/"(.*)mount.js"/)[1];
+    const modules = ["mount.js", "link.js"].map((name) => import(new URL(assets + name, location.href).href));
+    const root = () =>
+      document.querySelector("main").appendChild(document.createElement("div")).attachShadow({ mode: "open" });
+    window.parts = Object.assign({ root }, ...(await Promise.all(modules)));
+  });
+}
+
+/** Shows an example for each set of options, and returns them. `window.shown` has what `show` returned. */
+async function show(page, site, ...examples) {
+  await visitDocs(page, site);
   await page.evaluate(async (examples) => {
-    const { prepareExample } = await import(new URL("mount.js", location.href).href);
     window.shown = [];
     for (const options of examples) {
-      const host = document.querySelector("main").appendChild(document.createElement("div"));
-      const show = await prepareExample(host.attachShadow({ mode: "open" }));
+      const show = await parts.prepareExample(parts.root());
       window.shown.push(show({ height: 420, ...options }));
     }
   }, examples);
@@ -61,9 +71,28 @@ test("the commands can be edited and copied, and Reset brings back the page's", 
   await example.press("Copy");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("RPUSH l a b c");
   await example.press("Reset");
-  await expect(example.root.locator(".gk-source")).toContainText("> RPUSH l a(integer) 1");
+  await expect(example.log).toHaveText(lines("redis> RPUSH l a", "\\(integer\\) 1"));
   await expect(example.root.getByRole("button", { name: "Reset" })).toBeFocused();
-  expect(await example.run("DBSIZE")).toBe("(integer) 0");
+});
+
+test("Reset asks before it deletes data that is shared", async ({ page, site }) => {
+  await visitDocs(page, site);
+  await page.evaluate(async () => {
+    const { prepareExample, openPort, root } = parts;
+    const options = { text: "INCR n", setup: "INCR n", shared: true, height: 300 };
+    (await prepareExample(root()))({ ...options, openPort: () => openPort({ name: "shop" }) });
+  });
+  const { run, log } = consoleIn(page);
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await press("Run");
+  await expect(log).toContainText("(integer) 2");
+  await press("Run");
+  await expect(log).toContainText("(integer) 3");
+  await press("Reset");
+  await expect(page.getByRole("status")).toContainText("The data was kept");
+  expect(await run("GET n")).toBe('"3"');
+  await press("Delete it for all");
+  expect(await run("GET n")).toBe('"1"');
 });
 
 test("named clients take turns in consoles of their own, here and in the playground", async ({ page, site }) => {
@@ -160,11 +189,9 @@ test("examples share the command table and the style sheet, and unmounting close
   page,
   site,
 }) => {
-  await show(page, site);
+  await visitDocs(page, site);
   const facts = await page.evaluate(async () => {
-    const entry = await (await fetch("mount.js")).text();
-    const module = (name) => import(new URL(entry.match(/"(.*)mount.js"/)[1] + name, location.href).href);
-    const [{ prepareExample }, { openPort }] = await Promise.all(["mount.js", "link.js"].map(module));
+    const { prepareExample, openPort, root } = parts;
     const requests = [];
     const spied = () => {
       const port = openPort({});
@@ -172,9 +199,7 @@ test("examples share the command table and the style sheet, and unmounting close
       port.postMessage = (request) => post(requests[requests.push(request) - 1]);
       return port;
     };
-    const roots = Array.from({ length: 5 }, () =>
-      document.body.appendChild(document.createElement("div")).attachShadow({ mode: "open" }),
-    );
+    const roots = Array.from({ length: 5 }, root);
     const shows = await Promise.all(roots.map(prepareExample));
     const [shown, options] = [[], { text: "SET a 1", autorun: true, height: 200, openPort: spied }];
     await Promise.all(shows.map((show) => new Promise((onSettled) => shown.push(show({ ...options, onSettled })))));

@@ -8,7 +8,7 @@ use crate::workspace::{Health, Listener};
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::transcript::{self, Action, strip_prompt};
 use gloo_timers::callback::Timeout;
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use yew::Callback;
@@ -92,9 +92,7 @@ pub struct Trouble {
 }
 
 /// Dropping it ends the play.
-pub struct Player {
-    _play: Rc<RefCell<Play>>,
-}
+pub struct Player(Rc<RefCell<Play>>);
 
 struct Play {
     desk: Desk,
@@ -140,7 +138,12 @@ impl Player {
             })
         });
         go_on(&Rc::downgrade(&play));
-        Self { _play: play }
+        Self(play)
+    }
+
+    /// The cues that are still to come.
+    pub fn remaining(&self) -> Ref<'_, VecDeque<Cue>> {
+        Ref::map(self.0.borrow(), |play| &play.cues)
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Model {
     reading: Option<Reading>,
     setup: Option<Reading>,
     settings: Vec<Cue>,
+    /// A fault is not reported until the reader has done typing.
+    is_half_typed: bool,
     pub wants_run: bool,
     /// Reset has left shared data as it was, and says so.
     pub has_kept: bool,
@@ -67,6 +69,7 @@ impl Model {
             setup: None,
             settings: panels::settings(&options.panels).map(unwritten).collect(),
             wants_run: options.autorun || options.run,
+            is_half_typed: false,
             has_kept: false,
             copied: None,
             options,
@@ -99,6 +102,7 @@ impl Model {
     }
 
     pub fn act(&mut self, action: Action) {
+        self.is_half_typed = false;
         match action {
             Action::Run => {
                 // Each run gives the replies that the page describes, unless the data is not the example's alone.
@@ -110,7 +114,7 @@ impl Model {
             }
             Action::Edit if self.is_editing() => self.editing_since = None,
             Action::Edit => self.editing_since = Some(self.entered()),
-            Action::Typed(text) => (self.text, self.reading) = (text, None),
+            Action::Typed(text) => (self.text, self.reading, self.is_half_typed) = (text, None, true),
             Action::Reset | Action::Erase => {
                 self.has_kept = self.options.shared && action == Action::Reset;
                 let lasts = self.options.shared || self.sitting.is_saved();
@@ -121,7 +125,8 @@ impl Model {
                 } else {
                     Start::First
                 });
-                (self.text, self.reading, self.wants_run) = (self.options.text.clone(), None, false);
+                (self.text, self.reading) = (self.options.text.clone(), None);
+                self.wants_run = self.options.autorun && !self.has_kept;
             }
             Action::Dismiss => self.has_kept = false,
             Action::Copy => {
@@ -167,8 +172,15 @@ impl Model {
 
     pub fn faults(&self, language: Language) -> Vec<String> {
         let in_setup = fault(self.setup.as_ref()).or(self.sitting.setup_fault.as_ref());
-        let faults = [(in_setup, true), (fault(self.reading.as_ref()), false)];
+        let faults = [(in_setup, true), (fault(self.reading.as_ref()).filter(|_| !self.is_half_typed), false)];
         faults.into_iter().filter_map(|(fault, is_in_setup)| Some(fault?.explain(is_in_setup, language))).collect()
+    }
+
+    /// Changes when [`Model::for_playground`] does, which is not at each cue of a run.
+    pub fn revision(&self) -> (u32, usize, Option<bool>, String) {
+        let remaining = self.sitting.player.as_ref().map_or(0, |player| player.remaining().len());
+        let has_run = self.reading.as_ref().map(|_| self.has_run());
+        (self.number, self.entered() + remaining, has_run, self.text.clone())
     }
 
     /// What would bring an empty workspace to where the reader is, or to where Run would take them.
@@ -176,6 +188,7 @@ impl Model {
         let state = self.sitting.desk.state();
         let entered = state.guest.iter().flat_map(|guest| &guest.entered);
         let unrun = if self.has_run() { &[] } else { self.cues() };
+        let remaining = self.sitting.player.as_ref().map(|player| player.remaining().clone()).unwrap_or_default();
         // The set-up goes to the first console, since one of its own might be a console too many.
         let first = play::clients(self.cues()).into_iter().next().unwrap_or_default();
         let setup = self.settings.iter().chain(cues(self.setup.as_ref()));
@@ -185,7 +198,9 @@ impl Model {
             Deed::Enter(line) => shareable(line).is_some_and(|line| !line.is_empty()),
             _ => true,
         };
-        play::write(&setup.chain(unrun.iter().chain(entered).cloned()).filter(is_fit).collect::<Vec<_>>())
+        play::write(
+            &setup.chain(unrun.iter().chain(entered).chain(&remaining).cloned()).filter(is_fit).collect::<Vec<_>>(),
+        )
     }
 }
 

@@ -58,7 +58,8 @@ pub(super) fn Example(Props { options, appearance }: &Props) -> Html {
     let mut model = shared.borrow_mut();
     model.sitting.desk.set_language(language);
     model.advance(translation);
-    let link = use_link(model.for_playground(), options);
+    let commands = use_memo(model.revision(), |_| model.for_playground());
+    let link = use_link(commands, options);
 
     let is_editing = model.is_editing();
     let (opened, editable) = (field.clone(), is_editing.then(|| model.editable()));
@@ -125,11 +126,11 @@ pub(super) fn Example(Props { options, appearance }: &Props) -> Html {
 
 /// The address that runs `commands` in the playground, once it has been packed.
 #[hook]
-fn use_link(commands: String, options: &Options) -> Option<String> {
+fn use_link(commands: Rc<String>, options: &Options) -> Option<String> {
     let fragment = use_state_eq(|| None);
     let (setter, target) = (fragment.setter(), options.panels.iter().find_map(|name| panels::server_view(name)));
     use_effect_with(commands, move |commands| {
-        let (commands, is_outdated) = (commands.clone(), Rc::new(Cell::new(false)));
+        let (commands, is_outdated) = (commands.to_string(), Rc::new(Cell::new(false)));
         let outdated = is_outdated.clone();
         wasm_bindgen_futures::spawn_local(async move {
             let packed = fragment_for(commands, target).await;
