@@ -7,6 +7,7 @@ use crate::clients::tracking::Tracker;
 use crate::clients::turns::Turns;
 use crate::clients::watch::Watchers;
 use crate::clients::{Client, ClientId, Clients};
+use crate::clock::Clock;
 use crate::error::Error;
 use crate::inspect::witness::Witness;
 use crate::journal::Journal;
@@ -22,8 +23,11 @@ use glasskey_protocol::view::TurnKind;
 /// Everything that a command can reach. Its methods live with their subjects: the door to the keys in
 /// [`keyspace`](crate::keyspace), blocking, WATCH and pub/sub in [`clients`](crate::clients).
 pub struct Ctx {
-    /// Unix milliseconds. It stands still for a whole command or transaction.
+    /// The workspace's clock, in Unix milliseconds. It stands still for a whole command or transaction.
     pub now: i64,
+    /// The host's time, for leases and views.
+    pub(crate) real: i64,
+    pub(crate) clock: Clock,
     /// The host's [`stopwatch`](crate::Options::stopwatch). In wasm each reading is a call to JavaScript.
     pub stopwatch: fn() -> u64,
     /// The database that lookups use.
@@ -104,6 +108,8 @@ impl Ctx {
         let mut random = Random::new(settings.limits.seed.into());
         Self {
             now: 0,
+            real: 0,
+            clock: Clock::REAL,
             stopwatch,
             db: 0,
             keyspace: Keyspace::default(),

@@ -1,6 +1,7 @@
 //! The engine as a host sees it: bytes and the time go in; bytes, the journal and a deadline come out.
 
 use crate::clients::ClientId;
+use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::inspect::Inspector;
 use crate::journal::{Batch, Sink};
@@ -10,6 +11,7 @@ use crate::{Ctx, DATABASES};
 use glasskey_protocol::message::{SessionUpdate, Status};
 use glasskey_protocol::view::{Query, View};
 
+/// How to start an [`Engine`].
 #[derive(Clone, Debug)]
 pub struct Options {
     /// The same seed and inputs give the same replies.
@@ -33,6 +35,7 @@ impl Default for Options {
 
 /// What a client has been sent since its output was last taken.
 pub struct Output<'a> {
+    /// Whose it is.
     pub client: ClientId,
     /// Whole replies and pushes.
     pub bytes: &'a [u8],
@@ -46,7 +49,7 @@ pub struct Output<'a> {
     pub closed: bool,
 }
 
-/// A server. Times are Unix milliseconds.
+/// A server. Every `now` and deadline is real time, in Unix milliseconds; clients see the [`clock`](Self::clock).
 ///
 /// ```
 /// use glasskey_engine::{Engine, Options};
@@ -62,6 +65,7 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// An empty server with no clients.
     pub fn new(options: Options) -> Self {
         let mut cx = Ctx::new(Settings::new(options.seed, options.data_limit), options.stopwatch);
         if options.journal {
@@ -116,7 +120,7 @@ impl Engine {
         let id = self.connect(None);
         if let Some(client) = self.cx.clients.get_mut(id) {
             client.socket = Some(addresses);
-            client.traffic.note(0, now);
+            client.traffic.note(0, self.cx.clock.read(now));
         }
         id
     }
@@ -129,6 +133,7 @@ impl Engine {
         }
     }
 
+    /// Closes a connection, with its waits, watches and subscriptions.
     pub fn disconnect(&mut self, client: ClientId) {
         self.cx.release(client);
         self.cx.clients.remove(client);
@@ -160,7 +165,7 @@ impl Engine {
     }
 
     fn advance(&mut self, now: i64) {
-        self.cx.set_time(now);
+        self.cx.set_real_time(now);
         self.cx.wake_meters();
         self.cx.time_out_pause();
         self.cx.time_out_blocked();
@@ -182,7 +187,7 @@ impl Engine {
     pub fn deadline(&self) -> Option<i64> {
         let runnable = self.has_backlog().then_some(self.cx.now);
         let background = match &self.cx.clients.pause {
-            Some(pause) => Some(pause.until),
+            Some(_) => None,
             None if self.cx.keyspace.eviction.due => Some(self.cx.now),
             None => self.cx.sweep_deadline(),
         };
@@ -190,6 +195,10 @@ impl Engine {
         [runnable, self.cx.blocking.deadline(), background, self.cx.idle_deadline(), durability]
             .into_iter()
             .flatten()
+            .min()
+            .and_then(|when| self.cx.real_deadline(when))
+            .into_iter()
+            .chain(self.cx.pause_deadline())
             .min()
     }
 
@@ -231,15 +240,15 @@ impl Engine {
         std::mem::take(&mut self.cx.shut_down)
     }
 
-    /// What CLIENT PAUSE WRITE does, for a host that has no password.
+    /// What CLIENT PAUSE WRITE does, for a host that has no password. It ends in real time, whatever the clock does.
     pub fn pause_writes(&mut self, until: i64) {
-        self.cx.pause(until, false);
+        self.cx.lease_pause(until);
     }
 
     /// For an owner who is locked out: default settings, no users, no passwords and no pause. The data and the
     /// functions stay.
     pub fn reset_settings(&mut self, now: i64) {
-        self.cx.set_time(now);
+        self.cx.set_real_time(now);
         self.cx.reset_settings();
         self.cx.journal.write(None, true, |record| _ = record.word(b"@defaults"));
         self.cx.reset_users();
@@ -258,6 +267,7 @@ impl Engine {
         self.cx.refusal = error;
     }
 
+    /// Whether [`take_journal`](Self::take_journal) has anything to give.
     pub fn has_journal(&self) -> bool {
         self.cx.journal.has_batch()
     }
@@ -284,13 +294,15 @@ impl Engine {
         self.cx.next_slice(size)
     }
 
+    /// Ends the snapshot under way, if there is one.
     pub fn abandon_snapshot(&mut self) {
         self.cx.abandon_snapshot();
     }
 
-    /// Forgets the data, the settings and the journal, before loading. Clients stay, and their watches break.
+    /// Forgets the data, the settings, the clock and the journal, before loading. Clients stay, and their watches break.
     pub fn clear(&mut self, now: i64) {
-        self.cx.set_time(now);
+        self.cx.clock = Clock::REAL;
+        self.cx.set_real_time(now);
         (0..DATABASES).for_each(|db| self.cx.flush(db));
         self.cx.abandon_snapshot();
         self.cx.witness.forget();
@@ -337,7 +349,7 @@ impl Engine {
 
     /// Looks at the server, and changes nothing that a client could see.
     pub fn inspect(&mut self, query: &Query, now: i64) -> View {
-        self.cx.set_time(now);
+        self.cx.set_real_time(now);
         self.inspector.view(&mut self.cx, query)
     }
 }

@@ -5,9 +5,9 @@
 //!
 //! The store's feed also has private records, for what a replica does not get but a saved workspace must keep:
 //! `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`, `@pad <key> <length>`, `@keys <snapshot slice>`,
-//! `@user <name> <rule>...`, `@deluser <name>` and `@defaults`, which resets the settings. Where a replica's records
-//! are less than the whole truth, they lie between `@exactly <command>`, which replay runs in their place, and
-//! `@resume`.
+//! `@user <name> <rule>...`, `@deluser <name>`, `@anchor <real ms> <ms> <rate>`, which changes the workspace's clock,
+//! and `@defaults`, which resets the settings. Where a replica's records are less than the whole truth, they lie
+//! between `@exactly <command>`, which replay runs in their place, and `@resume`.
 
 use crate::Ctx;
 use crate::resp::{write_bulk, write_header};

@@ -1,6 +1,7 @@
 //! Running the journal again.
 
 use crate::Ctx;
+use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::journal::Sink;
 use crate::keyspace::Edit;
@@ -60,6 +61,7 @@ impl Ctx {
             // A batch is stored whole or not at all, which is all that a transaction asks.
             b"MULTI" | b"EXEC" => {}
             b"@clock" => self.now = args.int()?,
+            b"@anchor" => self.clock = Clock::restore([args.int()?, args.int()?, args.int()?])?,
             b"@user" => self.restore_user(args)?,
             b"@deluser" => _ = self.remove_user(args.word()?),
             b"@defaults" => self.reset_settings(),

@@ -51,7 +51,7 @@ pub fn survey(mut batch: &[u8], visit: &mut dyn FnMut(usize, &Args<'_>)) -> Opti
         match words.get(0).unwrap_or_default() {
             b"@clock" => time = words.get(1).and_then(|word| int_arg_in(word, 0..=i64::MAX).ok()),
             b"SELECT" => db = database(words.get(1)).unwrap_or(db),
-            b"MULTI" | b"EXEC" | b"@exactly" | b"@resume" | b"@encoding" => {}
+            b"MULTI" | b"EXEC" | b"@exactly" | b"@resume" | b"@encoding" | b"@anchor" => {}
             _ => visit(db, &words),
         }
         batch = &batch[len..];

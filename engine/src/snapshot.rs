@@ -10,18 +10,22 @@
 //! 3  encoding, type, key, value      a key
 //! 4  expiry, then as 3               a key with an expiry, in Unix milliseconds
 //! 7  source                          a library of functions
+//! 8  real time, time, rate           the clock, unless it is real time; it makes its slice version 2
 //! 16 a count, so many words          an ACL user, unless it is the default user of a new server
 //! ```
 
+use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::rdb::{self, Damage, Reader, Writer};
 use crate::resp::Request;
 use crate::settings::{Phase, is_password};
 use crate::types::dict::Node;
-use crate::types::{Encoding, Object, Value};
+use crate::types::{Encoding, Object};
 use crate::{Ctx, DATABASES};
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
+/// A slice without a clock is written as this, so that more readers can take it.
+const FIRST_VERSION: u8 = 1;
 
 const HEADER: u8 = 0;
 const SETTING: u8 = 1;
@@ -29,6 +33,7 @@ const DATABASE: u8 = 2;
 const KEY: u8 = 3;
 const EXPIRING_KEY: u8 = 4;
 const LIBRARY: u8 = 7;
+const CLOCK: u8 = 8;
 const USER: u8 = 16;
 
 /// The bytes of a record with an empty key and an empty string.
@@ -43,7 +48,7 @@ pub struct Slice {
 impl Slice {
     /// Whether these bytes begin a snapshot.
     pub fn is_first(bytes: &[u8]) -> bool {
-        bytes.starts_with(&[VERSION, HEADER])
+        matches!(bytes, [FIRST_VERSION..=VERSION, HEADER, ..])
     }
 
     pub fn newer_format(bytes: &[u8]) -> Option<u8> {
@@ -66,13 +71,18 @@ pub(crate) struct SliceWriter {
 
 impl SliceWriter {
     pub fn new() -> Self {
-        Self { bytes: vec![VERSION], db: None }
+        Self { bytes: vec![FIRST_VERSION], db: None }
     }
 
-    /// All that is not a key. A `public` one has no users and no passwords.
+    /// All that is not a key. A `public` one has no users, no passwords and no clock.
     pub fn first(cx: &Ctx, public: bool) -> Self {
         let mut slice = Self::new();
         slice.numbers(HEADER, [cx.settings.limits.seed.into(), cx.journal.position]);
+        if cx.clock != Clock::REAL && !public {
+            slice.bytes[0] = VERSION;
+            let mut writer = slice.record(CLOCK);
+            cx.clock.saved().into_iter().for_each(|number| writer.length(number.cast_unsigned()));
+        }
         for (parameter, value) in cx.settings.iter() {
             let left_out = is_password(parameter.name.as_bytes()) || (public && is_secret(parameter.name));
             if !parameter.fixed && value != parameter.default.as_bytes() && !left_out {
@@ -161,7 +171,7 @@ impl Loading {
 /// What follows the version that a slice begins with.
 pub(crate) fn records(slice: &[u8]) -> Result<&[u8]> {
     match slice.split_first().ok_or(Damage::Truncated)? {
-        (&VERSION, records) => Ok(records),
+        (FIRST_VERSION..=VERSION, records) => Ok(records),
         (version, _) => {
             Err(format!("ERR the snapshot has format {version}, and this version of Glasskey reads {VERSION}").into())
         }
@@ -189,6 +199,10 @@ impl Ctx {
                 self.settings.limits.seed = reader.length()? as u32;
                 self.journal.position = reader.length()?;
             }
+            CLOCK => {
+                let saved = [reader.length()?, reader.length()?, reader.length()?].map(u64::cast_signed);
+                self.set_clock(Clock::restore(saved).map_err(|_| damaged(&"an impossible clock"))?);
+            }
             SETTING => {
                 let name = reader.string()?.into_owned();
                 self.configure(&[(&name, &reader.string()?)], Phase::Loading)?;
@@ -215,12 +229,10 @@ impl Ctx {
                 if let Some(names) = &mut loading.names {
                     names.push((loading.db, (*key).into()));
                 }
-                let mut value = reader.value(type_code, &self.settings.limits, Some(encoding))?;
-                if let (Value::Hash(hash), 1..) = (&mut value, loading.delay) {
-                    hash.postpone(loading.delay);
-                }
-                let expiry = expiry.map(|when| when.saturating_add(loading.delay));
-                if self.load_key(loading.db, Object::new(&key, value, expiry), None).is_err() {
+                let value = reader.value(type_code, &self.settings.limits, Some(encoding))?;
+                let mut object = Object::new(&key, value, expiry);
+                object.postpone(loading.delay);
+                if self.load_key(loading.db, object, None).is_err() {
                     return Err(damaged(&"a key appears twice"));
                 }
                 return Ok(true);

@@ -1,5 +1,6 @@
 //! What the engine, the worker and the page share. It depends on none of them.
 
+pub mod clock;
 mod compact;
 pub mod damage;
 pub mod drawing;

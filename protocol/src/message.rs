@@ -4,6 +4,7 @@
 //! JavaScript can speak the protocol without the UI's wasm.
 
 use crate::Bytes;
+use crate::clock::ClockChange;
 use crate::damage::Damage;
 use crate::transfer::{News, Order};
 use crate::view::{Excerpt, Query, View};
@@ -54,6 +55,12 @@ pub enum Request {
     Inspect {
         id: u32,
         query: Query,
+    },
+    /// Changes the workspace's clock, or only reads it. A [`View::Clock`] comes back under the same id, after the output
+    /// of all that fell due.
+    Clock {
+        id: u32,
+        change: Option<ClockChange>,
     },
     /// Begins an import or an export under a new id, or goes on with one.
     Transfer {

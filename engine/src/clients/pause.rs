@@ -9,6 +9,8 @@ use crate::table::flags::WRITE;
 pub struct Pause {
     /// Unix milliseconds.
     pub until: i64,
+    /// The real time until which the host wants it too.
+    leased_until: i64,
     /// It holds every command, not only those that may write.
     pub all: bool,
     /// In the order they were held.
@@ -37,8 +39,20 @@ impl Ctx {
 
     /// A second pause can only make the first longer or stricter.
     pub fn pause(&mut self, until: i64, all: bool) {
-        let pause = self.clients.pause.get_or_insert(Pause { until, all, held: Vec::new() });
+        let pause = self.clients.pause.get_or_insert(Pause { until, leased_until: i64::MIN, all, held: Vec::new() });
         (pause.until, pause.all) = (pause.until.max(until), pause.all || all);
+    }
+
+    pub(crate) fn lease_pause(&mut self, until: i64) {
+        self.pause(0, false);
+        self.clients.pause.iter_mut().for_each(|pause| pause.leased_until = pause.leased_until.max(until));
+    }
+
+    /// The real time at which the pause ends.
+    #[inline]
+    pub(crate) fn pause_deadline(&self) -> Option<i64> {
+        let pause = self.clients.pause.as_ref()?;
+        Some(self.real_deadline(pause.until)?.max(pause.leased_until))
     }
 
     pub fn unpause(&mut self) {
@@ -52,7 +66,7 @@ impl Ctx {
 
     #[inline]
     pub(crate) fn time_out_pause(&mut self) {
-        if self.clients.pause.as_ref().is_some_and(|pause| pause.until <= self.now) {
+        if self.clients.pause.as_ref().is_some_and(|pause| pause.until <= self.now && pause.leased_until <= self.real) {
             self.unpause();
         }
     }

@@ -119,8 +119,9 @@ impl Ctx {
 
     /// Delivers to a channel and the patterns that match it, or to a shard channel. Returns how many got it.
     pub fn publish(&mut self, publisher: Option<ClientId>, topic: Topic, channel: &[u8], message: &[u8]) -> usize {
-        let Self { pubsub: PubSub { rosters, log, published, delivered, lost, flights, change }, clients, now, .. } =
-            self;
+        let Self {
+            pubsub: PubSub { rosters, log, published, delivered, lost, flights, change }, clients, real, ..
+        } = self;
         let (mut deliveries, mut receivers) = (0, Vec::new());
         let mut deliver = |kind: &str, pattern: Option<&[u8]>, to: &VecDeque<ClientId>| {
             for &id in to {
@@ -164,11 +165,11 @@ impl Ctx {
                 patterns: rosters[Topic::Pattern as usize].len() as u32,
                 matched,
             };
-            if flights.back().is_none_or(|(time, _)| now.abs_diff(*time) >= PubSub::FLIGHTS_APART) {
+            if flights.back().is_none_or(|(time, _)| real.abs_diff(*time) >= PubSub::FLIGHTS_APART) {
                 if flights.len() as u64 == PubSub::FLIGHT_LASTS / PubSub::FLIGHTS_APART {
                     flights.pop_front();
                 }
-                flights.push_back((*now, message.clone()));
+                flights.push_back((*real, message.clone()));
             }
             log.push_back(message);
             *change = None;

@@ -71,7 +71,7 @@ fn shown_reply(row: Option<&Row>, reply: &[u8]) -> Excerpt {
 
 impl Ctx {
     pub(crate) fn view_clients(&mut self) -> ClientsView {
-        self.turns.lease.get_or_insert_default().renew(self.now, ClientsView::LEASE);
+        self.turns.lease.get_or_insert_default().renew(self.real, ClientsView::LEASE);
         self.turns.is_alert = true;
         let mut view = ClientsView {
             turns: self.turns.noted.clone(),
@@ -164,12 +164,12 @@ impl Ctx {
 
     /// Whether to note a command that nothing else depends on. A program's waits count while a console waits too.
     fn takes_turn(&mut self, id: ClientId, row: &Row, is_wait: bool) -> bool {
-        if self.turns.lease.take_if(|lease| lease.has_lapsed(self.now)).is_some() {
+        if self.turns.lease.take_if(|lease| lease.has_lapsed(self.real)).is_some() {
             self.tune_turns();
         }
         let is_console = self.is_console(id);
         (is_console || self.turns.lease.is_some() || (is_wait && self.turns.is_alert))
-            && self.turns.sampler.takes(self.now, row, is_console, UNSAMPLED)
+            && self.turns.sampler.takes(self.real, row, is_console, UNSAMPLED)
     }
 
     /// Follows the end of the lease, or a console's beginning or ceasing to wait.

@@ -48,7 +48,7 @@ impl Catalog {
         self.backlog.extend(changes.iter().filter(|(db, _)| *db == self.db).map(|(_, key)| key.clone()));
         for key in self.backlog.range(before.max(self.backlog.len().saturating_sub(MAX_RECENT))..) {
             self.changes = self.changes.wrapping_add(1);
-            self.recent.push_front((key.clone(), self.changes, cx.now));
+            self.recent.push_front((key.clone(), self.changes, cx.real));
         }
         self.recent.truncate(MAX_RECENT);
     }

@@ -39,7 +39,7 @@ pub fn pubsub(cx: &Ctx) -> PubSubView {
     for topic in Topic::ALL {
         cx.pubsub.roster(topic).iter().take(MAX_TOPICS).for_each(|(name, clients)| add(topic, name, Some(clients)));
     }
-    let flights = cx.pubsub.flights.iter().filter(|(time, _)| cx.now.abs_diff(*time) < PubSub::FLIGHT_LASTS);
+    let flights = cx.pubsub.flights.iter().filter(|(time, _)| cx.real.abs_diff(*time) < PubSub::FLIGHT_LASTS);
     let deliveries = log.last().into_iter().flat_map(|message| &message.deliveries);
     PubSubView {
         flights: flights.map(|(_, message)| message.clone()).collect(),

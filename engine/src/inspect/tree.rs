@@ -48,12 +48,12 @@ fn window(catalog: &Catalog, cx: &Ctx, filter: &Filter, query: &TreeQuery, dead:
                 Excerpt::new(folder.path),
                 Content::Folder { keys: folder.keys as u32, open: folder.open },
                 catalog
-                    .recent_change(cx.now, &|key| !folder.open && key.starts_with(folder.path) && filter.passes(key)),
+                    .recent_change(cx.real, &|key| !folder.open && key.starts_with(folder.path) && filter.passes(key)),
             ),
             None => (
                 Excerpt::cut(line.key, if query.uncut == Some(number) { usize::MAX } else { Excerpt::LIMIT }),
                 Content::Key(info(object, cx.now)),
-                catalog.recent_change(cx.now, &|key| key == line.key),
+                catalog.recent_change(cx.real, &|key| key == line.key),
             ),
         };
         let (depth, position, siblings) = (line.depth as u32, line.position as u32, line.siblings as u32);

@@ -54,4 +54,21 @@ impl Ctx {
         self.version += 1;
         self.invalidate_everything();
     }
+
+    /// Moves every expiry of a server that has no clients.
+    pub(crate) fn postpone_keys(&mut self, delay: i64) {
+        if delay == 0 {
+            return;
+        }
+        self.keyspace.memory = 0;
+        for db in 0..DATABASES {
+            let old = std::mem::take(&mut self.keyspace.dbs[db]);
+            self.make_room_for_keys(db, old.keys.len() as u64);
+            old.keys.drain(|mut object| {
+                object.postpone(delay);
+                let access = object.access();
+                _ = self.load_key(db, object, Some(access));
+            });
+        }
+    }
 }

@@ -78,6 +78,7 @@ impl Ctx {
             while work < SWEEP_BUDGET
                 && let Some(more) = self.in_db(db, Self::expire_one)
             {
+                self.journal.end_unit(false);
                 work += more;
             }
         }

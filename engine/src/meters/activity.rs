@@ -26,7 +26,7 @@ pub struct Activity {
 
 impl Ctx {
     pub(crate) fn view_activity(&mut self, query: &ActivityQuery) -> ActivityView {
-        let now = self.now;
+        let now = self.real;
         let activity =
             self.meters.activity.get_or_insert_with(|| Box::new(Activity { began: now, ..Activity::default() }));
         activity.lease.renew(now, query.lease);
@@ -47,13 +47,13 @@ impl Ctx {
     /// A command that blocks is noted when it begins to wait, as MONITOR does.
     #[cold]
     pub(super) fn note_activity(&mut self, row: &Row, words: &Args<'_>, micros: u64) {
-        if self.meters.activity.take_if(|activity| activity.lease.has_lapsed(self.now)).is_some() {
+        if self.meters.activity.take_if(|activity| activity.lease.has_lapsed(self.real)).is_some() {
             self.tune_meters();
         }
         let Some(activity) = self.meters.activity.as_mut().filter(|_| !self.clients.rerunning) else { return };
         activity.total += 1;
         let typed = self.clients.current().label.is_some() && !self.scripts.running;
-        if !activity.sampler.takes(self.now, row, typed, UNSAMPLED) {
+        if !activity.sampler.takes(self.real, row, typed, UNSAMPLED) {
             return;
         }
         let serial = activity.total;

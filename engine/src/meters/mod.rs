@@ -63,8 +63,8 @@ impl Ctx {
     pub(crate) fn wake_meters(&mut self) {
         self.meters.lap = (self.stopwatch)();
         let latest = self.meters.marks[1];
-        if self.now.abs_diff(latest.0) >= 1000 {
-            let mark = (self.now, self.stats.commands);
+        if self.real.abs_diff(latest.0) >= 1000 {
+            let mark = (self.real, self.stats.commands);
             self.meters.marks = [if latest.0 == 0 { mark } else { latest }, mark];
         }
     }
@@ -72,7 +72,7 @@ impl Ctx {
     /// Commands a second, lately.
     pub fn command_rate(&self) -> u64 {
         let (when, commands) = self.meters.marks[0];
-        self.stats.commands.saturating_sub(commands) * 1000 / self.now.abs_diff(when).max(1000)
+        self.stats.commands.saturating_sub(commands) * 1000 / self.real.abs_diff(when).max(1000)
     }
 
     /// The reading at which a command begins. A script may have been busy since the last one.
@@ -172,6 +172,6 @@ impl Ctx {
         self.turns.uncounted += self.stats.commands;
         self.stats = Stats { changes: self.stats.changes, ..Stats::default() };
         self.meters.calls = calls::Calls::default();
-        self.meters.marks = [(self.now, 0); 2];
+        self.meters.marks = [(self.real, 0); 2];
     }
 }

@@ -52,6 +52,7 @@ impl Ctx {
     /// A server with our settings and no data.
     pub(crate) fn spare(&self) -> Self {
         let mut spare = Self::new(self.settings.clone(), self.stopwatch);
+        spare.real = self.real;
         spare.set_time(self.now);
         spare
     }

@@ -10,6 +10,7 @@
 
 use super::{File, Reader, STRIDE, Stage, Writer};
 use crate::Ctx;
+use crate::clock::Clock;
 use crate::error::Error;
 use crate::snapshot::{self, Loading, Origin, SliceWriter};
 use crate::types::Object;
@@ -52,6 +53,7 @@ impl ContainerReader {
         self.at = MAGIC.len() + 1;
         let stopped = i64::from_le_bytes(self.enter_frame(file)?.try_into().map_err(|_| Cause::Truncated)?);
         let delay = if stopped == 0 { 0 } else { stage.cx.now.saturating_sub(stopped).max(0) };
+        stage.cx.set_clock(Clock::REAL);
         (self.at, self.loading) = (self.end, Loading::foreign(file.len(), delay));
         (stage.report.format, stage.report.version, stage.is_whole) = (Format::Container, Some(version.into()), true);
         Ok(true)
@@ -92,7 +94,7 @@ impl ContainerReader {
 
 pub fn writer(cx: &Ctx, public: bool) -> Box<dyn Writer> {
     let mut bytes = [MAGIC, &[VERSION]].concat();
-    frame(&mut bytes, &if public { cx.now } else { 0 }.to_le_bytes());
+    frame(&mut bytes, &if public { cx.real } else { 0 }.to_le_bytes());
     Box::new(ContainerWriter { bytes, slice: SliceWriter::first(cx, public) })
 }
 

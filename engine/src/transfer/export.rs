@@ -3,6 +3,7 @@
 use super::Writer;
 use crate::keyspace::saving::{Keeper, Purpose};
 use crate::snapshot::Origin;
+use crate::types::dict::Node;
 use crate::types::{Kind, Object};
 use crate::{DATABASES, Engine};
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, Format, Progress, Report, Warning};
@@ -18,6 +19,8 @@ pub struct Piece {
 pub(crate) struct Export {
     writer: Box<dyn Writer>,
     began: i64,
+    /// Takes an expiry from the workspace's clock to real time.
+    shift: i64,
     report: Report,
     total: u64,
     bloom_filters: u64,
@@ -34,7 +37,12 @@ impl Keeper for Export {
         }
         self.report.keys += 1;
         self.bloom_filters += u64::from(object.kind() == Kind::Bloom);
-        self.writer.key(db, object);
+        if self.shift == 0 || object.expiry().or(object.part_expiry()).is_none() {
+            return self.writer.key(db, object);
+        }
+        let mut rebased = Object::new(object.key(), object.to_value(), object.expiry());
+        rebased.postpone(self.shift);
+        self.writer.key(db, &rebased);
     }
 
     fn weight(&self) -> usize {
@@ -55,13 +63,15 @@ impl Engine {
     /// Begins an export of this moment, in place of any under way. No limit, password or refusal stands in its way.
     pub fn begin_export(&mut self, options: ExportOptions, now: i64) -> Result<(), Failure> {
         let cx = &mut self.cx;
-        cx.set_time(now);
+        cx.set_real_time(now);
+        let keeps_clock = options.format == Format::Container && !options.public;
+        let (began, shift) = (cx.now, if keeps_clock { 0 } else { now - cx.now });
         let writer = super::writer(cx, options).ok_or(Cause::UnknownFormat)?;
         let libraries = cx.scripts.functions.libraries().len() as u64;
         let report = Report { format: options.format, version: writer.version(), libraries, ..Report::default() };
         let total = (0..DATABASES).map(|db| cx.keyspace.keys(db).len() as u64).sum();
         cx.keyspace.begin_walk(Purpose::Export);
-        cx.keyspace.keepers.export = Some(Export { writer, began: now, report, total, bloom_filters: 0, weight: 0 });
+        cx.keyspace.keepers.export = Some(Export { writer, began, shift, report, total, bloom_filters: 0, weight: 0 });
         Ok(())
     }
 
@@ -77,6 +87,7 @@ impl Engine {
         Some(Piece { bytes, progress, report: slot.take_if(|_| last).map(Export::finish) })
     }
 
+    /// Ends the export under way, if there is one.
     pub fn abandon_export(&mut self) {
         self.cx.keyspace.abandon_walk(Purpose::Export);
     }

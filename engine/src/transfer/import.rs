@@ -1,6 +1,7 @@
 //! Reading files into a stage, a little at a time, and adopting it in one step.
 
 use super::{File, READERS, Reader, Stage};
+use crate::clock::Clock;
 use crate::journal::Sink;
 use crate::script::Policy;
 use crate::{Ctx, DATABASES, Engine};
@@ -23,6 +24,8 @@ pub struct Import {
     /// None once the files have been read.
     reader: Option<Box<dyn Reader>>,
     stage: Box<Stage>,
+    /// The workspace's, until the first step. A file's times are real, but its TTLs run down at this clock's rate.
+    clock: Option<Clock>,
 }
 
 fn open(files: &[File]) -> Result<Box<dyn Reader>, Failure> {
@@ -43,7 +46,10 @@ impl Import {
     /// Does a little of the work. Returns how far it has got, or none when it is ready to be adopted.
     pub fn step(&mut self, now: i64) -> Result<Option<Progress>, Failure> {
         let (stage, total) = (&mut *self.stage, self.size);
-        stage.cx.set_time(now);
+        if let Some(clock) = self.clock.take() {
+            stage.cx.clock = clock.restarted(now);
+        }
+        stage.cx.set_real_time(now);
         let Some(reader) = &mut self.reader else {
             let (reaped, fields) = (stage.cx.stats.expired_keys, stage.cx.stats.expired_fields_active);
             let more = stage.cx.reap_some();
@@ -68,13 +74,13 @@ impl Engine {
     pub fn begin_import(&self, files: Vec<File>, options: ImportOptions) -> Result<Import, Failure> {
         let stage = Box::new(Stage { cx: self.cx.spare(), options, report: Report::default(), is_whole: false });
         let size = files.iter().map(|file| file.bytes.len() as u64).sum();
-        Ok(Import { reader: Some(open(&files)?), files, size, stage })
+        Ok(Import { reader: Some(open(&files)?), files, size, stage, clock: Some(self.cx.clock) })
     }
 
     /// Takes over all of a finished import, or changes nothing. The journal does not hear of it, so a saved workspace
     /// must then store a new snapshot.
     pub fn adopt(&mut self, import: Import, now: i64) -> Result<Report, Failure> {
-        self.cx.set_time(now);
+        self.cx.set_real_time(now);
         let muted = std::mem::replace(&mut self.cx.journal.muted, Sink::ALL);
         let outcome = self.cx.adopt_stage(*import.stage);
         self.cx.journal.muted = muted;
@@ -118,6 +124,10 @@ impl Ctx {
             let loaded = self.load_libraries(&staged.library_sources().collect::<Vec<_>>(), Policy::Replace);
             loaded.map_err(|error| Cause::Command { detail: error.to_string() })?;
         }
+        if replace && is_whole {
+            self.set_clock(staged.clock);
+        }
+        staged.postpone_keys(self.now.saturating_sub(staged.clock.read(self.real)));
         self.take_keys(&mut staged, replace);
         if replace && is_whole {
             self.take_settings(&staged.settings);

@@ -214,7 +214,7 @@ impl Hash {
         let expiring = self.iter().filter_map(|field| Some((field.name.text().to_vec(), field.expiry?)));
         // From the back, so that fields that expire together keep their order in a listpack.
         for (name, when) in expiring.collect::<Vec<_>>().into_iter().rev() {
-            self.set_expiry(&name, Some(when.saturating_add(delay).min(LATEST_EXPIRY)));
+            self.set_expiry(&name, Some(when.saturating_add(delay).clamp(1, LATEST_EXPIRY)));
         }
     }
 

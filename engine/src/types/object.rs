@@ -212,6 +212,19 @@ impl Object {
         *self = resized;
     }
 
+    /// Moves its expiry and its fields' by this many milliseconds, which may be negative. Not for a key in a database.
+    pub fn postpone(&mut self, delay: i64) {
+        if delay == 0 {
+            return;
+        }
+        if let Some(when) = self.expiry() {
+            self.set_expiry(Some(when.saturating_add(delay).max(0)));
+        }
+        if let Some(hash) = self.get_mut::<super::Hash>() {
+            hash.postpone(delay);
+        }
+    }
+
     /// When the first of a hash's fields expires.
     #[inline]
     pub fn part_expiry(&self) -> Option<i64> {

@@ -60,6 +60,8 @@ pub enum View {
     /// Each chunk as its key in 8 bytes, its length in 4, both little-endian, and itself.
     Remains(Bytes),
     Position(u64),
+    /// Or why it could not be changed.
+    Clock(Result<crate::clock::ClockReading, String>),
 }
 
 impl View {

@@ -12,8 +12,9 @@ mod switchboard;
 mod transfers;
 mod workspace;
 
-use glasskey_engine::Options;
+use glasskey_engine::{ClockChange, Engine, Options};
 use glasskey_protocol::message::Open;
+use glasskey_protocol::view::View;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -41,8 +42,14 @@ fn engine_options(open: &Open, journal: bool) -> Options {
 }
 
 /// DEBUG is on unless the host turns it off: here it is a way to learn, and can harm nobody else.
-fn new_engine(options: glasskey_engine::Options) -> glasskey_engine::Engine {
-    let mut engine = glasskey_engine::Engine::new(options);
+fn new_engine(options: Options) -> Engine {
+    let mut engine = Engine::new(options);
     engine.configure("enable-debug-command", "yes").expect("a known setting");
     engine
+}
+
+/// Makes the change, if there is one, and reads the clock.
+fn turn_clock(engine: &mut Engine, change: Option<ClockChange>, now: i64) -> View {
+    let outcome = change.map_or(Ok(()), |change| engine.change_clock(change, now));
+    View::Clock(outcome.map(|()| engine.clock(now)).map_err(|error| error.to_string()))
 }

@@ -79,6 +79,12 @@ impl Local {
         events.map(|event| Ok(serde_wasm_bindgen::to_value(&event)?)).collect()
     }
 
+    /// Makes a `ClockChange`, if given one, and returns the `View` of the clock. Then tick.
+    pub fn clock(&mut self, change: JsValue, now: f64) -> Result<JsValue, JsValue> {
+        let view = crate::turn_clock(&mut self.engine, serde_wasm_bindgen::from_value(change)?, now as i64);
+        Ok(serde_wasm_bindgen::to_value(&view)?)
+    }
+
     /// Whether a transfer is waiting for a slice of time.
     pub fn transferring(&self) -> bool {
         self.transfers.is_due()

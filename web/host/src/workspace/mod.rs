@@ -111,6 +111,11 @@ impl Workspace {
                 self.outbox.hold(Event::View { id, view });
                 self.looked = true;
             }
+            Request::Clock { id, change } => {
+                let view = crate::turn_clock(&mut self.engine, change, now);
+                self.collect();
+                self.outbox.hold(Event::View { id, view });
+            }
             Request::ResetSettings if !matches!(self.phase, Phase::Shut) => self.engine.reset_settings(now),
             Request::ResetSettings => {}
             Request::Transfer { id, order } => self.order_transfer(id, order),

@@ -1,5 +1,6 @@
 //! Workspaces on a disk that the test runs by hand.
 
+mod clock;
 mod damage;
 mod room;
 mod simulation;
