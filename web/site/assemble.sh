@@ -4,7 +4,7 @@
 set -eu
 
 # Modules that other sites import. Each gets a stable name beside index.html.
-entry_points="mount.js"
+entry_points="bundled.js mount.js"
 
 web=$TRUNK_SOURCE_DIR/web
 cd "$TRUNK_STAGING_DIR"

@@ -1,4 +1,6 @@
+import { Clock } from "./clock.js";
 import { type Argument, type Command, Replies, type Reply, ReplyError, toCommand } from "./resp.js";
+import { type Listener, type SubscribeOptions, type Subscription, subscribe, type Text } from "./subscriptions.js";
 import type { ExportOptions, ImportOptions, Report, Source } from "./transfers.js";
 import type { Addresses, Transport } from "./transport.js";
 
@@ -34,7 +36,7 @@ function answerable(words: readonly Argument[]): Command {
   const command = toCommand(words);
   const name = nameOf(command);
   if (name.length > 3 && STREAMING.test(name)) {
-    throw new TypeError(`${name} streams its replies: send it on a connection from connect()`);
+    throw new TypeError(`${name} streams its replies: use subscribe(), or a connection from connect()`);
   }
   if (name.length === 6 && command.length === 3 && /^client$/i.test(name)) {
     const line = command.map(text).join(" ");
@@ -47,6 +49,8 @@ function answerable(words: readonly Argument[]): Command {
 
 /** One server. `call` and `pipeline` share one connection to it, so SELECT lasts and BLPOP holds up later calls. */
 export class Database {
+  /** The time that TTLs, TIME, stream ids, timeouts and rate limits follow. */
+  readonly clock: Clock;
   readonly #transport: Transport;
   /** Opened by the first call, so that a server shows no connection but its clients'. */
   #client: number | undefined;
@@ -58,6 +62,7 @@ export class Database {
   /** Use `open`. */
   constructor(transport: Transport) {
     this.#transport = transport;
+    this.clock = new Clock((change) => transport.clock(change));
   }
 
   #open(): number {
@@ -116,6 +121,21 @@ export class Database {
       if (!waiter.replies && reply instanceof ReplyError) waiter.reject(reply);
       else waiter.resolve((waiter.replies ?? reply) as never);
     }
+  }
+
+  /** Listens to channels, on a connection of its own. Resolves once a PUBLISH would reach it. */
+  subscribe(channels: Text | readonly Text[], listener: Listener, options?: SubscribeOptions): Promise<Subscription> {
+    return subscribe(this.#transport, "SUBSCRIBE", channels, listener, options);
+  }
+
+  /** As `subscribe`, for every channel that matches a pattern such as `news.*`. */
+  psubscribe(patterns: Text | readonly Text[], listener: Listener, options?: SubscribeOptions): Promise<Subscription> {
+    return subscribe(this.#transport, "PSUBSCRIBE", patterns, listener, options);
+  }
+
+  /** As `subscribe`, for shard channels, which SPUBLISH reaches. */
+  ssubscribe(channels: Text | readonly Text[], listener: Listener, options?: SubscribeOptions): Promise<Subscription> {
+    return subscribe(this.#transport, "SSUBSCRIBE", channels, listener, options);
   }
 
   /**

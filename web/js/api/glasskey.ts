@@ -1,5 +1,6 @@
 // The package's entry, for Node and for browsers.
 
+import { toMillis } from "./clock.js";
 import { compileEngine } from "./compile.js";
 import { Database } from "./database.js";
 import createEngine from "./engine.js";
@@ -8,8 +9,10 @@ import { LocalTransport } from "./local.js";
 import { linesServedBy, withDeviceLimit } from "./port.js";
 import { RemoteTransport } from "./remote.js";
 
+export type { Clock } from "./clock.js";
 export type { Database, Wire } from "./database.js";
 export { type Argument, type Reply, ReplyError } from "./resp.js";
+export type { Listener, SubscribeOptions, Subscription, Text } from "./subscriptions.js";
 export type {
   ExportOptions,
   Format,
@@ -30,6 +33,8 @@ export interface OpenOptions {
   worker?: boolean;
   /** An unsigned 32-bit number. The same seed and commands give the same random replies. */
   seed?: number;
+  /** Pauses the clock at this time: a Date, or Unix milliseconds. */
+  time?: Date | number;
   /** The most data it may hold, in bytes: 512 MiB by default, 128 MiB on a phone, and 2 GiB at most. */
   dataLimit?: number;
   /** Lines of redis.conf, by name. Only for a memory-only database on the calling thread. */
@@ -56,8 +61,22 @@ function checkRange(name: string, value: number | undefined, most: number): void
 
 /** Starts a server of its own. Rejects if `name` is given and nothing can be saved here, as in Node. */
 export async function open(options: OpenOptions = {}): Promise<Database> {
-  if (typeof options !== "object") throw new TypeError('open takes options, such as { name: "notes" }');
-  const { name, worker = true, seed, dataLimit, settings } = options;
+  if (typeof options !== "object" || options === null) {
+    throw new TypeError('open takes options, such as { name: "notes" }');
+  }
+  if (options.time === undefined) return start(options);
+  const time = toMillis(options.time);
+  const db = await start(options);
+  try {
+    await Promise.all([db.clock.pause(), db.clock.set(time)]);
+    return db;
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+}
+
+async function start({ name, worker = true, seed, dataLimit, settings }: OpenOptions): Promise<Database> {
   checkRange("seed", seed, 2 ** 32 - 1);
   checkRange("dataLimit", dataLimit, 2 ** 31);
   if (name !== undefined && (typeof name !== "string" || name === "")) throw new TypeError("name must be some text");

@@ -1,5 +1,6 @@
 // The engine on the calling thread. The inbox and the outbox are described in web/host/src/local.rs.
 
+import type { ClockChange, ClockView } from "./clock.js";
 import type { Local } from "./engine.js";
 import { type Command, encode, encodedBound } from "./resp.js";
 import { Transfers } from "./transfers.js";
@@ -99,6 +100,17 @@ export class LocalTransport implements Transport {
       this.#deliver(memory, engine.tick(Date.now()) >>> 0);
     } catch (error) {
       this.#crash(error);
+    }
+  }
+
+  async clock(change?: ClockChange): Promise<ClockView> {
+    const { engine } = this.#live();
+    try {
+      const view = engine.clock(change, Date.now());
+      this.#tick();
+      return view;
+    } catch (error) {
+      throw this.#crash(error);
     }
   }
 

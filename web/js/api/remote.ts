@@ -1,5 +1,6 @@
 // The engine at the other end of a port. The messages are those of protocol/src/message.rs.
 
+import type { ClockChange, ClockView } from "./clock.js";
 import type { Link } from "./link.js";
 import { type Command, encode, encodedBound } from "./resp.js";
 import { type News, Transfers } from "./transfers.js";
@@ -12,6 +13,7 @@ type Event =
       transfer?: { id: number; news: News };
       output?: { client: number; bytes: Uint8Array; settled?: number };
       interrupted?: { cause: string; message: string };
+      view?: { id: number; view: ClockView };
       closed?: { client: number };
       crashed?: { message: string };
     };
@@ -38,6 +40,9 @@ export class RemoteTransport implements Transport {
   /** For each connection: the bytes that it has sent this engine, modulo 2^32, and whether any await an answer. */
   readonly #traffic = new Map<number, { sent: number; inFlight: boolean }>();
   #lastClient = 0;
+  /** Those who wait for the clock, oldest first. Views come in the order asked. */
+  readonly #askers: { resolve(view: ClockView): void; reject(reason: unknown): void }[] = [];
+  #lastView = 0;
   /** The link has given up on the engine. The data is still there, so the next request tries again. */
   #stalled = false;
   /** Settles once the data is loaded. */
@@ -53,7 +58,7 @@ export class RemoteTransport implements Transport {
     this.opened = new Promise((resolve, reject) => {
       const end = () => {
         this.#connections.end();
-        this.transfers.fail(this.#connections.ended);
+        this.#failJobs(this.#connections.ended);
         reject(this.#connections.ended);
         ended();
       };
@@ -62,6 +67,7 @@ export class RemoteTransport implements Transport {
         if (typeof data === "string") return;
         const { storage, output, closed, interrupted, crashed } = data;
         if (output) this.#receive(output.client, output.bytes, output.settled);
+        if (data.view) this.#askers.shift()?.resolve(data.view.view);
         if (closed) this.#hangUp(closed.client);
         if (interrupted) this.#abandon(outcomeUnknown(interrupted));
         if (data.transfer) this.transfers.hear(data.transfer);
@@ -103,9 +109,23 @@ export class RemoteTransport implements Transport {
     this.#stalled = false;
   }
 
+  #failJobs(reason: Error | undefined): void {
+    this.transfers.fail(reason);
+    for (const { reject } of this.#askers.splice(0)) reject(reason);
+  }
+
+  clock(change?: ClockChange): Promise<ClockView> {
+    return new Promise((resolve, reject) => {
+      this.#connections.check();
+      this.#wake();
+      this.#askers.push({ resolve, reject });
+      this.#port.postMessage({ clock: { id: ++this.#lastView, change } });
+    });
+  }
+
   /** Nothing sent so far will be answered. The link puts each connection back as it was at its last reply. */
   #abandon(reason: Error): void {
-    this.transfers.fail(reason);
+    this.#failJobs(reason);
     for (const [client, traffic] of this.#traffic) {
       const { inFlight } = traffic;
       traffic.sent = 0;

@@ -1,5 +1,6 @@
 // What a database needs of its engine, whether that is on this thread or in a worker.
 
+import type { ClockChange, ClockView } from "./clock.js";
 import type { Command } from "./resp.js";
 import type { Transfers } from "./transfers.js";
 
@@ -35,6 +36,8 @@ export interface Transport {
   send(client: number, bytes: Uint8Array): void;
   request(client: number, commands: readonly Command[]): void;
   disconnect(client: number): void;
+  /** Resolves after the receivers have had the output of all that fell due. */
+  clock(change?: ClockChange): Promise<ClockView>;
   close(): Promise<void>;
 }
 

@@ -13,6 +13,7 @@ export interface Local {
   receive(client: number, length: number, now: number): number;
   tick(now: number): number;
   transfer(id: number, order: unknown): { transfer: { id: number; news: import("../api/transfers.js").News } }[];
+  clock(change: unknown, now: number): import("../api/clock.js").ClockView;
   transferring(): boolean;
 }
 

@@ -33,6 +33,14 @@ let watchdog;
 /** @type {Set<PortLine>} */
 const lines = new Set();
 
+/** @type {(() => Worker) | undefined} */
+let bundledWorker;
+
+/** @param {() => Worker} start Starts worker.js, wherever a bundler has put it. */
+export function startWorkersWith(start) {
+  bundledWorker = start;
+}
+
 /** Starts the worker, and with it the engine's download. After a failure, the next call tries again. */
 export function startWorker() {
   started ??= spawn().catch((error) => {
@@ -67,7 +75,9 @@ async function spawn() {
     .then(() => onmessage(first), (error) => postMessage({ failed: String(error) }));`;
   const shim =
     script.origin === self.origin ? undefined : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(trusted(shim ?? script.href), { type: shim ? "classic" : "module", name: "glasskey" });
+  const worker =
+    bundledWorker?.() ??
+    new Worker(trusted(shim ?? script.href), { type: shim ? "classic" : "module", name: "glasskey" });
   worker.postMessage({ compiled });
   try {
     compiled = await new Promise((resolve, reject) => {
