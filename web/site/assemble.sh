@@ -62,3 +62,6 @@ rm modules.html
 for entry in $entry_points; do
   echo "export * from \"./$assets/$entry\";" >"$entry"
 done
+# Before version 8, Vite's dev server loses the worker and the wasm of a package that it pre-bundles. It leaves alone one
+# whose entry has this extension.
+cp bundled.js bundled.jsx

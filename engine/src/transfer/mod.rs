@@ -1,7 +1,7 @@
 //! Imports and exports, as jobs that the host steps between commands.
 //!
-//! An [`Import`] reads its files into a [`Stage`], which is a server of its own, and the workspace adopts that in one
-//! step. An export is a walk over the keys as they were at one moment. Each format is a [`Reader`] and a [`Writer`].
+//! An [`Import`] reads its files into a `Stage`, which is a server of its own, and the workspace adopts that in one
+//! step. An export is a walk over the keys as they were at one moment. Each format is a `Reader` and a `Writer`.
 
 mod aof;
 mod container;
@@ -21,8 +21,9 @@ use crate::types::Object;
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, Format, ImportOptions, Report};
 
 /// About how many bytes a [`Reader`] gets through in one call.
-pub const STRIDE: usize = 32 << 10;
+pub(crate) const STRIDE: usize = 32 << 10;
 
+/// One of the files of an import.
 pub struct File {
     /// Without its folder. It may be empty.
     pub name: String,

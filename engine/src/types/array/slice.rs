@@ -60,7 +60,7 @@ pub struct Slice {
 }
 
 impl Slice {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.cells.len()
     }
 
