@@ -17,7 +17,7 @@ VALKEY := $(TOOLS)/valkey.done
 NODE := node_modules/.package-lock.json
 # With conda every tool is already here. Without it, Trunk downloads wasm-opt.
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
-SOURCES := Cargo.toml Cargo.lock Makefile Trunk.toml index.html tsconfig.json engine protocol web
+SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json engine protocol web
 
 .PHONY: start build package test test-git-install lint bench clean conda chromium
 .NOTPARALLEL:
@@ -32,7 +32,7 @@ build: ## Writes the static site to dist/ and readies the npm package.
 
 package: dist/glasskey.js ## The same, unless nothing has changed since. npm's `prepare` runs it.
 
-dist/glasskey.js: $(shell find $(SOURCES)) | $(RUST) $(BINDGEN) $(NODE)
+dist/glasskey.js: $(shell find $(SOURCES) ! -type l) | $(RUST) $(BINDGEN) $(NODE)
 	trunk build $(TRUNK_FLAGS)
 	rm -rf lib
 	npx tsc
