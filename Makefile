@@ -35,7 +35,7 @@ package: dist/glasskey.js ## The same, unless nothing has changed since. npm's `
 dist/glasskey.js: $(shell find $(SOURCES) ! -type l) | $(RUST) $(BINDGEN) $(NODE)
 	trunk build $(TRUNK_FLAGS)
 	rm -rf lib
-	npx tsc
+	node_modules/.bin/tsc
 	node web/site/bundle-embed.js
 	cd dist && cp ../lib/api/*.js assets-*/ && echo "export * from \"./$$(echo assets-*)/glasskey.js\";" >glasskey.js
 
@@ -90,4 +90,4 @@ $(PYTHON) $(VALKEY): $(TOOLS)/%.done: tests/%/environment.yml $(RUST)
 	touch "$@"
 
 $(NODE): package-lock.json | $(RUST)
-	npm ci --ignore-scripts --include=dev
+	npm ci --ignore-scripts --include=dev --global=false
