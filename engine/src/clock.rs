@@ -32,12 +32,12 @@ impl Clock {
         self.time.wrapping_add(real.wrapping_sub(self.real).wrapping_mul(self.rate.into()))
     }
 
-    /// The real time at which it comes to `time`, unless it is paused short of that.
+    /// The real time at which it comes to `time`, unless it is paused.
     #[inline]
     fn reaches(self, time: i64) -> Option<i64> {
         let ahead = time.saturating_sub(self.time);
         match i64::from(self.rate) {
-            0 => (ahead <= 0).then_some(self.real),
+            0 => None,
             rate => Some(self.real.saturating_add(ahead.saturating_add(rate - 1) / rate)),
         }
     }
@@ -66,10 +66,10 @@ impl Ctx {
         self.set_real_time(self.real);
     }
 
-    /// Turns a deadline on the clock into one for the host.
+    /// Turns a deadline on the clock into one for the host. A paused clock has none, but for what is due already.
     #[inline]
     pub(crate) fn real_deadline(&self, when: i64) -> Option<i64> {
-        self.clock.reaches(when)
+        self.clock.reaches(when).or((when <= self.now).then_some(self.real))
     }
 
     /// The next time at which a waiting client may go on, and so run commands that ask what time it is.
