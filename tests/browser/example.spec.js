@@ -75,6 +75,22 @@ test("the commands can be edited and copied, and Reset brings back the page's", 
   await expect(example.root.getByRole("button", { name: "Reset" })).toBeFocused();
 });
 
+test("a set-up does not run over saved data, and Reset deletes that", async ({ page, site }) => {
+  const visit = async () => {
+    await visitDocs(page, site);
+    await page.evaluate(async () => {
+      const options = { setup: "SET n 1", height: 300, openPort: () => parts.openPort({ name: "own" }) };
+      (await parts.prepareExample(parts.root()))(options);
+    });
+    return consoleIn(page).run;
+  };
+  expect(await (await visit())("SET other x", "INCR n")).toBe("(integer) 2");
+  const run = await visit();
+  expect(await run("GET n")).toBe('"2"');
+  await page.getByRole("button", { name: "Reset" }).click();
+  expect(await run("MGET n other")).toMatch(/"1"\s*2\) \(nil\)/);
+});
+
 test("Reset asks before it deletes data that is shared", async ({ page, site }) => {
   await visitDocs(page, site);
   await page.evaluate(async () => {
@@ -110,6 +126,11 @@ test("named clients take turns in consoles of their own, here and in the playgro
   await expect(consoleIn(opened.getByRole("region", { name: "bob", includeHidden: true })).log).toHaveText(played);
   await expect(consoleNumber(opened, 1).log).toHaveText(/\(integer\) 11.*SET mine 1\s*OK$/s);
   expect(await consoleNumber(own, 1).run("GET n")).toBe('"own"');
+});
+
+test("a long example runs whole and in order", async ({ page, site }) => {
+  const [example] = await show(page, site, { text: `${"INCR n\n".repeat(300)}bob> GET n`, autorun: true });
+  await expect(example.client("bob").log).toContainText('"300"');
 });
 
 test("a fault is reported with its line", async ({ page, site }) => {

@@ -13,6 +13,9 @@ use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use yew::Callback;
 
+/// A cue that is entered alone is followed by the drawings, and costs a render. Only the last ones are worth that.
+const MOST_ONE_BY_ONE: usize = 50;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cue {
     /// The name in its prompt; empty for the default client.
@@ -163,7 +166,15 @@ fn go_on(weak: &Weak<RefCell<Play>>) {
         match cue.deed {
             Deed::Enter(line) => {
                 play.current = Some((number, cue.line));
-                play.desk.enqueue(Some(number), vec![Job::Line(line)]);
+                let mut jobs = vec![Job::Line(line)];
+                while !play.is_unseen
+                    && play.cues.len() > MOST_ONE_BY_ONE
+                    && let Some(Cue { deed: Deed::Enter(line), .. }) =
+                        play.cues.pop_front_if(|next| next.client == cue.client && matches!(next.deed, Deed::Enter(_)))
+                {
+                    jobs.push(Job::Line(line));
+                }
+                play.desk.enqueue(Some(number), jobs);
                 continue;
             }
             Deed::Close => play.desk.hang_up(number),
