@@ -87,6 +87,7 @@ test("a set-up does not run over saved data, and Reset deletes that", async ({ p
   expect(await (await visit())("SET other x", "INCR n")).toBe("(integer) 2");
   const run = await visit();
   expect(await run("GET n")).toBe('"2"');
+  await run("CONFIG SET requirepass forgotten");
   await page.getByRole("button", { name: "Reset" }).click();
   expect(await run("MGET n other")).toMatch(/"1"\s*2\) \(nil\)/);
 });

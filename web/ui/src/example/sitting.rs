@@ -7,7 +7,7 @@ use crate::console::play::{Cue, Deed, Player, Trouble};
 use crate::console::{Desk, Found, Guest, Job};
 use crate::selection::Select;
 use crate::workspace::{Health, Listener, Workspace};
-use glasskey_protocol::message::{Event, Focus, Open, Storage};
+use glasskey_protocol::message::{Event, Focus, Open, Request, Storage};
 use glasskey_protocol::{repeat, words};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -77,6 +77,9 @@ fn follower(following: &Rc<Following>) -> Callback<Select> {
 impl Sitting {
     pub fn new(options: &Options, start: Start, update: Callback<()>) -> Self {
         let workspace = Workspace::open(options.open_port.clone().unchecked_into(), Open::default());
+        if start == Start::Erasing {
+            workspace.send(&Request::ResetSettings);
+        }
         let following = Rc::default();
         let guest = Guest { is_held: true, onenter: update.clone(), ..Guest::default() };
         let desk = Desk::for_guest(workspace.clone(), follower(&following), guest);
