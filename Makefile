@@ -51,7 +51,7 @@ test-git-install: chromium $(RUST) $(BINDGEN) $(NODE) ## Installs the last commi
 lint: $(RUST) $(NODE)
 	cargo-fmt --all --check
 	cargo-clippy clippy --workspace --all-targets --locked -- -D warnings
-	cargo-clippy clippy -p glasskey-host --target wasm32-unknown-unknown --locked -- -D warnings
+	cargo-clippy clippy -p glasskey-host -p glasskey-check --target wasm32-unknown-unknown --locked -- -D warnings
 	npm run --silent lint
 	npm run --silent typecheck
 

@@ -17,7 +17,7 @@ mod matching;
 
 use crate::format::prints_raw;
 use crate::words::{self, SplitError};
-pub use matching::Match;
+pub use matching::{Match, fits, split_indices, type_label};
 use std::ops::Range;
 
 /// Printed for a client that has received nothing.
@@ -116,7 +116,8 @@ fn is_name(text: &str) -> bool {
     !text.starts_with('-') && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
 
-pub(crate) fn receiver(line: &str) -> Option<&str> {
+/// The client of a line such as `bob<`.
+pub fn receiver(line: &str) -> Option<&str> {
     line.trim().strip_suffix('<').filter(|name| is_name(name))
 }
 

@@ -84,4 +84,10 @@ impl Server for Native {
     fn wait(&mut self, milliseconds: u32) {
         self.run_until(self.now + i64::from(milliseconds));
     }
+
+    fn next_timer(&mut self) -> Option<u32> {
+        let engine = self.engine.borrow();
+        let deadline = engine.deadline().filter(|_| engine.is_awaited())?;
+        Some(u32::try_from(deadline - self.now).unwrap_or(u32::MAX))
+    }
 }

@@ -1,7 +1,7 @@
-//! Plays a transcript on a server, to check its replies or to write them down.
+//! Holds a server to a transcript more strictly than `glasskey check` does: every reply and arrival must be shown.
 
-use super::session::PATIENCE_MS;
-use super::{Arrivals, Session};
+pub use glasskey_check::diff;
+use glasskey_check::{Arrivals, PATIENCE_MS, Session};
 use glasskey_protocol::format::Escapes;
 use glasskey_protocol::transcript::{self, Action, NO_REPLY, Step};
 
@@ -56,13 +56,7 @@ fn parse<'a>(name: &str, text: &'a str) -> Result<Vec<Step<'a>>, String> {
 fn play<'a>(steps: &'a [Step<'a>], session: &mut Session) -> Vec<Difference<'a>> {
     let mut differences = Vec::new();
     for (at, step) in steps.iter().enumerate() {
-        match &step.action {
-            Action::Command(args) => session.send(step.client, args),
-            Action::Raw(bytes) => session.send_raw(step.client, bytes),
-            Action::Wait(milliseconds) => session.wait(*milliseconds),
-            Action::Close => session.close(step.client),
-            Action::Receive => {}
-        }
+        session.perform(step.client, &step.action);
         if !matches!(step.action, Action::Wait(_) | Action::Close) {
             differences.extend(wrong_reply(step, session).map(|printed| Difference { step, bystander: None, printed }));
         }
@@ -102,13 +96,4 @@ fn wrong_reply(step: &Step, session: &mut Session) -> Option<Vec<String>> {
         session.wait(POLL_MS);
         patience -= POLL_MS;
     }
-}
-
-/// The lines that differ, `-` from the transcript and `+` from the server, with those they share at each end left out.
-pub fn diff(shown: &[&str], printed: &[String]) -> String {
-    let head = shown.iter().zip(printed).take_while(|(a, b)| a == b).count();
-    let (shown, printed) = (&shown[head..], &printed[head..]);
-    let tail = shown.iter().rev().zip(printed.iter().rev()).take_while(|(a, b)| a == b).count();
-    let removed = shown[..shown.len() - tail].iter().map(|line| format!("- {line}\n"));
-    removed.chain(printed[..printed.len() - tail].iter().map(|line| format!("+ {line}\n"))).collect()
 }

@@ -2,6 +2,7 @@
 
 mod aof;
 mod aof_faults;
+mod check;
 mod clients;
 mod command_reference;
 mod command_scripts;

@@ -18,6 +18,9 @@ cat "$web"/ui/reference/examples/*.txt >assets/examples.txt
 mv glasskey-ui.js assets/ui.js
 mv glasskey-ui_bg.wasm assets/ui.wasm
 mv glasskey-host_bg.wasm assets/engine.wasm
+# For `glasskey check`. No page loads it.
+mkdir check
+mv glasskey-check* check/
 
 # wasm-bindgen's glue holds one instance, and each workspace needs its own.
 {

@@ -14,6 +14,7 @@ mod shell;
 mod statement;
 
 pub use conf::is_setting;
+pub use looks::is_reply;
 pub use reader::{Item, Reader};
 pub use review::{Finding, review};
 pub use statement::{Doubt, Statement, spell};
@@ -135,12 +136,12 @@ pub fn tidy(text: &str, vocabulary: Vocabulary) -> Result<Tidied, TooLarge> {
 }
 
 /// Whether a word is one of a list with spaces between, in any case.
-fn is_among(word: &str, list: &str) -> bool {
+pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// The first word, and the rest without the space before it.
-fn first_word(text: &str) -> (&str, &str) {
+pub fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 

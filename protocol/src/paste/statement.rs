@@ -45,6 +45,12 @@ struct Fit {
 }
 
 impl Statement {
+    pub fn new(text: &str, vocabulary: Vocabulary) -> Self {
+        let mut statement = Self::default();
+        statement.set(text, vocabulary);
+        statement
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -155,7 +161,7 @@ impl Statement {
     }
 
     /// Whether it is a well-formed command, or a template for one.
-    pub(super) fn fits(&self, vocabulary: Vocabulary) -> bool {
+    pub fn fits(&self, vocabulary: Vocabulary) -> bool {
         self.placeholder.is_some() || self.fit(vocabulary).is_some_and(|fit| fit.may_end)
     }
 

@@ -34,7 +34,8 @@ impl Match {
     }
 }
 
-fn fits(pattern: &str, line: &str) -> bool {
+/// Whether a line is the one shown, which may have wildcards.
+pub fn fits(pattern: &str, line: &str) -> bool {
     let Some((before, rest)) = pattern.split_once('{') else { return pattern == line };
     let Some(line) = line.strip_prefix(before) else { return false };
     match rest.split_once('}') {
@@ -53,7 +54,7 @@ fn fits(pattern: &str, line: &str) -> bool {
 }
 
 /// A line's leading indices, such as `2) 1~ `, and the value after them.
-fn split_indices(line: &str) -> (&str, &str) {
+pub fn split_indices(line: &str) -> (&str, &str) {
     let mut value = line;
     while let Some(number) = value.trim_start().strip_prefix(|c: char| c.is_ascii_digit())
         && let Some(rest) = number.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix([')', '~', '#'])
@@ -71,15 +72,19 @@ fn in_any_order<'a>(lines: &[&'a str], run: usize) -> (Vec<&'a str>, Vec<String>
     (indices, runs)
 }
 
-/// Each line's indices and type label. A report of any length counts as one line.
-fn shape<'a>(lines: &[&'a str]) -> Vec<(&'a str, &'a str)> {
-    let label = |value: &'a str| match value.as_bytes().first() {
+/// What a printed value says of its type: a quote, `(integer` or nothing.
+pub fn type_label(value: &str) -> &str {
+    match value.as_bytes().first() {
         Some(b'"') => "\"",
         Some(b'(') => value.split_once(')').map_or("", |(label, _)| label),
         _ => "",
-    };
+    }
+}
+
+/// Each line's indices and type label. A report of any length counts as one line.
+fn shape<'a>(lines: &[&'a str]) -> Vec<(&'a str, &'a str)> {
     let mut shape: Vec<_> =
-        lines.iter().map(|line| split_indices(line)).map(|(at, value)| (at, label(value))).collect();
+        lines.iter().map(|line| split_indices(line)).map(|(at, value)| (at, type_label(value))).collect();
     shape.dedup_by(|a, b| a == b && *a == ("", ""));
     shape
 }

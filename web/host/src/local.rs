@@ -31,6 +31,11 @@ impl Local {
         self.engine.configure(name, value).err().map(|error| error.to_string())
     }
 
+    /// The arguments of `GET` or `object|encoding`, in the notation of the command table.
+    pub fn syntax(name: &[u8]) -> Option<String> {
+        Some(glasskey_engine::table::find_full(name)?.syntax.into())
+    }
+
     pub fn connect(&mut self) -> ClientId {
         self.engine.connect(None)
     }

@@ -15,13 +15,14 @@ export interface Local {
   transfer(id: number, order: unknown): { transfer: { id: number; news: import("../api/transfers.js").News } }[];
   clock(change: unknown, now: number): import("../api/clock.js").ClockView;
   transferring(): boolean;
+  free(): void;
 }
 
 export interface Engine {
   /** Instantiates the module, which must happen before any other call. */
   (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
   serve(port: MessagePort, open: Open): void;
-  Local: new (open: Open) => Local;
+  Local: { new (open: Open): Local; syntax(name: Uint8Array): string | undefined };
 }
 
 /** Returns fresh glue, for one instance. */

@@ -1,14 +1,35 @@
 //! Named clients of one server, which connect on first use and receive whole replies.
 
-use super::Server;
 use glasskey_protocol::format::{self, Escapes, Options};
 use glasskey_protocol::resp::{self, Value};
-use glasskey_protocol::transcript::{CLOSED, NO_REPLY};
+use glasskey_protocol::transcript::{Action, CLOSED, NO_REPLY};
 use glasskey_protocol::words;
 use std::collections::BTreeMap;
 
 /// How long a reply that is due may take to come.
 pub const PATIENCE_MS: u32 = 3000;
+const MOST_TIMERS: usize = 10_000;
+
+/// A server's connections, as bytes. The methods panic if the server itself fails.
+pub trait Server {
+    fn connect(&mut self) -> usize;
+    fn send(&mut self, connection: usize, bytes: &[u8]);
+    fn close(&mut self, connection: usize);
+    /// Returns once the server has acted on everything sent so far.
+    fn settle(&mut self);
+    /// Appends what has arrived, and returns whether the connection is still open.
+    fn read(&mut self, connection: usize, into: &mut Vec<u8>) -> bool;
+    /// Like [`read`](Self::read), but for a reply that is due: it waits for something to arrive.
+    fn read_reply(&mut self, connection: usize, into: &mut Vec<u8>) -> bool {
+        self.settle();
+        self.read(connection, into)
+    }
+    fn wait(&mut self, milliseconds: u32);
+    /// On a virtual clock, while a client waits for a timer: the milliseconds until the next one.
+    fn next_timer(&mut self) -> Option<u32> {
+        None
+    }
+}
 
 /// What has reached one client.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -53,6 +74,28 @@ impl Session {
 
     pub fn clients(&self) -> Vec<String> {
         self.connections.keys().cloned().collect()
+    }
+
+    /// Does what a step of a transcript says.
+    pub fn perform(&mut self, client: &str, action: &Action) {
+        match action {
+            Action::Command(args) => self.send(client, args),
+            Action::Raw(bytes) => self.send_raw(client, bytes),
+            Action::Wait(milliseconds) => self.wait(*milliseconds),
+            Action::Close => self.close(client),
+            Action::Receive => {}
+        }
+    }
+
+    /// Lets time pass until something reaches the client, or no timer is left that could bring it.
+    pub fn time_out(&mut self, client: &str) -> Arrivals {
+        let mut arrivals = self.receive(client);
+        for _ in 0..MOST_TIMERS {
+            let Some(milliseconds) = self.server.next_timer().filter(|_| arrivals.is_empty()) else { break };
+            self.wait(milliseconds);
+            arrivals = self.receive(client);
+        }
+        arrivals
     }
 
     pub fn send_raw(&mut self, client: &str, bytes: &[u8]) {

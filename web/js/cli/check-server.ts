@@ -1,0 +1,102 @@
+// The shipped engine on a clock that moves only when asked, for check/src/wasm.rs.
+
+import { readdirSync, readFileSync } from "node:fs";
+import type createEngine from "../runtime/engine.js";
+import type { Engine, Local } from "../runtime/engine.js";
+
+/** Fixed, as the seed is, so that a page gets the same replies on every run. */
+const START = Date.UTC(2026, 0, 1);
+
+export class CheckServer {
+  readonly #glue: Engine;
+  readonly #memory: WebAssembly.Memory;
+  #engine: Local;
+  #now = START;
+  #deadline = Infinity;
+  #isAwaited = false;
+  readonly #clients = new Map<number, { arrived: Uint8Array[]; isOpen: boolean }>();
+
+  static async load(dist: URL): Promise<CheckServer> {
+    const assets = new URL(`${readdirSync(dist).find((name) => name.startsWith("assets-"))}/`, dist);
+    const create: typeof createEngine = (await import(new URL("engine.js", assets).href)).default;
+    const glue = create();
+    const module = await WebAssembly.compile(readFileSync(new URL("engine.wasm", assets)));
+    return new CheckServer(glue, (await glue({ module_or_path: module })).memory);
+  }
+
+  private constructor(glue: Engine, memory: WebAssembly.Memory) {
+    this.#glue = glue;
+    this.#memory = memory;
+    this.#engine = new glue.Local({ seed: 0 });
+  }
+
+  restart(): void {
+    this.#engine.free();
+    this.#engine = new this.#glue.Local({ seed: 0 });
+    this.#clients.clear();
+    this.#now = START;
+    this.#tick();
+  }
+
+  syntax(name: Uint8Array): string | undefined {
+    return this.#glue.Local.syntax(name);
+  }
+
+  connect(): number {
+    const client = this.#engine.connect();
+    this.#clients.set(client, { arrived: [], isOpen: true });
+    return client;
+  }
+
+  send(client: number, bytes: Uint8Array): void {
+    if (!this.isOpen(client)) return;
+    const inbox = this.#engine.inbox(bytes.length) >>> 0;
+    new Uint8Array(this.#memory.buffer).set(bytes, inbox);
+    this.#take(this.#engine.receive(client, bytes.length, this.#now));
+  }
+
+  close(client: number): void {
+    if (this.isOpen(client)) this.#engine.disconnect(client);
+    this.#clients.delete(client);
+    this.#tick();
+  }
+
+  read(client: number): Uint8Array {
+    return Buffer.concat(this.#clients.get(client)?.arrived.splice(0) ?? []);
+  }
+
+  isOpen(client: number): boolean {
+    return this.#clients.get(client)?.isOpen ?? false;
+  }
+
+  wait(milliseconds: number): void {
+    const end = this.#now + (milliseconds >>> 0);
+    while (this.#deadline <= end) {
+      this.#now = Math.max(this.#now, this.#deadline);
+      this.#tick();
+    }
+    this.#now = end;
+  }
+
+  nextTimer(): number | undefined {
+    return this.#isAwaited ? Math.min(Math.max(this.#deadline - this.#now, 0), 2 ** 32 - 1) : undefined;
+  }
+
+  #tick(): void {
+    this.#take(this.#engine.tick(this.#now));
+  }
+
+  /** The outbox is described in web/host/src/local.rs. */
+  #take(address: number): void {
+    const outbox = Buffer.from(this.#memory.buffer, address >>> 0);
+    this.#deadline = outbox.readDoubleLE(0);
+    this.#isAwaited = outbox.readUInt32LE(8) !== 0;
+    for (let left = outbox.readUInt32LE(12), at = 16; left > 0; left--) {
+      const client = this.#clients.get(outbox.readUInt32LE(at));
+      const end = at + 12 + outbox.readUInt32LE(at + 8);
+      client?.arrived.push(Buffer.from(outbox.subarray(at + 12, end)));
+      if (client) client.isOpen = outbox.readUInt32LE(at + 4) === 0;
+      at = end;
+    }
+  }
+}
