@@ -17,7 +17,7 @@ VALKEY := $(TOOLS)/valkey.done
 NODE := node_modules/.package-lock.json
 # With conda every tool is already here. Without it, Trunk downloads wasm-opt.
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
-SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json engine protocol web
+SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine protocol web
 
 .PHONY: start build package test test-git-install lint bench clean conda chromium
 .NOTPARALLEL:

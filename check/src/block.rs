@@ -142,7 +142,8 @@ impl Tidier<'_> {
             let arguments = launch(typed);
             self.launch = arguments.map(|words| if words.split(' ').any(|word| word == "-3") { 3 } else { 2 });
             self.is_in_shell = true;
-            let is_plain = |command: &&str| is_known(command, self.vocabulary) && !command.contains(['|', '$', '<', '\\']);
+            let is_plain =
+                |command: &&str| is_known(command, self.vocabulary) && !command.contains(['|', '$', '<', '\\']);
             return arguments.filter(is_plain).map_or(kept(""), |command| self.command("", command));
         }
         let is_ours = trimmed.starts_with('@') || transcript::receiver(line).is_some();
@@ -150,7 +151,9 @@ impl Tidier<'_> {
             return kept("");
         }
         let is_type = is_after_type && !trimmed.contains(' ') && !trimmed.contains(char::is_uppercase);
-        if self.is_list && !(is_ours || is_type || transcript::is_remark(line) || is_reply(trimmed) || is_aside(trimmed)) {
+        if self.is_list
+            && !(is_ours || is_type || transcript::is_remark(line) || is_reply(trimmed) || is_aside(trimmed))
+        {
             return self.command("", trimmed);
         }
         kept(line)
@@ -178,7 +181,9 @@ impl Tidier<'_> {
 /// What redis-cli or the terminal prints of its own: a banner, a slow command's duration, Ctrl-C.
 fn is_aside(line: &str) -> bool {
     let seconds = line.strip_prefix('(').and_then(|line| line.strip_suffix("s)"));
-    line.starts_with("Reading messages...") || line.starts_with("^C") || seconds.is_some_and(|s| s.parse::<f64>().is_ok())
+    line.starts_with("Reading messages...")
+        || line.starts_with("^C")
+        || seconds.is_some_and(|s| s.parse::<f64>().is_ok())
 }
 
 /// None if it is not a transcript.
@@ -186,10 +191,12 @@ pub fn read<'a>(source: &'a Source, vocabulary: Vocabulary, report: &mut Report)
     if !is_transcript(source, vocabulary, report) {
         return None;
     }
-    let first = source.lines.iter().find(|line| prompt(&line.text, vocabulary).is_some() || is_known(&line.text, vocabulary));
+    let first =
+        source.lines.iter().find(|line| prompt(&line.text, vocabulary).is_some() || is_known(&line.text, vocabulary));
     let may_be_list = !matches!(&source.kind, Kind::Code(language) if !is_among(language, OURS));
     let is_list = may_be_list && first.is_none_or(|line| prompt(&line.text, vocabulary).is_none());
-    let mut tidier = Tidier { vocabulary, is_list, quote: None, launch: None, is_in_shell: false, is_after_type: false };
+    let mut tidier =
+        Tidier { vocabulary, is_list, quote: None, launch: None, is_in_shell: false, is_after_type: false };
     let tidied: Vec<_> = source.lines.iter().map(|line| tidier.tidy(&line.text)).collect();
     // The empty prompt tells the reader that this is no plain list.
     let text = tidied.iter().fold(String::from(">\n"), |text, line| text + &line.text + "\n");
@@ -238,7 +245,9 @@ pub fn read<'a>(source: &'a Source, vocabulary: Vocabulary, report: &mut Report)
                     }
                     Fault::Quote(SplitError::Unclosed(_)) => "a quote is never closed",
                     Fault::Quote(SplitError::Glued(_)) => "a closing quote must be followed by a space",
-                    Fault::UnknownDirective => "unknown mark. They are @varies, @any, @unordered, @wait, @close and @raw",
+                    Fault::UnknownDirective => {
+                        "unknown mark. They are @varies, @any, @unordered, @wait, @close and @raw"
+                    }
                 };
                 is_reply_due = false;
                 // A page may show how redis-cli refuses a line.

@@ -131,7 +131,8 @@ fn parse(lines: &[&str]) -> Vec<Node> {
 fn index(text: &str) -> Option<(usize, char, &str)> {
     let text = text.trim_start();
     let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-    let after = rest.strip_prefix([')', '~', '#']).filter(|after| after.chars().next().is_none_or(char::is_whitespace))?;
+    let after =
+        rest.strip_prefix([')', '~', '#']).filter(|after| after.chars().next().is_none_or(char::is_whitespace))?;
     Some((digits.parse().ok()?, rest.chars().next()?, after))
 }
 
@@ -153,7 +154,8 @@ impl Parser {
         while let Some((number, sign, after)) = index(rest).filter(|_| !is_inside || self.open.len() < DEEPEST) {
             let column = line[..line.len() - after.len()].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
             // Pages lose and gain indentation, so it only chooses among the lists that expect this number.
-            let expecting = self.open.iter().enumerate().filter(|(_, list)| (list.count + 1, list.sign) == (number, sign));
+            let expecting =
+                self.open.iter().enumerate().filter(|(_, list)| (list.count + 1, list.sign) == (number, sign));
             match expecting.min_by_key(|(_, list)| list.column.abs_diff(column)).filter(|_| !is_inside) {
                 Some((depth, _)) => {
                     self.close_to(depth + 1);

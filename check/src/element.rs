@@ -59,7 +59,10 @@ fn read_value(text: &str) -> Option<(String, &str)> {
         if let Some(inside) = text.strip_prefix(opening) {
             let (value, rest) = inside.split_once(closing)?;
             let is_script = opening.starts_with('{');
-            return Some((if is_script { value.replace("\\n", "\n").replace("\\\"", "\"") } else { unescape(value) }, rest));
+            return Some((
+                if is_script { value.replace("\\n", "\n").replace("\\\"", "\"") } else { unescape(value) },
+                rest,
+            ));
         }
     }
     let (value, rest) = text.split_at(text.find(|c: char| c.is_whitespace() || c == '>')?);

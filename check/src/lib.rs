@@ -36,7 +36,8 @@ pub struct Host<'a> {
 pub fn check(page: &str, host: Host) -> Report {
     let mut report = Report::default();
     let sources = markdown::scan(page, &mut report);
-    let blocks: Vec<_> = sources.iter().filter_map(|source| block::read(source, host.vocabulary, &mut report)).collect();
+    let blocks: Vec<_> =
+        sources.iter().filter_map(|source| block::read(source, host.vocabulary, &mut report)).collect();
     let mut servers: Vec<_> = blocks.iter().map(|block| &block.source.server).collect();
     servers.sort();
     servers.dedup();

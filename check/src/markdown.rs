@@ -187,7 +187,8 @@ impl<'a> Scanner<'a> {
 
     fn read_fence(&mut self, opening: &str, info: &str, quotes: usize) {
         self.at += 1;
-        let closes = |line: &str| fence(line.trim()).is_some_and(|(own, info)| own.starts_with(opening) && info.is_empty());
+        let closes =
+            |line: &str| fence(line.trim()).is_some_and(|(own, info)| own.starts_with(opening) && info.is_empty());
         let lines = self.take_while(quotes, &|line| !closes(line));
         if self.text(self.at).and_then(|line| without_quotes(line, quotes)).is_some() {
             self.at += 1;

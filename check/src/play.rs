@@ -212,7 +212,8 @@ impl<'a> Player<'a> {
         let Some(first) = step.reply.first() else {
             if let Some(Value::Error(error)) = arrivals.values.first() {
                 let severity = if block.source.kind == Kind::Setup { Severity::Error } else { Severity::Warning };
-                let message = format!("{typed}\nfails, and the page does not say so: {}", String::from_utf8_lossy(error));
+                let message =
+                    format!("{typed}\nfails, and the page does not say so: {}", String::from_utf8_lossy(error));
                 self.report.add(step.line.number, severity, message);
             }
             return;
@@ -230,7 +231,8 @@ impl<'a> Player<'a> {
             message += &format!("If it varies from run to run, put <!-- glasskey: varies {name} --> before the block.");
         }
         let edits = rewrite::edits(self.page, block, step, &printed);
-        let finding = Finding { line: first.number, severity: Severity::Wrong, message, can_be_mended: !edits.is_empty() };
+        let finding =
+            Finding { line: first.number, severity: Severity::Wrong, message, can_be_mended: !edits.is_empty() };
         self.report.findings.push(finding);
         self.report.edits.extend(edits);
     }
@@ -244,7 +246,9 @@ impl Terminal<'_> {
             ("exec", _) => return Order::Each(std::mem::take(&mut self.queued)),
             ("multi", Some(Value::Status(_))) => self.queued.clear(),
             ("monitor" | "reset", Some(Value::Status(_))) => self.is_listening = name == "monitor",
-            (_, Some(reply)) if let ([_, _, Value::Integer(count)], true) = (reply.items(), name.ends_with("subscribe")) => {
+            (_, Some(reply))
+                if let ([_, _, Value::Integer(count)], true) = (reply.items(), name.ends_with("subscribe")) =>
+            {
                 self.is_listening = *count > 0;
             }
             _ => {}

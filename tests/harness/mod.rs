@@ -7,10 +7,10 @@ mod replica;
 pub mod script;
 mod tcp;
 
+pub use glasskey_check::{Arrivals, Server, Session};
 pub use native::Native;
 pub use relay::Relay;
 pub use replica::Replica;
-pub use glasskey_check::{Arrivals, Server, Session};
 pub use tcp::Tcp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -38,7 +38,10 @@ test("our own docs pass", () => {
 test("the manual's pages do what it says", (t) => {
   const manual = fs.readFileSync(new URL("../../docs/checking.md", import.meta.url), "utf8");
   const [wrong, ...right] = [...manual.matchAll(/^````markdown\n(.*?)^````$/gms)].map((match) => match[1]);
-  const root = tree(t, { "docs/counters.md": wrong, ...Object.fromEntries(right.map((page, at) => [`${at}.md`, page])) });
+  const root = tree(t, {
+    "docs/counters.md": wrong,
+    ...Object.fromEntries(right.map((page, at) => [`${at}.md`, page])),
+  });
   const { status, stdout } = check(root, "docs");
   assert.equal(status, 1);
   assert.ok(manual.includes(`\n${stdout}\`\`\``), stdout);
@@ -60,7 +63,7 @@ test("each Markdown file runs once, on a server of its own", (t) => {
 
 test("--update keeps every other byte, the mode and links, and a second check passes", (t) => {
   const windows = (text) => `\ufeff# 臺南 \n\n${text}end`.replaceAll("\n", "\r\n");
-  const chance = fenced('> SADD s a b c d e\n> SPOP s\nx\n> TIME\nx\n> XADD x * a 1\nx\n> INFO keyspace\nx');
+  const chance = fenced("> SADD s a b c d e\n> SPOP s\nx\n> TIME\nx\n> XADD x * a 1\nx\n> INFO keyspace\nx");
   const root = tree(t, { "a.md": windows(WRONG), "chance.md": chance, "right.md": RIGHT });
   fs.chmodSync(join(root, "a.md"), 0o640);
   fs.symlinkSync("a.md", join(root, "0.md"));

@@ -97,8 +97,9 @@ fn leaves_other_code_alone() {
 #[test]
 fn blocks_build_on_each_other_and_elements_stand_alone() {
     let count = |number| fenced(&format!("> INCR n\n(integer) {number}"));
-    let element =
-        |attributes, number| format!("<glasskey-console {attributes}>\n> INCR n\n(integer) {number}\n</glasskey-console>\n");
+    let element = |attributes, number| {
+        format!("<glasskey-console {attributes}>\n> INCR n\n(integer) {number}\n</glasskey-console>\n")
+    };
     let page = [
         count(1),
         element("", 1),
@@ -116,7 +117,10 @@ fn blocks_build_on_each_other_and_elements_stand_alone() {
 #[test]
 fn says_what_it_cannot_check() {
     finds(&fenced("SET a 1\nGETT a\nLPUSH a 1"), &[(3, Severity::Warning), (4, Severity::Warning)]);
-    finds(&fenced("> GET \"a\n> PING\nno\n@often"), &[(2, Severity::Error), (4, Severity::Wrong), (5, Severity::Error)]);
+    finds(
+        &fenced("> GET \"a\n> PING\nno\n@often"),
+        &[(2, Severity::Error), (4, Severity::Wrong), (5, Severity::Error)],
+    );
     finds("<!-- glasskey: varys -->", &[(1, Severity::Error)]);
     finds("\n<glasskey-console setup=\"INCR\">PING</glasskey-console>", &[(2, Severity::Error)]);
     finds("<glasskey-console setup=\"PING", &[(1, Severity::Warning)]);
@@ -154,7 +158,8 @@ OK
 > QUIT
 OK"#;
     passes(&fenced(right), 9);
-    for (from, to) in [("x  # y\"\n> EVAL", "x # y\"\n> EVAL"), ("2) \"臺", "3) \"臺"), ("\"j\"", "\"k\""), ("[2]", "")] {
+    for (from, to) in [("x  # y\"\n> EVAL", "x # y\"\n> EVAL"), ("2) \"臺", "3) \"臺"), ("\"j\"", "\"k\""), ("[2]", "")]
+    {
         assert_eq!(check(&fenced(&right.replace(from, to))).count(Severity::Wrong), 1, "{from}");
     }
 }
@@ -180,7 +185,8 @@ fn time_passes_only_when_the_page_says_so() {
 #[test]
 fn a_waiting_terminal_is_left_for_another() {
     let listener = "> SUBSCRIBE c\nReading messages... (press Ctrl-C to quit)\n1) \"subscribe\"\n2) \"c\"\n3) (integer) 1\n1) \"message\"\n2) \"c\"\n3) \"hi\"";
-    let page = [listener, "> BLPOP q 0\n1) \"q\"\n2) \"a\"\n(9.1s)", "> PUBLISH c hi\n(integer) 1\n> RPUSH q a\n(integer) 1"];
+    let page =
+        [listener, "> BLPOP q 0\n1) \"q\"\n2) \"a\"\n(9.1s)", "> PUBLISH c hi\n(integer) 1\n> RPUSH q a\n(integer) 1"];
     let page = page.map(fenced).concat();
     passes(&page, 4);
     mends(&page.replace("3) \"hi\"", "3) \"ho\"").replace("2) \"a\"", "2) \"b\""), &page);
@@ -249,7 +255,8 @@ fn a_specified_order_and_a_pair_are_kept() {
 
 #[test]
 fn no_mangled_page_panics_or_is_updated_twice() {
-    let extra = ["> HELLO 3\n1# a => \n  1~ b\n", "> BLPOP q 1\n1) 1) x\n", "bob<\nx\n", "<!-- glasskey: setup PING\nx -->\n"];
+    let extra =
+        ["> HELLO 3\n1# a => \n  1~ b\n", "> BLPOP q 1\n1) 1) x\n", "bob<\nx\n", "<!-- glasskey: setup PING\nx -->\n"];
     let pieces: Vec<_> = FORMS.iter().chain(&extra).flat_map(|form| form.split_inclusive(['\n', '>', ' '])).collect();
     let mut state = 1u64;
     let mut draw = |below: usize| {
