@@ -4,10 +4,11 @@
 
 use crate::markdown::{Kind, Line, Source, fence};
 use crate::{Report, Severity};
-use glasskey_protocol::paste::{Doubt, Statement, Vocabulary, first_word, is_among, is_reply};
+use glasskey_protocol::paste::{Doubt, Statement, Vocabulary, after_shell_prompt, first_word, is_among, is_reply};
 use glasskey_protocol::transcript::{self, Action, Fault, Match, Prompt, Reader};
 use glasskey_protocol::words::{self, SplitError};
 
+const CLIENTS: &str = "redis-cli valkey-cli";
 const OURS: &str = "redis redis-cli rediscli valkey valkey-cli";
 /// The first is no language at all.
 const PLAIN: &str = " text txt plain plaintext none nohighlight output";
@@ -82,7 +83,13 @@ fn has_bare_prompts(lines: &[Line], vocabulary: Vocabulary) -> bool {
 fn is_transcript(source: &Source, vocabulary: Vocabulary, report: &mut Report) -> bool {
     let Kind::Code(language) = &source.kind else { return true };
     let names_server = |line: &Line| prompt(&line.text, vocabulary).is_some_and(|(prompt, _)| prompt.has_server);
-    if is_among(language, OURS) || !is_among(language, MARKUP) && source.lines.iter().any(names_server) {
+    // Other programs have prompts like addresses too: `hbase:001:0>`.
+    let is_ours = |line: &Line| match prompt(&line.text, vocabulary) {
+        Some((_, command)) => is_known(command, vocabulary),
+        None => line.text.trim() == "OK" || line.text.trim().starts_with("(error)"),
+    };
+    let is_session = source.lines.iter().any(names_server) && source.lines.iter().any(is_ours);
+    if is_among(language, OURS) || is_session && !is_among(language, MARKUP) {
         return true;
     }
     let is_launched = || source.lines.iter().any(|line| shell_line(line.text.trim()).and_then(launch).is_some());
@@ -98,15 +105,14 @@ fn is_transcript(source: &Source, vocabulary: Vocabulary, report: &mut Report) -
 
 /// What was typed at a shell's prompt.
 fn shell_line(line: &str) -> Option<&str> {
-    let (prompt, rest) = first_word(line);
-    let is_prompt = matches!(prompt, "$" | "%" | "❯") || prompt.contains('@') && prompt.ends_with(['$', '#']);
-    (is_prompt && !line.starts_with('"')).then_some(rest).or(launch(line).map(|_| line))
+    // INFO has fields such as `used_memory_peak_perc:99.5%`.
+    let typed = after_shell_prompt(line).filter(|_| !is_reply(line) && !line.starts_with('"') && !line.ends_with('%'));
+    typed.or(is_among(first_word(line).0, CLIENTS).then_some(line))
 }
 
-/// The arguments of a call of redis-cli.
+/// The arguments of a call of redis-cli, which may be in a container.
 fn launch(command: &str) -> Option<&str> {
-    let (program, rest) = first_word(command);
-    (program.ends_with("redis-cli") || program.ends_with("valkey-cli")).then_some(rest)
+    CLIENTS.split(' ').find_map(|client| Some(command.split_once(client)?.1.trim_start()))
 }
 
 struct Tidier<'a> {
@@ -138,7 +144,7 @@ impl Tidier<'_> {
             let db = (shows_db && !prompt.in_transaction).then(|| prompt.db.unwrap_or(0));
             return Tidy { db, says_subscribed, ..self.command(prompt.client, command) };
         }
-        if let Some(typed) = shell_line(trimmed) {
+        if let Some(typed) = shell_line(trimmed).filter(|_| !is_known(trimmed, self.vocabulary)) {
             let arguments = launch(typed);
             self.launch = arguments.map(|words| if words.split(' ').any(|word| word == "-3") { 3 } else { 2 });
             self.is_in_shell = true;
@@ -147,7 +153,7 @@ impl Tidier<'_> {
             return arguments.filter(is_plain).map_or(kept(""), |command| self.command("", command));
         }
         let is_ours = trimmed.starts_with('@') || transcript::receiver(line).is_some();
-        if fence(trimmed).is_some() || self.is_in_shell && !self.is_list && !is_ours {
+        if fence(trimmed).is_some() || trimmed.starts_with("-- ") || self.is_in_shell && !self.is_list && !is_ours {
             return kept("");
         }
         let is_type = is_after_type && !trimmed.contains(' ') && !trimmed.contains(char::is_uppercase);
@@ -197,7 +203,21 @@ pub fn read<'a>(source: &'a Source, vocabulary: Vocabulary, report: &mut Report)
     let is_list = may_be_list && first.is_none_or(|line| prompt(&line.text, vocabulary).is_none());
     let mut tidier =
         Tidier { vocabulary, is_list, quote: None, launch: None, is_in_shell: false, is_after_type: false };
-    let tidied: Vec<_> = source.lines.iter().map(|line| tidier.tidy(&line.text)).collect();
+    let (mut tidied, mut lines) = (Vec::new(), source.lines.iter());
+    while let Some(line) = lines.next() {
+        // Writers break a long command with a backslash, as they would a shell's.
+        let (mut text, mut joined) = (line.text.clone(), 0);
+        while tidier.quote.is_none()
+            && text.ends_with(" \\")
+            && let Some(next) = lines.next()
+        {
+            text.pop();
+            text.push_str(&next.text);
+            joined += 1;
+        }
+        tidied.push(tidier.tidy(&text));
+        tidied.extend((0..joined).map(|_| Tidy::default()));
+    }
     // The empty prompt tells the reader that this is no plain list.
     let text = tidied.iter().fold(String::from(">\n"), |text, line| text + &line.text + "\n");
 

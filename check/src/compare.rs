@@ -58,7 +58,12 @@ pub fn is_same_line(shown: &str, printed: &str) -> bool {
 }
 
 fn fits(shown: &str, printed: &str) -> bool {
-    shown == printed || (shown.contains("{*}") || shown.contains("..")) && transcript::fits(shown, printed)
+    // Redis's own command reference puts a status in quotes: `"OK"`.
+    let is_quoted_status = shown.strip_prefix('"').and_then(|shown| shown.strip_suffix('"')) == Some(printed)
+        && printed.starts_with(char::is_alphabetic);
+    shown == printed
+        || is_quoted_status
+        || (shown.contains("{*}") || shown.contains("..")) && transcript::fits(shown, printed)
 }
 
 /// The length of the quoted string that a text begins with.

@@ -40,8 +40,8 @@ pub fn of(args: &[Vec<u8>]) -> Order {
 
 /// Whether a real server's reply may differ from one run to the next.
 pub fn varies(args: &[Vec<u8>]) -> bool {
-    const COMMANDS: &str = "time lastsave info spop srandmember hrandfield zrandmember randomkey pttl hpttl expiretime \
-        pexpiretime hexpiretime hpexpiretime xpending xinfo memory slowlog latency lolwut debug dump role";
+    const COMMANDS: &str = "time lastsave info spop srandmember hrandfield zrandmember randomkey ttl pttl hpttl expiretime \
+        pexpiretime hexpiretime hpexpiretime xpending xinfo memory slowlog latency lolwut debug dump role monitor";
     let (name, second) = (word(args, 0), word(args, 1));
     is_among(&name, COMMANDS)
         || name == "xadd" && args.iter().any(|word| word == b"*")

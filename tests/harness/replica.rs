@@ -1,7 +1,7 @@
 //! A connection that plays a replica by hand.
 
 use super::Session;
-use super::session::PATIENCE_MS;
+use glasskey_check::PATIENCE_MS;
 use glasskey_protocol::resp;
 
 pub struct Replica {

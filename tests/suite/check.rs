@@ -45,6 +45,7 @@ const FORMS: &[&str] = &[
     "'''\n> INCR n\n\n(integer) N\n\nSome words.\n'''",
     "'''sh\n$ redis-cli\n> INCR n\n(integer) N\n'''",
     "'''redis\n$ redis-cli INCR n\n(integer) N\n'''",
+    "'''console\n[root@box ~]# docker exec -it r redis-cli\n> INCRBY n \\\n  1\n(integer) N\n-- done\nann:~$ ls\na\n'''",
     "1. Count:\n\n   '''redis\n   > INCR n\n   (integer) N\n   '''",
     "- '''redis\n  > INCR n\n  (integer) N\n  '''",
     "> > '''redis\n> > > INCR n\n> > (integer) N\n\n'''js\n> 1\n'''",
@@ -78,6 +79,7 @@ fn leaves_other_code_alone() {
         "'''sh\n> echo hi\nhi\n'''",
         "'''\nmysql> SELECT 1\n1\n'''",
         "'''\n> set x 1\n> npm test\n> 1 + 1\n2\n'''",
+        "'''\nhbase:001:0> list\nTABLE\n'''",
         "> GET a\n> is a quotation",
         "````markdown\n'''redis\nredis> PING\nno\n'''\n````",
         "<!--\n'''redis\n> PING\nno\n'''\n-->",
@@ -156,7 +158,7 @@ OK
 127.0.0.1:6379> EXISTS a
 (integer) 1
 > QUIT
-OK"#;
+"OK""#;
     passes(&fenced(right), 9);
     for (from, to) in [("x  # y\"\n> EVAL", "x # y\"\n> EVAL"), ("2) \"臺", "3) \"臺"), ("\"j\"", "\"k\""), ("[2]", "")]
     {

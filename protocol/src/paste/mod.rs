@@ -17,6 +17,7 @@ pub use conf::is_setting;
 pub use looks::is_reply;
 pub use reader::{Item, Reader};
 pub use review::{Finding, review};
+pub use shell::strip_prompt as after_shell_prompt;
 pub use statement::{Doubt, Statement, spell};
 
 /// The most that one paste may have. More would make the field slow, and belongs in an import.
