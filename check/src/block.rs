@@ -271,7 +271,7 @@ pub fn read<'a>(source: &'a Source, vocabulary: Vocabulary, report: &mut Report)
                 };
                 is_reply_due = false;
                 // A page may show how redis-cli refuses a line.
-                if !source.lines.get(error.line).is_some_and(|next| next.text.trim() == "Invalid argument(s)") {
+                if source.lines.get(error.line).is_none_or(|next| next.text.trim() != "Invalid argument(s)") {
                     let typed = line.text.trim();
                     report.add(line.number, Severity::Error, format!("{typed}\n{message}"));
                 }

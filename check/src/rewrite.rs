@@ -66,6 +66,6 @@ pub fn edits(page: &str, block: &Block, step: &Step, printed: &[String]) -> Vec<
     }
     let lead = [&page[line_end_before(last.start)], &page[last.start..last.span.start], margin].concat();
     let added: String = printed.iter().skip(shown.len()).map(|line| format!("{lead}{}", escape(line))).collect();
-    edits.extend((!added.is_empty()).then(|| Edit { span: last.span.end..last.span.end, text: added }));
+    edits.extend((!added.is_empty()).then_some(Edit { span: last.span.end..last.span.end, text: added }));
     edits
 }
