@@ -1,7 +1,7 @@
 //! From a client's bytes to a handler, and the one path by which every command is called.
 
 use crate::Ctx;
-use crate::clients::{ClientId, may_write};
+use crate::clients::{Client, ClientId, may_write};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::inspect::witness::chief_key;
@@ -14,6 +14,15 @@ use glasskey_protocol::view::TurnKind;
 /// A client with this much output waits until the host has taken it, so that a pipeline of large reads needs no more
 /// memory than one of them.
 const OUTPUT_PAUSE: usize = 4 << 20;
+/// Of a program's pipeline, only the commands that end in this many last bytes are followed: the rest would never be seen.
+const FOLLOWED_TAIL: usize = 128;
+
+impl Client {
+    /// How much output may gather before its commands wait.
+    pub(crate) fn output_room(&self) -> usize {
+        OUTPUT_PAUSE.saturating_sub(if self.is_program { self.traffic.unread } else { 0 })
+    }
+}
 
 impl Ctx {
     /// Runs a client's waiting input and then `bytes`, for as long as it may.
@@ -47,10 +56,14 @@ impl Ctx {
     fn run_input(&mut self, input: &[u8]) -> usize {
         let client = self.client();
         let (id, mut parser, mut out) = (client.id, std::mem::take(&mut client.parser), client.out.detach());
-        let mut used = 0;
+        let (mut used, room, is_program) = (0, client.output_room(), client.is_program);
         while used < input.len() && !self.client().is_held() && !self.client().closing {
-            if out.bytes().len() >= OUTPUT_PAUSE {
-                self.clients.runnable.push_back(id);
+            if out.bytes().len() >= room {
+                if is_program {
+                    self.client().is_stalled = true;
+                } else {
+                    self.clients.runnable.push_back(id);
+                }
                 break;
             }
             parser.stranger = self.must_log_in();
@@ -60,6 +73,9 @@ impl Ctx {
                         let mark = out.mark();
                         if used + len == input.len() && self.client().label.is_some() {
                             self.witness.rouse();
+                        }
+                        if is_program {
+                            self.follow_program(input.len() - used - len < FOLLOWED_TAIL);
                         }
                         self.dispatch(words, &mut out);
                         if self.client().postponed {
@@ -84,6 +100,13 @@ impl Ctx {
         self.client().parser = parser;
         self.restore_output(out);
         used
+    }
+
+    fn follow_program(&mut self, is_followed: bool) {
+        self.client().is_followed = is_followed;
+        if is_followed {
+            self.witness.rouse_for_program(self.now);
+        }
     }
 
     /// Gives the current client back the buffer that its replies were written to, followed by its pushes.
@@ -235,12 +258,12 @@ impl Ctx {
         self.end_measure(row, &words, began, out.bytes().len().saturating_sub(replied));
         self.observe_call(row, &words);
         self.end_turn(outset, is_console, row, &words, (out, mark));
-        if is_console {
+        if is_console || self.client().is_followed {
             self.follow(row, words);
         }
     }
 
-    /// Notes what a console's command was about, for the inspector.
+    /// Notes what a console's or a program's command was about, for the inspector.
     fn follow(&mut self, row: &Row, words: Args<'_>) {
         let key = chief_key(&row.find_keys(words));
         if key.is_some() || row.is(PUBSUB) || row.name == "scan" {

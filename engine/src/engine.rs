@@ -39,7 +39,7 @@ pub struct Output<'a> {
     pub client: ClientId,
     /// Whole replies and pushes.
     pub bytes: &'a [u8],
-    /// For a client with a label.
+    /// For a client with a label, and for a program that has named a key or a channel.
     pub status: Option<Status>,
     /// For a connection from [`Engine::resume_connection`], if its session has changed.
     pub session: Option<SessionUpdate>,
@@ -130,7 +130,31 @@ impl Engine {
         self.cx.clients.output(client);
         if let Some(client) = self.cx.clients.get_mut(client) {
             client.traffic.unread = bytes;
+            if client.output_room() > 0 && std::mem::take(&mut client.is_stalled) {
+                let id = client.id;
+                self.cx.clients.runnable.push_back(id);
+            }
         }
+    }
+
+    /// Makes a socket's client a program that a page shows. Its output says what its last commands were about, and
+    /// its commands wait while too much is [unread](Self::report_unread).
+    pub fn show_program(&mut self, client: ClientId) {
+        if let Some(client) = self.cx.clients.get_mut(client) {
+            client.is_program = true;
+            self.cx.version += 1;
+        }
+    }
+
+    /// Whether a client is blocked or paused.
+    pub fn is_held(&self, client: ClientId) -> bool {
+        self.cx.clients.get(client).is_some_and(|client| client.is_held())
+    }
+
+    /// Whether a client has commands that wait only for its output to be taken or read.
+    pub fn is_behind(&self, client: ClientId) -> bool {
+        self.cx.clients.get(client).is_some_and(|client| client.is_stalled)
+            || self.cx.clients.runnable.contains(&client)
     }
 
     /// Closes a connection, with its waits, watches and subscriptions.
@@ -219,7 +243,7 @@ impl Engine {
     pub fn drain_output(&mut self, mut deliver: impl FnMut(Output<'_>)) {
         let mut closed = Vec::new();
         self.cx.clients.drain_news(|client| {
-            let status = client.label.is_some().then(|| client.take_status());
+            let status = (client.label.is_some() || client.focus.is_some()).then(|| client.take_status());
             let session = if client.outlasts_engine() { client.take_session() } else { None };
             if status.is_some() || session.is_some() || client.closing || !client.out.bytes().is_empty() {
                 let (bytes, settled) = (client.out.bytes(), client.settled());

@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 /// Names a connection on one port. The page picks it, and never reuses it.
 pub type Connection = u32;
 
+/// A socket's bytes are acknowledged, in either direction, once this many have gathered.
+pub const SOCKET_STEP: u32 = 64 << 10;
+
 /// How to open a workspace. It travels with the port.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -37,6 +40,22 @@ pub enum Request {
         /// To carry on from an earlier engine: each [`SessionUpdate`] since the last whole one.
         #[serde(default)]
         session: Vec<Bytes>,
+    },
+    /// Opens a connection for a program's socket, with the addresses of its end and of the server's. It ends with its
+    /// engine, and its commands wait while too much of its output is unread.
+    Accept {
+        client: Connection,
+        remote: String,
+        local: String,
+    },
+    /// A socket has taken this many more bytes of its output.
+    Delivered {
+        client: Connection,
+        bytes: u32,
+    },
+    /// A socket will send no more. It is closed once its commands have run, or one of them blocks.
+    Finish {
+        client: Connection,
     },
     /// Gives a console another label.
     Rename {
@@ -113,6 +132,11 @@ pub enum Event {
     /// The server closed this connection: by QUIT, a protocol error, or because its session could not be restored.
     Closed {
         client: Connection,
+    },
+    /// The engine has dealt with this many more bytes from a socket, and wants more.
+    Taken {
+        client: Connection,
+        bytes: u32,
     },
     /// Something that a view may show has changed. Sent once, and not again until after the next `Inspect`.
     Changed,

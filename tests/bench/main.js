@@ -13,6 +13,7 @@ import { listen } from "../browser/server.js";
 import { startGlasskey, startRedis } from "../node/servers.js";
 import { drawingTimes } from "./drawings.js";
 import { embedTimes } from "./embed.js";
+import { withTab } from "./relay.js";
 import { socketServer } from "./socket.js";
 import { takeOverTimes } from "./take-over.js";
 import { uiTimes } from "./ui.js";
@@ -176,6 +177,26 @@ const SECTIONS = {
           { redis: "Native Redis" },
           await raceAll({ glasskey, redis }, 3),
         );
+      }),
+    ),
+
+  relay: () =>
+    withServer(startRedis, (redis) =>
+      withTab(async (glasskey) => {
+        const rates = {};
+        for (const name of ["SET", "GET"]) {
+          const workload = { ...WORKLOADS[name], count: 50_000 };
+          rates[`${name}, in batches of 100`] = await race({ glasskey, redis }, workload, 3);
+          const one = resp([workload.command(1)]);
+          const singly = async (server) => {
+            const millis = await best(async () => {
+              for (let n = 0; n < 1000; n++) await server.exchange(one, 1);
+            });
+            return 1e6 / millis;
+          };
+          rates[`${name}, one at a time`] = { glasskey: await singly(glasskey), redis: await singly(redis) };
+        }
+        rateTable("Commands a second through the tab, to a saved workspace", { redis: "Native Redis" }, rates);
       }),
     ),
 

@@ -28,6 +28,27 @@ async function start(program, words) {
 
 export const startGlasskey = (...settings) => start(process.execPath, [BIN, "serve", ...settings]);
 
+/**
+ * `glasskey` with no subcommand, on ports that the system picks. `said(pattern)` resolves to the next match in what it
+ * prints, past the last one found.
+ */
+export async function startPlayground(words = ["--port", "0"]) {
+  const child = spawn(process.execPath, [BIN, "--http-port", "0", ...words], { stdio: ["pipe", "pipe", "inherit"] });
+  let unread = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    unread += text;
+  });
+  const said = async (pattern) => {
+    while (!pattern.test(unread)) await once(child.stdout, "data", { signal: AbortSignal.timeout(30_000) });
+    const match = pattern.exec(unread);
+    unread = unread.slice(match.index + match[0].length);
+    return match;
+  };
+  const [, link] = await said(/Open +(\S+)\n/);
+  const port = words.includes("--lan") ? undefined : Number((await said(/redis-cli -p (\d+)\n/))[1]);
+  return { link, origin: new URL(link).origin, port, child, said, stop: () => child.kill("SIGKILL") };
+}
+
 export const startRedis = (...settings) =>
   start("redis-server", [
     "--bind",

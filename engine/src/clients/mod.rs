@@ -40,6 +40,12 @@ pub struct Client {
     pub label: Option<String>,
     /// The addresses of its end and of the server's, if it came over a socket.
     pub(crate) socket: Option<[String; 2]>,
+    /// It came over a socket to a page, which shows what it does.
+    pub(crate) is_program: bool,
+    /// The program's command is among the last that it has sent, so the inspector may follow it.
+    pub(crate) is_followed: bool,
+    /// The program's commands wait until more of its output has been read.
+    pub(crate) is_stalled: bool,
     pub login: Login,
     pub silence: Silence,
     pub no_evict: bool,

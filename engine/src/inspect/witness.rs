@@ -20,6 +20,8 @@ const MOST_WATCHES: usize = 8;
 /// Between two looks, this many commands are examined, and this many keys drawn as a command found them.
 const PATIENCE: u32 = 256;
 const PORTRAITS: u32 = 8;
+/// Programs rouse the witness at most once in this many milliseconds.
+const PROGRAM_REST: u64 = 250;
 /// The words that are kept of a command too long to keep whole, and the bytes of each.
 const START: (usize, usize) = (4, 64);
 
@@ -32,6 +34,9 @@ pub struct Witness {
     serial: u64,
     /// The width of the last drawing, for a key that has had none yet.
     room: u32,
+    /// When a program last roused it, and whether that program's key is yet to be watched.
+    program_time: i64,
+    awaits_program: bool,
 }
 
 #[derive(Default)]
@@ -67,6 +72,14 @@ impl Witness {
     /// For each look, and for the last command that a console has sent, which is the one that will be seen.
     pub fn rouse(&mut self) {
         (self.patience, self.portraits) = (PATIENCE, PORTRAITS);
+    }
+
+    /// A program at a person's pace is witnessed as a console is. A flood is only sampled.
+    pub fn rouse_for_program(&mut self, now: i64) {
+        if now.abs_diff(self.program_time) >= PROGRAM_REST {
+            self.rouse();
+            (self.program_time, self.awaits_program) = (now, true);
+        }
     }
 
     /// For when keys may have changed unseen.
@@ -189,7 +202,9 @@ impl Ctx {
             return None;
         }
         let (keys, witness) = (row.find_keys(words.clone()), &mut self.witness);
-        if is_typed && (row.name == "scan" || !keys.is_empty()) {
+        let is_sampled = witness.awaits_program && self.clients.current().is_followed;
+        if (is_typed || is_sampled) && (row.name == "scan" || !keys.is_empty()) {
+            witness.awaits_program &= !is_sampled;
             witness.watch(db, chief_key(&keys));
         }
         witness.patience = witness.patience.saturating_sub(1);

@@ -1,13 +1,12 @@
 // `glasskey serve`: the engine on a TCP port.
 
-import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
+import { createServer, type Server, type Socket } from "node:net";
 import { type Database, open } from "glasskey";
+import { addressesOf, LINGER, LOOPBACK, listen, wholeNumber } from "./ports.js";
 
 const DATA_LIMIT = 2 ** 30;
 /** A client that leaves this much unread is dropped. Reading never pauses: some clients send all before they read. */
 const UNREAD_LIMIT = 2 ** 30;
-/** How long, in milliseconds, a closed connection may go without reading its last replies. */
-const LINGER = 10_000;
 
 /** Reads `--name word word --name word`, as redis-server does. */
 function readSettings(words: string[]): Record<string, string> {
@@ -22,15 +21,6 @@ function readSettings(words: string[]): Record<string, string> {
     else throw new Error(`Expected a setting such as --port, but got "${word}"`);
   }
   return Object.fromEntries([...settings].map(([name, value]) => [name, value.join(" ")]));
-}
-
-function wholeNumber(name: string, text: string, most: number): number {
-  if (!/^\d+$/.test(text) || Number(text) > most) throw new Error(`--${name} takes a whole number up to ${most}`);
-  return Number(text);
-}
-
-function endpoint(host = "", port = 0): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
 function attach(db: Database, server: Server, socket: Socket): void {
@@ -50,10 +40,7 @@ function attach(db: Database, server: Server, socket: Socket): void {
       server.close();
       socket.destroySoon();
     },
-    {
-      remote: endpoint(socket.remoteAddress, socket.remotePort),
-      local: endpoint(socket.localAddress, socket.localPort),
-    },
+    addressesOf(socket),
   );
   socket.on("drain", () => wire.unread(0));
   socket.on("data", (bytes: Buffer) => attached && wire.send(bytes));
@@ -63,24 +50,19 @@ function attach(db: Database, server: Server, socket: Socket): void {
 }
 
 export async function serve(words: string[]): Promise<void> {
-  const { port = "6379", bind = "127.0.0.1", "data-limit": limit, seed, ...settings } = readSettings(words);
+  const { port = "6379", bind = LOOPBACK, "data-limit": limit, seed, ...settings } = readSettings(words);
   if (bind === "") throw new Error("--bind takes an address");
   const isLoopback = /^(127(\.\d+){3}|::1|localhost)$/.test(bind);
   if (!isLoopback && !settings.requirepass && settings["protected-mode"]?.toLowerCase() !== "no") {
     throw new Error(`Anyone who can reach ${bind} could use the data: add --requirepass, or --protected-mode no`);
   }
-  const address = { port: wholeNumber("port", port, 65535), host: bind };
+  const wanted = wholeNumber("port", port, 65535);
   const db = await open({
     settings: { "enable-debug-command": "no", port, bind, ...settings },
     dataLimit: limit === undefined ? DATA_LIMIT : wholeNumber("data-limit", limit, 2 ** 31),
     seed: seed === undefined ? undefined : wholeNumber("seed", seed, 2 ** 32 - 1),
   });
   const server: Server = createServer({ noDelay: true }, (socket) => attach(db, server, socket));
-  await new Promise<void>((resolve, reject) => {
-    server.on("error", (error: NodeJS.ErrnoException) => {
-      reject(error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use: choose another with --port`) : error);
-    });
-    server.listen(address, resolve);
-  });
-  console.log(`Ready to accept connections on ${bind}:${(server.address() as AddressInfo).port} (memory only)`);
+  const bound = await listen(server, bind, wanted, "choose another with --port");
+  console.log(`Ready to accept connections on ${bind}:${bound} (memory only)`);
 }

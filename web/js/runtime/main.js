@@ -1,6 +1,8 @@
 // The site's entry. The page's own prompt takes keys until the UI is ready, then hands them over.
 
 import { catalog } from "./catalog.js";
+import { acceptInvitation } from "./invitation.js";
+import { openPort } from "./link.js";
 import { prepare } from "./mount.js";
 import { keepOffline } from "./offline.js";
 
@@ -21,10 +23,14 @@ field.addEventListener("keydown", (event) => {
 });
 
 try {
-  const [show, workspace] = await Promise.all([prepare(document.body), catalog.starting()]);
+  const [show, workspace, bridged] = await Promise.all([
+    prepare(document.body),
+    catalog.starting(),
+    acceptInvitation(openPort),
+  ]);
   catalog.remember(workspace);
   boot.remove();
-  show({ workspace, catalog, focus: true, run, draft: field.value });
+  show({ workspace, catalog, focus: true, run, draft: field.value, openPort: bridged });
   keepOffline().catch((error) => console.warn("Glasskey will not work offline.", error));
 } catch (error) {
   document.getElementById("loading")?.remove();

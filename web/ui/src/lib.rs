@@ -20,6 +20,7 @@ pub mod keys;
 mod monitor;
 mod mount;
 mod preferences;
+mod programs;
 mod reference;
 pub mod selection;
 pub mod share;

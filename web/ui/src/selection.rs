@@ -35,6 +35,8 @@ pub struct Selection {
     pub last_key: Option<Target>,
     /// None when the target was picked by hand.
     pub cause: Option<Cause>,
+    /// A program led here, so the next may lead on.
+    pub is_led: bool,
     /// The active console's database.
     pub db: u32,
     /// Counts picks by hand. Where the panes are tabs, each one brings the inspector forward.
@@ -52,6 +54,8 @@ pub struct Selection {
 pub enum Select {
     /// A console ran a command.
     Follow(Focus),
+    /// A program ran one. It takes the visitor from something else only if they have `asked` to follow programs.
+    Program { focus: Focus, asked: bool },
     /// The visitor chose something to look at.
     Pick(Target),
     /// The visitor went back to the last key, if there is one.
@@ -68,7 +72,13 @@ impl Reducible for Selection {
         if let Some(key @ Target::Key { .. }) = &self.target {
             next.last_key = Some(key.clone());
         }
+        next.is_led &= matches!(action, Select::Database(_));
         match action {
+            Select::Program { focus, asked } if asked || self.is_led || self.target.is_none() => {
+                next = (*self.reduce(Select::Follow(focus))).clone();
+                next.is_led = next.cause.is_some();
+            }
+            Select::Program { .. } => return self,
             Select::Follow(Focus { db, key, .. })
                 if matches!(self.target, Some(Target::Tab(_))) && self.cause.is_none() =>
             {
@@ -125,6 +135,20 @@ mod tests {
         let after = tab.reduce(Select::Follow(focus));
         assert_eq!(after.target, Some(Target::Tab("memory")));
         assert_eq!(after.reduce(Select::Back).target, Some(Target::Key { db: 2, key }));
+    }
+
+    #[test]
+    fn programs_lead_only_a_visitor_who_is_idle_or_has_asked() {
+        let target = |key: &str| Target::Key { db: 0, key: Bytes::from(key) };
+        let program = |key: &str, asked| Select::Program {
+            focus: Focus { command: "get".into(), group: "string".into(), db: 0, key: Some(Bytes::from(key)) },
+            asked,
+        };
+        let led = Rc::new(Selection::default()).reduce(program("a", false)).reduce(program("b", false));
+        assert_eq!(led.target, Some(target("b")));
+        let picked = led.reduce(Select::Pick(target("mine"))).reduce(program("c", false));
+        assert_eq!(picked.target, Some(target("mine")));
+        assert_eq!(picked.reduce(program("d", true)).target, Some(target("d")));
     }
 
     #[test]

@@ -86,7 +86,8 @@ impl Switchboard {
                 let Some(number) = self.number(page, Kind::Connection, *client) else { return };
                 (*client, *label) = (number, format!("{page}{SEPARATOR}{label}"));
             }
-            Request::Send { client, .. } => {
+            Request::Accept { client, .. } => *client = self.open(page, Kind::Connection, *client),
+            Request::Send { client, .. } | Request::Delivered { client, .. } | Request::Finish { client } => {
                 let Some(number) = self.number(page, Kind::Connection, *client) else { return };
                 *client = number;
             }
@@ -142,7 +143,7 @@ impl Switchboard {
     /// Takes one of the workspace's events, to come out of `next_event` for each page that it concerns.
     pub fn event(&mut self, mut event: Event) {
         let (number, is_last) = match &mut event {
-            Event::Output { client, .. } => (client, false),
+            Event::Output { client, .. } | Event::Taken { client, .. } => (client, false),
             Event::Closed { client: number } | Event::View { id: number, .. } => (number, true),
             Event::Transfer { id, news } => (id, matches!(news, News::Done(_) | News::Failed { .. })),
             Event::Changed => {

@@ -6,6 +6,7 @@
 mod durability;
 mod held;
 mod sessions;
+mod sockets;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -43,6 +44,7 @@ pub struct Workspace {
     waiting: VecDeque<Request>,
     outbox: Outbox,
     sessions: sessions::Sessions,
+    sockets: sockets::Sockets,
     transfers: Transfers,
     /// The page's name for each connection, and the engine's.
     connections: Vec<(Connection, ClientId)>,
@@ -66,6 +68,7 @@ impl Workspace {
             waiting: VecDeque::new(),
             outbox: Outbox::default(),
             sessions: Default::default(),
+            sockets: Default::default(),
             transfers: Transfers::default(),
             connections: Vec::new(),
             storage: None,
@@ -94,10 +97,14 @@ impl Workspace {
         match request {
             Request::Connect { client, label, session } => self.connect(client, label, &session),
             Request::Rename { client, label } => _ = self.engine_id(client).map(|id| self.engine.rename(id, label)),
+            Request::Accept { client, remote, local } => self.accept(client, [remote, local], now),
+            Request::Delivered { client, bytes } => self.sockets.delivered(client, bytes),
+            Request::Finish { client } => self.sockets.finish(client),
             Request::Stop | Request::Restart => {}
             Request::Disconnect { client } => _ = self.disconnect(client),
             Request::Send { client, bytes } => {
                 if let Some(id) = self.engine_id(client) {
+                    self.sockets.received(client, bytes.len());
                     self.engine.receive(id, &bytes, now);
                     self.note_work(now);
                 }
@@ -135,6 +142,7 @@ impl Workspace {
         self.engine.disconnect(self.engine_id(client)?);
         self.connections.retain(|(own, _)| *own != client);
         self.sessions.forget(client);
+        self.sockets.forget(client);
         Some(())
     }
 
@@ -146,17 +154,20 @@ impl Workspace {
 
     /// Takes the engine's output, and lets it go if no write is waiting to be committed.
     fn collect(&mut self) {
-        let Self { engine, connections, outbox, .. } = self;
+        let Self { engine, connections, outbox, sockets, .. } = self;
         engine.drain_output(|output| {
             let Some(index) = connections.iter().position(|&(_, id)| id == output.client) else { return };
             let (client, _) = connections[index];
             let (status, session, settled) = (output.status, output.session, output.settled);
             outbox.hold(Event::Output { client, bytes: output.bytes.to_vec().into(), status, session, settled });
+            sockets.sent(client, output.bytes.len());
             if output.closed {
+                sockets.forget(client);
                 connections.remove(index);
                 outbox.hold(Event::Closed { client });
             }
         });
+        self.tend_sockets();
         self.tell_position();
         if self.looked && std::mem::replace(&mut self.announced, self.engine.version()) != self.engine.version() {
             self.looked = false;

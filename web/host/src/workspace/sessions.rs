@@ -54,7 +54,11 @@ impl Workspace {
     }
 
     /// Undoes what refused commands did to their connection, such as SELECT or SUBSCRIBE.
+    /// A socket has no session to go back to, so it is closed.
     pub(super) fn rewind(&mut self, client: Connection) {
+        if self.sockets.has(client) {
+            return self.close_socket(client);
+        }
         let released = self.sessions.released.iter().find(|(own, _)| *own == client);
         if let Some((id, (_, session))) = self.engine_id(client).zip(released) {
             self.engine.rewind_connection(id, session);

@@ -9,6 +9,7 @@ use crate::editors::Editors;
 use crate::guide::tour::use_tour;
 use crate::guide::{samples, welcome::welcome};
 use crate::i18n::{Language, use_language};
+use crate::programs::{Part, Programs};
 use crate::reference::{Reference, use_translation};
 use crate::selection::{Select, Selection, after_the_reply};
 use crate::spaces::{Banner, Visit};
@@ -99,6 +100,7 @@ fn Frame(props: &Props) -> Html {
             }
             <RecoveryNotice />
             <Banner />
+            <Programs part={Part::Notice} />
             <div class="gk-beside">
                 if whole {
                     <Editors><Panes summons={*summons}>{tour.html(language)}{consoles}</Panes></Editors>

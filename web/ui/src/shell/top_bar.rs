@@ -4,6 +4,7 @@ use super::storage;
 use crate::controls::{Icon, Look, button, icon_button, tag};
 use crate::guide::tour;
 use crate::i18n::Language;
+use crate::programs::{Part, Programs};
 use crate::share::Share;
 use crate::spaces::WorkspaceMenu;
 use crate::theme::Theme;
@@ -42,6 +43,7 @@ impl TopBar<'_> {
                 <h1>{LOGO.html()}{tag("span", "", "Glasskey")}</h1>
                 <WorkspaceMenu />
                 {storage::state(self.health, self.language)}
+                <Programs part={Part::Button} />
                 <nav>
                     {button(Look::Quiet, Some(Icon::COMPASS), tour::Text(self.language).title(), self.ontour)}
                     {button(Look::Quiet, Some(Icon::DATABASE), text.samples(), self.onsamples)}

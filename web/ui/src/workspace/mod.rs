@@ -107,6 +107,10 @@ impl Workspace {
         self.0.hang_up();
     }
 
+    pub fn port(&self) -> Option<MessagePort> {
+        self.0.port.borrow().as_ref().map(|(port, _)| port.clone())
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.0.open.name.as_deref()
     }
