@@ -224,13 +224,15 @@ test("when the engine is replaced, a command of unknown outcome closes its conne
 });
 
 test("the indicator fits a phone, in both languages", async ({ page, command }) => {
-  await page.setViewportSize({ width: 360, height: 700 });
   await command.ioredis().ping();
   for (const language of ["中文", "English"]) {
     await page.getByRole("button", { name: language }).click();
     await expect(indicator(page)).toHaveText(`${command.port}1`);
     await expect(indicator(page)).toHaveAccessibleName(language === "中文" ? /已连接 1 个/ : /1 connected/);
-    expect(await page.getByRole("banner").evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0);
+    for (const width of [890, 630, 450, 360]) {
+      await page.setViewportSize({ width, height: 700 });
+      expect(await page.getByRole("banner").evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0);
+    }
   }
 });
 

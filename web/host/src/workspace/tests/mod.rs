@@ -4,6 +4,7 @@ mod clock;
 mod damage;
 mod room;
 mod simulation;
+mod sockets;
 
 use super::durability::not_saved;
 use super::*;
