@@ -105,7 +105,7 @@ impl Ctx {
     fn follow_program(&mut self, is_followed: bool) {
         self.client().is_followed = is_followed;
         if is_followed {
-            self.witness.rouse_for_program(self.now);
+            self.witness.rouse_for_program(self.real);
         }
     }
 
