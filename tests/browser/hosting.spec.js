@@ -194,3 +194,13 @@ test("a page with no manifest, as `make start` serves, ends an earlier copy's se
   expect(await (await visit(page, url)).run("PING")).toBe("PONG");
   expect([await running(page), await scopes(page), await kept(page, url)]).toEqual([2, [], {}]);
 });
+
+test("embedding registers nothing", async ({ host, page }) => {
+  const docs = `<link rel="icon" href="glasskey/assets-1/favicon.svg"><script type="module" src="glasskey/embed.js"></script>
+    <glasskey-console autorun>ECHO embedded</glasskey-console>`;
+  host.headers = {};
+  host.deploy("/glasskey/", release(1));
+  await page.goto(host.deploy("/", new Map([["index.html", docs]])));
+  await expect(page.getByRole("log")).toContainText('"embedded"');
+  expect([await scopes(page), await page.evaluate(() => caches.keys())]).toEqual([[], []]);
+});

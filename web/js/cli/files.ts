@@ -33,6 +33,9 @@ type File = { bytes: Buffer; type: string; tag: string; packed: Partial<Record<E
 /** By the path of their address. */
 export type Files = Map<string, File>;
 
+/** Such a page registers no service worker, which would go on answering for this port after the command has ended. */
+const withoutManifest = (page: Buffer) => Buffer.from(String(page).replace(/<link rel="manifest"[^>]*>/, ""));
+
 /** The files under `folder`, served from `base`. Links are not followed. */
 export function readFiles(folder: URL | string, base: string, files: Files = new Map()): Files {
   const root = folder instanceof URL ? fileURLToPath(folder) : folder;
@@ -40,7 +43,7 @@ export function readFiles(folder: URL | string, base: string, files: Files = new
     const path = join(root, entry.name);
     if (entry.isDirectory()) readFiles(path, `${base}${entry.name}/`, files);
     if (!entry.isFile()) continue;
-    const bytes = readFileSync(path);
+    const bytes = entry.name === "index.html" ? withoutManifest(readFileSync(path)) : readFileSync(path);
     const tag = `W/"${createHash("sha256").update(bytes).digest("base64url")}"`;
     const file = { bytes, type: TYPES[extname(path)] ?? "application/octet-stream", tag, packed: {} };
     files.set(base + entry.name, file);
