@@ -26,14 +26,16 @@ async function start(program, words) {
   return { port, child, pid: child.pid, stop: () => child.kill("SIGKILL") };
 }
 
-export const startGlasskey = (...settings) => start(process.execPath, [BIN, "serve", ...settings]);
+export const startGlasskeyAt = (bin, ...settings) => start(process.execPath, [bin, "serve", ...settings]);
+
+export const startGlasskey = (...settings) => startGlasskeyAt(BIN, ...settings);
 
 /**
  * `glasskey` with no subcommand, on ports that the system picks. `said(pattern)` resolves to the next match in what it
  * prints, past the last one found.
  */
-export async function startPlayground(words = ["--port", "0"]) {
-  const child = spawn(process.execPath, [BIN, "--http-port", "0", ...words], { stdio: ["pipe", "pipe", "inherit"] });
+export async function startPlayground(words = ["--port", "0"], bin = BIN) {
+  const child = spawn(process.execPath, [bin, "--http-port", "0", ...words], { stdio: ["pipe", "pipe", "inherit"] });
   let unread = "";
   child.stdout.setEncoding("utf8").on("data", (text) => {
     unread += text;
