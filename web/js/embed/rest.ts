@@ -80,7 +80,7 @@ export class Rest {
     // From outside, the field does not look like one, and the page would take typing for its shortcuts.
     field.onkeypress = field.onkeyup = keep;
     field.addEventListener("keydown", keep);
-    this.#holdDuring("pointerdown", "pointerup", "pointercancel", "blur");
+    this.#holdDuring("pointerdown", "pointerup", "pointercancel", "contextmenu", "blur");
     this.#holdDuring("compositionstart", "compositionend");
   }
 
@@ -116,12 +116,11 @@ export class Rest {
     const { frame } = this;
     this.#text = text;
     this.#strings = STRINGS[language];
-    frame.className = theme;
+    frame.classList.toggle("dark", theme === "dark");
     frame.style.setProperty("--rows", `${rowsFor(text)}`);
     frame.style.setProperty("--panels", `${panels.length}`);
-    // A height that CSS rejects leaves the default.
-    frame.style.height = "";
-    frame.style.height = Number(height) ? `${height}px` : (height ?? "");
+    const length = Number(height) ? `${height}px` : `${height}`;
+    frame.style.height = CSS.supports("height", length) ? length : "";
     this.#draw();
   }
 

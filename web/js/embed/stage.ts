@@ -48,7 +48,9 @@ function predecessors(element: ExampleElement, all: ExampleElement[]): ExampleEl
 export async function perform({ element, examples, rest, signal, look, onLive }: Call): Promise<void> {
   // With no engine, the plain block is of more use than a console.
   const [show] = await Promise.all([prepareExample(rest.root), startWorker()]);
-  if (signal.aborted || !element.isConnected) return;
+  // By then it has either come back or been ended.
+  if (!element.isConnected) await new Promise((resolve) => setTimeout(resolve));
+  if (signal.aborted) return;
   const all = inDocumentOrder(examples);
   const workspace = Workspace.of(element, all, signal);
   const isUsed = await workspace.isUsed;

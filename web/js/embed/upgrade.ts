@@ -62,7 +62,7 @@ export function upgrade(selector: string, defaults: DOMStringMap): void {
       if (example && !blocks.has(block)) continue;
       const isFound = found.has(block);
       const root = block.parentElement && (isFound ? rootOf(block.parentElement) : roots.get(block.parentElement));
-      if (root && !(isFound && example)) changed.add(root);
+      if (root && !(isFound && example?.parentNode === root)) changed.add(root);
       if (!isFound) {
         if (example?.hides) block.style.display = "";
         example?.remove();
