@@ -162,18 +162,22 @@ test("twenty examples share a download and a worker, and disturb nothing", async
   const shifts = await page.evaluate(() => {
     const observer = new PerformanceObserver(() => {});
     observer.observe({ type: "layout-shift", buffered: true });
-    const describe = ({ node, previousRect, currentRect }) => `${node?.className} ${previousRect.y} ${currentRect.y}`;
-    return observer.takeRecords().map(({ value, sources }) => `${value}: ${sources.map(describe)}`);
+    return observer.takeRecords().map(({ value }) => value);
   });
   expect(shifts).toEqual([]);
 });
 
 test("the page's shortcuts do not hear what is typed", async ({ page, embed }) => {
-  const shown = await embed(example("", "PING"));
+  const all = await embed(example("", "PING").repeat(2));
+  const shown = all.first();
   await page.evaluate(() => addEventListener("keydown", ({ key }) => console.error(`heard ${key}`)));
   await consoleIn(shown).input.pressSequentially("sn/");
   await (await live(shown)).input.pressSequentially("p");
   await expect(consoleIn(shown).input).toHaveValue("sn/p");
+  // With everything fetched, the swap comes as soon as the prompt is focused.
+  await consoleIn(all.last()).send("ECHO quick");
+  await expect(replies(all.last())).toHaveText(['"quick"']);
+  await expect(consoleIn(all.last()).input).toBeFocused();
 });
 
 test("a shared workspace runs in document order, and outlasts its first example", async ({ page, embed }) => {

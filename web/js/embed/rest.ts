@@ -32,6 +32,8 @@ export class Rest {
   readonly frame;
   /** Pending while the reader is pressing something or composing text, which a swap would cut short. */
   handling: Promise<void> | undefined;
+  /** When the prompt last had the focus given to it, or a key. */
+  typedAt = -Infinity;
   #face;
   #listing;
   #field;
@@ -76,6 +78,9 @@ export class Rest {
       field.value = "";
       onAsk();
       this.#draw();
+    };
+    field.onfocus = field.oninput = () => {
+      this.typedAt = performance.now();
     };
     // From outside, the field does not look like one, and the page would take typing for its shortcuts.
     field.onkeypress = field.onkeyup = keep;

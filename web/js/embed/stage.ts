@@ -44,18 +44,39 @@ function predecessors(element: ExampleElement, all: ExampleElement[]): ExampleEl
   return above.filter(({ brief }) => brief.workspace === workspace && (brief.autorun || brief.setup));
 }
 
+/** Keys pressed during the swap could be lost, so it waits for a pause of this many milliseconds. */
+const PAUSE = 150;
+
+const sleep = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+async function lull(rest: Rest): Promise<void> {
+  while (rest.handling || performance.now() - rest.typedAt < PAUSE) await (rest.handling ?? sleep(PAUSE / 3));
+}
+
+/** Focuses the match as soon as it is drawn, unless the focus has gone elsewhere by then. */
+function focusWhenDrawn(root: ShadowRoot, selector: string, signal: AbortSignal): void {
+  const observer = new MutationObserver(() => {
+    const control = root.querySelector<HTMLElement>(selector);
+    if (!control) return;
+    observer.disconnect();
+    if (document.activeElement === document.body) control.focus({ preventScroll: true });
+  });
+  observer.observe(root, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
 /** Resolves once the example has run its set-up and, if it runs at once, its commands; or once it has ended. */
 export async function perform({ element, examples, rest, signal, look, onLive }: Call): Promise<void> {
   // With no engine, the plain block is of more use than a console.
   const [show] = await Promise.all([prepareExample(rest.root), startWorker()]);
   // By then it has either come back or been ended.
-  if (!element.isConnected) await new Promise((resolve) => setTimeout(resolve));
+  if (!element.isConnected) await sleep(0);
   if (signal.aborted) return;
   const all = inDocumentOrder(examples);
   const workspace = Workspace.of(element, all, signal);
   const isUsed = await workspace.isUsed;
   for (const earlier of predecessors(element, all)) await earlier.wake(true);
-  while (rest.handling) await rest.handling;
+  await lull(rest);
   if (signal.aborted) return;
 
   const { text, setup, panels, autorun, workspace: name } = element.brief;
@@ -75,7 +96,6 @@ export async function perform({ element, examples, rest, signal, look, onLive }:
     });
     signal.addEventListener("abort", () => onSettled(live.unmount()));
     onLive(live);
-    // It is drawn in a microtask of its own, so no key can come between.
-    if (focused) queueMicrotask(() => rest.root.querySelector<HTMLElement>(focused)?.focus({ preventScroll: true }));
+    if (focused) focusWhenDrawn(rest.root, focused, signal);
   });
 }
