@@ -21,6 +21,16 @@ function rootOf(parent: Element): ShadowRoot | undefined {
   return roots.get(parent);
 }
 
+const bare = new CSSStyleSheet();
+bare.replaceSync(":host{all:unset!important;display:block!important}");
+
+/** Where the parent can have no shadow root, as in a list, a wrapper has one and shows only the example. */
+function cover(block: Block, example?: Element): void {
+  const root = block.shadowRoot ?? block.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = example ? [bare] : [];
+  root.replaceChildren(example ?? document.createElement("slot"));
+}
+
 /** Moves no example that is already in its place, which would cost it the focus. */
 function arrange(root: ShadowRoot): void {
   const runs: (Element | Text)[][] = [[]];
@@ -65,6 +75,7 @@ export function upgrade(selector: string, defaults: DOMStringMap): void {
       if (root && !(isFound && example?.parentNode === root)) changed.add(root);
       if (!isFound) {
         if (example?.hides) block.style.display = "";
+        if (example && block.shadowRoot?.contains(example)) cover(block);
         example?.remove();
         block[EXAMPLE] = undefined;
         blocks.delete(block);
@@ -76,7 +87,9 @@ export function upgrade(selector: string, defaults: DOMStringMap): void {
         for (const name of ATTRIBUTES) if (name in defaults) example.setAttribute(name, defaults[name] ?? "");
         blocks.add(block);
       }
-      if (!root && block.nextSibling !== example) {
+      if (!root && block.matches("div")) {
+        if (!example.parentNode) cover(block, example);
+      } else if (!root && block.nextSibling !== example) {
         example.hides = true;
         block.style.display = "none";
         block.after(example);
