@@ -15,11 +15,13 @@ endif
 PYTHON := $(TOOLS)/python.done
 VALKEY := $(TOOLS)/valkey.done
 NODE := node_modules/.package-lock.json
+GENERATORS := $(TOOLS)/sites.done
+VITEPRESS := tests/sites/node_modules/.package-lock.json
 # With conda every tool is already here. Without it, Trunk downloads wasm-opt.
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
 SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine protocol web
 
-.PHONY: start build package test test-git-install lint bench clean conda chromium
+.PHONY: start build package test test-git-install test-docusaurus lint bench clean conda chromium
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -39,7 +41,7 @@ dist/glasskey.js: $(shell find $(SOURCES) ! -type l) | $(RUST) $(BINDGEN) $(NODE
 	node web/site/bundle-embed.js
 	cd dist && cp ../lib/api/*.js assets-*/ && echo "export * from \"./$$(echo assets-*)/glasskey.js\";" >glasskey.js
 
-test: conda chromium lint build $(PYTHON) $(VALKEY) ## Runs every check.
+test: conda chromium lint build $(PYTHON) $(VALKEY) $(GENERATORS) $(VITEPRESS) ## Runs every check.
 	cargo test --workspace --locked
 	npm run --silent test:node
 	npm run --silent test:browser
@@ -47,6 +49,10 @@ test: conda chromium lint build $(PYTHON) $(VALKEY) ## Runs every check.
 test-git-install: chromium $(RUST) $(BINDGEN) $(NODE) ## Installs the last commit from its git URL, which builds it anew.
 	INSTALL_FROM=git GLASSKEY_TOOLS=installed CARGO_TARGET_DIR="$(CURDIR)/target/git-install" \
 		npm run --silent test:browser -- install.spec.js
+
+test-docusaurus: chromium build $(VITEPRESS) ## Tests the one recipe whose generator is too large to install for every run.
+	cd tests/sites && npm install --no-save --ignore-scripts @docusaurus/core@3.10.2 @docusaurus/preset-classic@3.10.2 react@19 react-dom@19
+	SITES=docusaurus npm run --silent test:browser -- sites.spec.js
 
 lint: $(RUST) $(NODE)
 	cargo-fmt --all --check
@@ -59,7 +65,7 @@ bench: conda chromium build ## Prints our figures beside the peers'.
 	node tests/bench/main.js $(ONLY)
 
 clean:
-	rm -rf dist lib target test-results
+	rm -rf dist lib target test-results tests/sites/.built
 
 conda:
 	@test -n "$(CONDA)" || { echo "The tests need redis-server 8.8 from conda-forge: install micromamba, mamba or conda." >&2; exit 1; }
@@ -84,10 +90,13 @@ $(BINDGEN): $(RUST)
 		--bin wasm-bindgen --debug --config profile.dev.debug=false --root "$(TOOLS)"
 	touch "$@"
 
-$(PYTHON) $(VALKEY): $(TOOLS)/%.done: tests/%/environment.yml $(RUST)
+$(PYTHON) $(VALKEY) $(GENERATORS): $(TOOLS)/%.done: tests/%/environment.yml $(RUST)
 	rm -rf "$(TOOLS)/$*"
 	"$(CONDA)" env create --yes --quiet --prefix "$(TOOLS)/$*" --file $<
 	touch "$@"
 
 $(NODE): package-lock.json | $(RUST)
 	npm ci --ignore-scripts --include=dev --global=false
+
+$(VITEPRESS): tests/sites/package-lock.json | $(RUST)
+	cd tests/sites && npm ci --ignore-scripts --include=dev

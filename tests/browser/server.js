@@ -15,6 +15,7 @@ export const TYPES = {
   ".svg": "image/svg+xml",
   ".txt": "text/plain",
   ".wasm": "application/wasm",
+  ".xml": "application/xml",
 };
 // Every test runs under this policy, so an inline style or a third-party request fails it.
 export const POLICY =
@@ -28,20 +29,20 @@ export async function listen(handler) {
   return { origin: `http://127.0.0.1:${server.address().port}`, close };
 }
 
-/** Serves dist/ from a sub-path, as a plain static host would, and `blank.html`, an empty page with no policy. */
-export async function serveSite() {
+/** Serves a folder from a sub-path, as a plain static host would, and `blank.html`, an empty page with no policy. */
+export async function serveSite(folder = DIST, policy = POLICY) {
   const { origin, close } = await listen(async (request, response) => {
     const { pathname } = new URL(request.url, origin);
     if (pathname === `${BASE}blank.html`) {
       return response.writeHead(200, { "Content-Type": "text/html" }).end('<link rel="icon" href="data:,">');
     }
-    const file = join(DIST, pathname.slice(BASE.length) || "index.html");
+    const file = join(folder, pathname.slice(BASE.length), pathname.endsWith("/") ? "index.html" : "");
     const body = pathname.startsWith(BASE) && (await readFile(file).catch(() => undefined));
     if (!body) return response.writeHead(404).end();
     const type = TYPES[extname(file)] ?? "application/octet-stream";
     response.writeHead(200, {
       "Content-Type": type,
-      "Content-Security-Policy": POLICY,
+      "Content-Security-Policy": policy,
       "Access-Control-Allow-Origin": "*",
     });
     response.end(body);
