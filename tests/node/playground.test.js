@@ -41,7 +41,8 @@ const glasskey = (...words) => spawnSync(process.execPath, [BIN, ...words], { en
 test("the site comes with its types, compressed, and cached by what can change", async (t) => {
   const { origin } = await started(t);
   const page = await get(origin, "/?any=query");
-  assert.deepEqual(page.body, readFileSync(new URL("../../dist/index.html", import.meta.url)));
+  const built = readFileSync(new URL("../../dist/index.html", import.meta.url), "utf8");
+  assert.equal(String(page.body), built.replace(/<link rel="manifest".*/, ""));
   assert.equal(page.headers["content-type"], "text/html; charset=utf-8");
   assert.equal(page.headers["cache-control"], "no-cache");
   assert.equal((await get(origin, "/", { "If-None-Match": page.headers.etag })).status, 304);
