@@ -176,6 +176,9 @@ impl<'a> Player<'a> {
         }
         let (name, shown) = (word(args, 0), step.reply.first().map(|line| line.text.trim()));
         let (mut arrivals, may_block) = (self.session.receive(&connection), is_among(&name, BLOCKING));
+        if let ("debug", "sleep", Ok(seconds)) = (&*name, &*word(args, 1), word(args, 2).parse::<f64>()) {
+            self.session.wait((seconds * 1000.0) as u32);
+        }
         let shows_timeout = shown.map_or(block.is_list, |line| line.starts_with("(nil)") || name.starts_with("wait"));
         if arrivals.is_empty() && (shows_timeout || !may_block && shown != Some(NO_REPLY)) {
             arrivals = self.session.time_out(&connection);

@@ -181,6 +181,7 @@ fn marks_allow_only_what_they_say() {
 fn time_passes_only_when_the_page_says_so() {
     let waits = "> SET k v EX 86400\n> TTL k\n(integer) 86400\n> BLPOP q 3600\n(nil)\n(3600.02s)\n@wait 800000\n> TTL k\n(integer) {81999..82000}";
     passes(&fenced(waits), 3);
+    passes(&fenced("> SET k v PX 5\n> DEBUG SLEEP 0.01\n> GET k\n(nil)"), 1);
     passes(&format!("<!-- glasskey: wait 5001 before GET -->\n{}", fenced("> SET k v EX 5\n> GET k\n(nil)")), 1);
 }
 
