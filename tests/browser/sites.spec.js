@@ -40,7 +40,7 @@ const SITES = {
   },
   docusaurus: {
     started: "html[data-has-hydrated=true]",
-    darken: clicking("button[title='system mode']", "button[title='light mode']"),
+    darken: clicking("button[aria-label*='dark and light mode']"),
     steps: "steps/",
     swaps: true,
   },
