@@ -184,7 +184,10 @@ impl Engine {
             }
         }
         self.cx.serve_blocked();
-        self.cx.close_idle_clients();
+        // A client whose wait has just ended is not idle: it has yet to be answered.
+        if !self.has_backlog() {
+            self.cx.close_idle_clients();
+        }
         self.resume();
     }
 

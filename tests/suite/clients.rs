@@ -172,3 +172,16 @@ fn the_largest_client_is_evicted_unless_it_asked_not_to_be() {
     }
     assert_eq!(["", "spared", "large"].map(|client| session.receive(client).closed), [false, false, true]);
 }
+
+#[test]
+fn a_wait_longer_than_the_idle_timeout_is_answered() {
+    for wait in ["CLIENT PAUSE 5000 WRITE\r\n", "BLPOP none 5\r\n"] {
+        let mut engine = Engine::new(Options::default());
+        engine.configure("timeout", "1").unwrap();
+        let (client, mut heard) = (engine.connect(None), Vec::new());
+        engine.receive(client, [wait, "INCR n\r\n"].concat().as_bytes(), 0);
+        engine.tick(5001);
+        engine.drain_output(|output| heard.extend(output.bytes.iter().filter(|_| !output.closed)));
+        assert!(heard.ends_with(b":1\r\n"), "{wait}");
+    }
+}
