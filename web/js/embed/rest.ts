@@ -124,6 +124,7 @@ export class Rest {
     frame.classList.toggle("dark", theme === "dark");
     frame.style.setProperty("--rows", `${rowsFor(text)}`);
     frame.style.setProperty("--panels", `${panels.length}`);
+    frame.style.setProperty("--drawn", panels.some((name) => name !== "keys" && name !== "console") ? "1" : "0");
     const length = Number(height) ? `${height}px` : `${height}`;
     frame.style.height = CSS.supports("height", length) ? length : "";
     this.#draw();
