@@ -12,6 +12,7 @@ export default defineConfig({
   outputDir: "../../test-results",
   forbidOnly: true,
   reporter: "list",
+  workers: 2,
   timeout: 60_000,
   expect: { timeout: 10_000 },
   use: {
