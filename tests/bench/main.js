@@ -185,14 +185,14 @@ const SECTIONS = {
       withTab(async (glasskey) => {
         const rates = {};
         for (const name of ["SET", "GET"]) {
-          const workload = { ...WORKLOADS[name], count: 50_000 };
+          const workload = { ...WORKLOADS[name], count: 5_000, setup: { ...WORKLOADS.SET, count: 5_000 } };
           rates[`${name}, in batches of 100`] = await race({ glasskey, redis }, workload, 3);
           const one = resp([workload.command(1)]);
           const singly = async (server) => {
             const millis = await best(async () => {
-              for (let n = 0; n < 1000; n++) await server.exchange(one, 1);
+              for (let n = 0; n < 100; n++) await server.exchange(one, 1);
             });
-            return 1e6 / millis;
+            return 1e5 / millis;
           };
           rates[`${name}, one at a time`] = { glasskey: await singly(glasskey), redis: await singly(redis) };
         }
