@@ -13,6 +13,7 @@ use crate::inspect::witness::Witness;
 use crate::journal::Journal;
 use crate::keyspace::Keyspace;
 use crate::meters::Meters;
+use crate::outbound::Dialler;
 use crate::persistence::{Counters, Disk};
 use crate::random::Random;
 use crate::replication::Replication;
@@ -48,6 +49,7 @@ pub struct Ctx {
     pub(crate) journal: Journal,
     pub(crate) disk: Disk,
     pub(crate) replication: Replication,
+    pub dialler: Dialler,
     pub(crate) shut_down: bool,
     pub(crate) witness: Witness,
     pub(crate) turns: Turns,
@@ -119,6 +121,7 @@ impl Ctx {
             acl: Acl::default(),
             disk: Disk::default(),
             replication: Replication::new(settings.limits.seed),
+            dialler: Dialler::default(),
             shut_down: false,
             scripts: Scripts::default(),
             settings,
@@ -165,6 +168,7 @@ impl Ctx {
         self.stop_tracking(id);
         self.stop_monitoring(id);
         self.release_replica(id);
+        self.release_peer(id);
         if self.clients.get(id).is_some_and(|client| !client.closing) {
             self.note_fate(TurnKind::Left, id, None);
         }

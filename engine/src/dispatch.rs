@@ -55,6 +55,9 @@ impl Ctx {
     /// Returns how many bytes it ran.
     fn run_input(&mut self, input: &[u8]) -> usize {
         let client = self.client();
+        if let Some(purpose) = client.outbound {
+            return if client.closing { input.len() } else { self.hear_peer(purpose, input) };
+        }
         let (id, mut parser, mut out) = (client.id, std::mem::take(&mut client.parser), client.out.detach());
         let (mut used, room, is_program) = (0, client.output_room(), client.is_program);
         while used < input.len() && !self.client().is_held() && !self.client().closing {

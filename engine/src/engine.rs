@@ -191,7 +191,7 @@ impl Engine {
         self.resume();
     }
 
-    fn advance(&mut self, now: i64) {
+    pub(crate) fn advance(&mut self, now: i64) {
         self.cx.set_real_time(now);
         self.cx.wake_meters();
         self.cx.time_out_pause();
@@ -199,7 +199,7 @@ impl Engine {
     }
 
     /// Goes on with the clients that were blocked. One that is waiting for its output to be taken stays queued.
-    fn resume(&mut self) {
+    pub(crate) fn resume(&mut self) {
         for _ in 0..self.cx.clients.runnable.len() {
             if let Some(client) = self.cx.clients.runnable.pop_front() {
                 self.cx.feed(client, &[]);

@@ -88,6 +88,8 @@ pub mod meters;
 #[doc(hidden)]
 pub mod number;
 #[doc(hidden)]
+pub mod outbound;
+#[doc(hidden)]
 pub mod persistence;
 #[doc(hidden)]
 pub mod random;
@@ -122,6 +124,7 @@ pub use glasskey_protocol as protocol;
 pub use glasskey_protocol::clock::{ClockChange, ClockReading};
 pub use glasskey_protocol::resp::Value;
 pub use journal::Batch;
+pub use outbound::Dial;
 pub use snapshot::Slice;
 
 /// How many databases a server has.

@@ -34,7 +34,8 @@ impl Settings {
 impl Client {
     /// When it will have been idle too long. A client that is waiting for something is not idle.
     fn idle_deadline(&self, timeout: i64) -> Option<i64> {
-        let waits = self.is_held() || self.monitoring || self.class() != super::Class::Normal;
+        let waits =
+            self.is_held() || self.monitoring || self.outbound.is_some() || self.class() != super::Class::Normal;
         self.traffic.times.filter(|_| !waits && !self.closing).map(|(_, active)| active + timeout * 1000 + 1)
     }
 }

@@ -40,6 +40,8 @@ pub struct Client {
     pub label: Option<String>,
     /// The addresses of its end and of the server's, if it came over a socket.
     pub(crate) socket: Option<[String; 2]>,
+    /// Set if the server opened it. What it receives is then not taken for commands.
+    pub(crate) outbound: Option<crate::outbound::Purpose>,
     /// It came over a socket to a page, which shows what it does.
     pub(crate) is_program: bool,
     /// The program's command is among the last that it has sent, so the inspector may follow it.
@@ -179,9 +181,9 @@ impl Clients {
         self.all.iter_mut()
     }
 
-    /// Those that the server has not hung up on.
+    /// Those that the server has not hung up on, without the connections that it opened for its own use.
     pub fn open(&self) -> impl Iterator<Item = &Client> {
-        self.all.iter().filter(|client| !client.closing)
+        self.all.iter().filter(|client| !client.closing && client.outbound.is_none())
     }
 
     /// Makes this client the current one. False if it has gone.
