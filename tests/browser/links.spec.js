@@ -122,7 +122,13 @@ test("the address and what is on show agree, through Back, Forward and links tha
   const expectShown = async (value, address) => {
     await expect(page).toHaveURL(address);
     await expect(page.getByRole("dialog")).toHaveCount(0);
-    await expect(async () => expect(await cli.run("GET k")).toBe(`"${value}"`)).toPass();
+    // The address changes first. A command sent before the workspace follows goes with the console that it was typed at.
+    await expect(async () => {
+      await cli.send("GET k");
+      await expect(cli.log.locator(".gk-entry").last().locator(".gk-reply")).toHaveText(`"${value}"`, {
+        timeout: 1000,
+      });
+    }).toPass();
   };
   await follow(page, links.first);
   await page.goto(links.second);

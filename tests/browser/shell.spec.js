@@ -1,4 +1,4 @@
-import { consoleIn, expect, test } from "./harness.js";
+import { consoleIn, expect, test, visit } from "./harness.js";
 import { listen } from "./server.js";
 
 test.describe("in a Chinese browser", () => {
@@ -23,6 +23,23 @@ test("the theme follows the system until one is chosen", async ({ page, cli }) =
   await page.getByRole("button", { name: "Switch to the light theme" }).click();
   await page.reload();
   await expect(cli.input).toHaveCSS("color-scheme", "light");
+});
+
+test("on a slow machine, a key pressed as soon as the prompt is drawn is kept", async ({ page, site }) => {
+  await page.addInitScript(() => {
+    // However little is done, it seems to take longer than a frame.
+    let now = Date.now();
+    Date.now = () => (now += 20);
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector(".gk-console textarea")) return;
+      observer.disconnect();
+      // Like a real key, it goes ahead of any timer.
+      scheduler.postTask(() => document.execCommand("insertText", false, "G"), { priority: "user-blocking" });
+    }).observe(document, { childList: true, subtree: true });
+  });
+  const cli = await visit(page, site);
+  await expect(cli.input).toBeFocused();
+  await expect(cli.input).toHaveValue("G");
 });
 
 test("panes are resized by dragging and by keyboard", async ({ page, cli }) => {

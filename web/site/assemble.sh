@@ -15,7 +15,16 @@ cp "$web"/site/offline-worker.js .
 cat "$web"/ui/style/*.css >assets/glasskey.css
 cp "$web"/ui/reference/zh-Hans.txt assets/
 cat "$web"/ui/reference/examples/*.txt >assets/examples.txt
-mv glasskey-ui.js assets/ui.js
+# After 16 ms of drawing, Yew lets events in before the effects have run, and has no setting against it. A key pressed
+# then meets a prompt that has no focus yet, or is about to be emptied. So its timer becomes a microtask. Every other
+# timer is imported with a `handleError`, and stays as it is.
+sed '/__wbg_setTimeout_[0-9a-f]*: function(arg0, arg1) {$/{n;s/setTimeout(arg0, arg1)/queueMicrotask(arg0) ?? 0/;}' \
+  glasskey-ui.js >assets/ui.js
+rm glasskey-ui.js
+if [ "$(grep -c 'queueMicrotask(arg0) ?? 0' assets/ui.js)" != 1 ]; then
+  echo "assemble.sh: expected one timer like Yew's in the UI's glue." >&2
+  exit 1
+fi
 mv glasskey-ui_bg.wasm assets/ui.wasm
 mv glasskey-host_bg.wasm assets/engine.wasm
 # For `glasskey check`. No page loads it.
