@@ -19,7 +19,7 @@ GENERATORS := $(TOOLS)/sites.done
 VITEPRESS := tests/sites/node_modules/.package-lock.json
 # With conda every tool is already here. Without it, Trunk downloads wasm-opt.
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
-SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine protocol web
+SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine lab protocol web
 
 .PHONY: start build package test test-git-install test-docusaurus lint bench clean conda chromium
 .NOTPARALLEL:

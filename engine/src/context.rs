@@ -50,6 +50,8 @@ pub struct Ctx {
     pub(crate) disk: Disk,
     pub(crate) replication: Replication,
     pub dialler: Dialler,
+    /// Set by a lab, for a cluster's node or a sentinel.
+    pub mode: Option<std::rc::Rc<dyn crate::mode::Mode>>,
     pub(crate) shut_down: bool,
     pub(crate) witness: Witness,
     pub(crate) turns: Turns,
@@ -122,6 +124,7 @@ impl Ctx {
             disk: Disk::default(),
             replication: Replication::new(settings.limits.seed),
             dialler: Dialler::default(),
+            mode: None,
             shut_down: false,
             scripts: Scripts::default(),
             settings,

@@ -128,6 +128,9 @@ impl Ctx {
         if self.client().link.is_replica {
             return self.hear_replica(row.ok(), words);
         }
+        if self.mode.is_some() && self.answer_in_mode(&words, out) {
+            return;
+        }
         let row = match row {
             Ok(row) => row,
             Err(error) => return self.reject(None, &words, &error, out),
@@ -175,6 +178,9 @@ impl Ctx {
             return Err(Error::new("ERR Command not allowed inside a transaction"));
         }
         self.authorize(row, words)?;
+        if let Some(mode) = self.mode.clone() {
+            mode.admit(self, row, words)?;
+        }
         self.make_room(row)?;
         self.scripts.admit(self.is_over_maxmemory(), row, words)?;
         self.admit_by_store(row, words)?;

@@ -86,6 +86,8 @@ pub mod keyspace;
 #[doc(hidden)]
 pub mod meters;
 #[doc(hidden)]
+pub mod mode;
+#[doc(hidden)]
 pub mod number;
 #[doc(hidden)]
 pub mod outbound;

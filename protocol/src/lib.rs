@@ -6,6 +6,7 @@ pub mod damage;
 pub mod drawing;
 pub mod format;
 pub mod hint;
+pub mod lab;
 pub mod message;
 pub mod paste;
 pub mod reference;

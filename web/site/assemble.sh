@@ -44,7 +44,7 @@ rm glasskey-host.js
 # of their last commit, or else of their last edit.
 version=$(
   cd "$TRUNK_SOURCE_DIR"
-  set -- Cargo.lock engine protocol web
+  set -- Cargo.lock engine lab protocol web
   if [ -e .git ] && edits=$(git status --porcelain -- "$@") && [ -z "$edits" ]; then
     git log -1 --format=%ct -- "$@"
   else

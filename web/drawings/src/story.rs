@@ -2,6 +2,7 @@
 
 use crate::Scene;
 use glasskey_protocol::Bytes;
+use glasskey_protocol::lab::{Deed, Part};
 use std::rc::Rc;
 
 /// A command's words.
@@ -58,6 +59,10 @@ pub enum Act {
     Spawn(Vec<Command>),
     /// Acts out a scene. Each cue is a console, counted from 0 among those that are free, and the lines that it enters.
     Perform(Vec<(usize, Vec<String>)>),
+    /// Does something in a lab.
+    Do(Deed),
+    /// Picks a lab's node or link.
+    Pick(Part),
 }
 
 #[derive(Clone)]

@@ -10,7 +10,7 @@ pub fn server(cx: &Ctx, report: &mut Report) {
     let uptime = (cx.stopwatch)().saturating_sub(cx.meters.started) / 1_000_000;
     report.field("redis_version", &REDIS_VERSION);
     report.field("glasskey_version", &env!("CARGO_PKG_VERSION"));
-    report.field("redis_mode", &"standalone");
+    report.field("redis_mode", &cx.mode_name());
     report.field("os", &"WebAssembly");
     report.field("arch_bits", &32);
     report.field("run_id", &sha1_smol::Sha1::from(cx.meters.run.to_le_bytes()).digest());

@@ -60,7 +60,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("Commandstats", calls::commands),
     ("Errorstats", calls::errors),
     ("Latencystats", calls::latencies),
-    ("Cluster", |_, report| report.field("cluster_enabled", &0)),
+    ("Cluster", |cx, report| report.field("cluster_enabled", &u8::from(cx.mode_name() == "cluster"))),
     ("Keyspace", keys::keyspace),
     ("Keysizes", keys::sizes),
 ];

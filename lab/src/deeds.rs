@@ -1,0 +1,91 @@
+//! Doing a deed, and logging it.
+
+use crate::log::{Tone, Words};
+use crate::{Deed, Halt, NodeId, World};
+use glasskey_drawings::label::clip_end;
+use glasskey_protocol::format::{self, Options};
+use glasskey_protocol::words;
+
+const LONGEST_DELAY: u32 = 60_000;
+const HEAVIEST_WORKLOAD: u32 = 1_000;
+
+strings! {
+    started(node: &str): "{node} is started.", "启动了 {node}。";
+    stopped(node: &str): "{node} is shut down in good order.", "正常关闭了 {node}。";
+    killed(node: &str): "{node} is killed. Its system closes its connections.", "杀死了 {node} 的进程。操作系统关闭了它的连接。";
+    unpowered(node: &str): "{node} loses power. Nobody is told: it just falls silent.", "{node} 断电了。没有人得到通知，它只是不再响应。";
+    cut(one: &str, other: &str): "The link between {one} and {other} is cut.", "切断了 {one} 与 {other} 之间的链路。";
+    healed(one: &str, other: &str): "The link between {one} and {other} is healed.", "恢复了 {one} 与 {other} 之间的链路。";
+    delayed(one: &str, other: &str, delay: u32): "Between {one} and {other} a message now takes {delay} ms.", "{one} 与 {other} 之间的消息现在需要 {delay} 毫秒。";
+    isolated(node: &str): "Every link of {node} is cut.", "切断了 {node} 的所有链路。";
+    all_healed: "Every link is healed.", "恢复了所有链路。";
+}
+
+impl World {
+    /// One that names a node that does not exist does nothing, since a link may hold anything.
+    pub fn perform(&mut self, deed: &Deed) {
+        let named = match *deed {
+            Deed::Cut(one, other) | Deed::Heal(one, other) | Deed::Delay(one, other, _) => [one, other],
+            Deed::Start(node) | Deed::Halt(node, _) | Deed::Isolate(node) | Deed::Run(node, _) => [node; 2],
+            Deed::Connect { node, .. } => [node; 2],
+            _ => [0; 2],
+        };
+        let [Some(name), Some(second)] = named.map(|id| Some(self.nodes.get(id)?.name.clone())) else { return };
+        let (now, count) = (self.now, self.nodes.len());
+        match *deed {
+            Deed::Start(node) if !self.nodes[node].is_up() => {
+                self.did(Some(node), "start", &|language| Text(language).started(&name));
+                self.start(node);
+            }
+            Deed::Halt(node, halt) => {
+                self.did(Some(node), "halt", &|language| match halt {
+                    Halt::Stop => Text(language).stopped(&name),
+                    Halt::Kill => Text(language).killed(&name),
+                    Halt::PowerCut => Text(language).unpowered(&name),
+                });
+                self.halt(node, halt);
+            }
+            Deed::Cut(one, other) => {
+                self.did(None, "cut", &|language| Text(language).cut(&name, &second));
+                self.network.set_cut(one, other, true, now);
+            }
+            Deed::Heal(one, other) => {
+                self.did(None, "heal", &|language| Text(language).healed(&name, &second));
+                self.network.set_cut(one, other, false, now);
+            }
+            Deed::Delay(one, other, delay) => {
+                let delay = delay.min(LONGEST_DELAY);
+                self.did(None, "delay", &|language| Text(language).delayed(&name, &second, delay));
+                self.network.set_delay(one, other, delay);
+            }
+            Deed::Isolate(node) => {
+                self.did(Some(node), "cut", &|language| Text(language).isolated(&name));
+                (0..count).filter(|&it| it != node).for_each(|other| self.network.set_cut(node, other, true, now));
+            }
+            Deed::HealAll => {
+                self.did(None, "heal", &|language| Text(language).all_healed().into());
+                (0..count).for_each(|one| (0..one).for_each(|other| self.network.set_cut(one, other, false, now)));
+            }
+            Deed::Workload(rate) => self.workload = rate.min(HEAVIEST_WORKLOAD),
+            Deed::Run(node, ref command) => {
+                let reply = format::plain(&self.call(node, command), Options::default());
+                let reply: Vec<_> = reply.split_whitespace().take(20).collect();
+                let line = [clip_end(&words::join(command), 80), clip_end(&reply.join(" "), 120)].join(" → ");
+                self.did(Some(node), "command", &|_| line.clone());
+            }
+            Deed::Connect { console, node, ref label } => self.open_console(console, node, label.clone()),
+            Deed::Send { console, ref bytes } => self.send_from_console(console, bytes),
+            Deed::Disconnect { console } => self.close_console(console),
+            Deed::Start(_) | Deed::Knob(..) => {}
+        }
+    }
+
+    /// Does [`Deed::run`].
+    pub fn run(&mut self, node: NodeId, line: &str) {
+        self.perform(&Deed::run(node, line));
+    }
+
+    fn did(&mut self, node: Option<NodeId>, event: &'static str, words: Words<'_>) {
+        self.note(node, event, Tone::Deed, words);
+    }
+}

@@ -1,0 +1,34 @@
+//! What holds for every lab and every scenario.
+
+use super::KINDS;
+use crate::{Kind, Run, Scenario, Sight, Time};
+use glasskey_language::Language;
+
+/// No scenario takes longer.
+const LONGEST: Time = 150_000;
+
+fn scenarios() -> impl Iterator<Item = (&'static Kind, &'static Scenario)> {
+    KINDS.iter().flat_map(|kind| kind.scenarios.iter().map(move |scenario| (kind, scenario)))
+}
+
+#[test]
+fn every_scenario_ends_alike_however_its_time_is_cut_and_whoever_looks() {
+    for (kind, scenario) in scenarios() {
+        let name = format!("{} {}", kind.name, scenario.name);
+        let [mut whole, mut watched] = [(); 2].map(|()| Run::new(kind, Some(scenario), 1));
+        assert!(whole.pass_until(LONGEST, &|run| run.beats_left() == 0), "{name} does not end");
+        for frame in 0.. {
+            watched.pass((whole.now() - watched.now()).min(777));
+            let (language, room) = ([Language::English, Language::Chinese][frame % 2], [290, 760, 1300][frame % 3]);
+            let scene = watched.bench.picture(Sight { language, room, picked: None }).scene;
+            assert!(scene.width <= room, "{name} is {} wide in {room}", scene.width);
+            let mut keys: Vec<_> = scene.sprites.iter().map(|sprite| &sprite.key).collect();
+            keys.sort();
+            assert_eq!(keys.windows(2).find(|pair| pair[0] == pair[1]), None, "{name} repeats a key");
+            if watched.now() == whole.now() {
+                break;
+            }
+        }
+        assert_eq!(watched.bench.world.log.entries, whole.bench.world.log.entries, "{name}");
+    }
+}

@@ -1,0 +1,29 @@
+//! The labs: real engines on a simulated network, in virtual time.
+//!
+//! A [`World`] has nodes and the links between them. A [`Lab`] sets one up and draws it. A [`Run`] plays a lab's
+//! scenario and a visitor's deeds; nothing else goes in but a seed, so playing the deeds again rewinds it exactly.
+
+#[macro_use]
+extern crate glasskey_language;
+
+pub mod app;
+pub mod chaos;
+mod consoles;
+mod deeds;
+mod lab;
+pub mod labs;
+pub mod line;
+pub mod log;
+pub mod map;
+pub mod network;
+mod node;
+mod program;
+mod run;
+mod world;
+
+pub use glasskey_protocol::lab::{Deed, Halt, NodeId, Part, Time};
+pub use lab::{Beat, Bench, Kind, Lab, Scenario, Sight};
+pub use node::{Address, Node, Purpose};
+pub use program::{Io, News, Program};
+pub use run::Run;
+pub use world::World;
