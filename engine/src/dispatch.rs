@@ -43,7 +43,7 @@ impl Ctx {
                 waiting.shrink_to(waiting.len() * 2);
             }
         }
-        if waiting.len() as u64 > self.settings.query_buffer_limit {
+        if waiting.len() as u64 > self.settings.query_buffer_limit && !self.client().link.is_primary {
             self.stats.query_limit_disconnections += 1;
             self.hang_up(id);
         }
@@ -184,7 +184,7 @@ impl Ctx {
         self.make_room(row)?;
         self.scripts.admit(self.is_over_maxmemory(), row, words)?;
         self.admit_by_store(row, words)?;
-        self.admit_by_replicas(row)?;
+        self.admit_by_replicas(row, words)?;
         let client = self.clients.current();
         if client.monitoring && (row.is(READONLY) || may_write(row)) {
             return Err(Error::new("ERR Replica can't interact with the keyspace"));

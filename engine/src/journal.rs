@@ -137,6 +137,19 @@ impl Journal {
         &self.feeds[sink as usize].bytes
     }
 
+    /// The database that the replication stream has selected.
+    pub(crate) fn stream_db(&self) -> usize {
+        self.feeds[Sink::Replicas as usize].db.unwrap_or(0)
+    }
+
+    /// Adds a primary's bytes to a replica's stream, which has no records of its own. They leave `db` selected.
+    pub(crate) fn relay(&mut self, bytes: &[u8], db: usize) {
+        let feed = self.feed(Sink::Replicas);
+        feed.bytes.extend_from_slice(bytes);
+        feed.db = Some(db);
+        self.offset += bytes.len() as u64;
+    }
+
     #[inline]
     pub(crate) fn write(&mut self, db: Option<usize>, private: bool, write: impl FnOnce(&mut Record<'_>)) {
         self.write_to(if private { Sink::Store.bit() } else { Sink::ALL }, db, private, write);

@@ -48,7 +48,7 @@ impl Ctx {
     /// The current client is now connected.
     fn greet_peer(&mut self, purpose: Purpose) {
         match purpose {
-            Purpose::Primary => {}
+            Purpose::Primary => self.greet_primary(),
         }
     }
 
@@ -56,14 +56,14 @@ impl Ctx {
     #[cold]
     pub(crate) fn hear_peer(&mut self, purpose: Purpose, input: &[u8]) -> usize {
         match purpose {
-            Purpose::Primary => input.len(),
+            Purpose::Primary => self.hear_primary(input),
         }
     }
 
     /// A client is leaving, at either end's wish. This may come more than once.
     pub(crate) fn release_peer(&mut self, id: ClientId) {
         match self.clients.get(id).and_then(|client| client.outbound) {
-            Some(Purpose::Primary) => {}
+            Some(Purpose::Primary) => self.lose_primary(id),
             None => {}
         }
     }
@@ -73,7 +73,9 @@ impl Engine {
     /// Promises to open the connections that [`next_dial`](Self::next_dial) asks for. Without this, the commands that
     /// need one are refused.
     pub fn allow_dialling(&mut self) {
-        self.cx.dialler.is_allowed = true;
+        if !std::mem::replace(&mut self.cx.dialler.is_allowed, true) {
+            self.cx.adopt_replicaof();
+        }
     }
 
     /// The next connection to open. After each input, take them all before [`drain_output`](Self::drain_output).

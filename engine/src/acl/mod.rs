@@ -63,7 +63,7 @@ impl Acl {
         let login = &mut client.login;
         let is_free = login.authenticated && self.user(&login.user).is_some_and(User::is_unrestricted);
         // Client 0 is the journal.
-        login.guarded = !is_free && client.id != 0;
+        login.guarded = !is_free && client.id != 0 && client.outbound.is_none();
     }
 
     /// Makes a client the default user, as it is when it connects.

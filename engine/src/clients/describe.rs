@@ -65,6 +65,8 @@ impl Client {
     pub fn class(&self) -> Class {
         if self.link.is_replica {
             Class::Replica
+        } else if self.link.is_primary {
+            Class::Primary
         } else if self.subscriptions.any() {
             Class::PubSub
         } else {
@@ -95,6 +97,7 @@ impl Client {
         let flags = [
             ('O', self.monitoring),
             ('S', self.link.is_replica),
+            ('M', self.link.is_primary),
             ('P', self.subscriptions.any()),
             ('x', self.transaction.is_some()),
             ('b', self.is_held()),

@@ -91,7 +91,10 @@ impl Ctx {
         let limit = u64::try_from(setting).unwrap_or(self.settings.maxmemory / 100 * setting.unsigned_abs());
         let mut total: u64 = self.clients.open().map(|client| client.memory() as u64).sum();
         while limit > 0 && total > limit.max(LEAST_CLIENT_MEMORY) {
-            let evictable = self.clients.open().filter(|client| !client.no_evict && client.label.is_none());
+            let evictable = self
+                .clients
+                .open()
+                .filter(|client| !client.no_evict && client.label.is_none() && !client.link.is_primary);
             let Some((memory, id)) = evictable.map(|client| (client.memory(), client.id)).max() else { return };
             total -= memory as u64;
             self.stats.evicted_clients += 1;

@@ -183,7 +183,7 @@ impl Clients {
 
     /// Those that the server has not hung up on, without the connections that it opened for its own use.
     pub fn open(&self) -> impl Iterator<Item = &Client> {
-        self.all.iter().filter(|client| !client.closing && client.outbound.is_none())
+        self.all.iter().filter(|client| !client.closing && (client.outbound.is_none() || client.link.is_primary))
     }
 
     /// Makes this client the current one. False if it has gone.

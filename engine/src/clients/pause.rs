@@ -48,10 +48,16 @@ impl Ctx {
         self.clients.pause.iter_mut().for_each(|pause| pause.leased_until = pause.leased_until.max(until));
     }
 
+    /// A failover holds back writes for as long as it takes.
+    #[inline]
+    fn timed_pause(&self) -> Option<&Pause> {
+        self.clients.pause.as_ref().filter(|pause| pause.all || !self.is_failing_over())
+    }
+
     /// The real time at which the pause ends.
     #[inline]
     pub(crate) fn pause_deadline(&self) -> Option<i64> {
-        let pause = self.clients.pause.as_ref()?;
+        let pause = self.timed_pause()?;
         Some(self.real_deadline(pause.until)?.max(pause.leased_until))
     }
 
@@ -62,11 +68,14 @@ impl Ctx {
                 self.clients.runnable.push_back(id);
             }
         }
+        if self.is_failing_over() {
+            self.pause(0, false);
+        }
     }
 
     #[inline]
     pub(crate) fn time_out_pause(&mut self) {
-        if self.clients.pause.as_ref().is_some_and(|pause| pause.until <= self.now && pause.leased_until <= self.real) {
+        if self.timed_pause().is_some_and(|pause| pause.until <= self.now && pause.leased_until <= self.real) {
             self.unpause();
         }
     }

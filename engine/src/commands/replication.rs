@@ -1,8 +1,8 @@
-//! The commands of replication. This server is always a primary.
+//! The commands of replication.
 
 use super::prelude::*;
 use crate::number::parse_int;
-use crate::replication::{Link, Need};
+use crate::replication::{Failover, Gap, Link, Need, Step};
 
 const SYNCING: u32 = ADMIN | NOSCRIPT | NO_ASYNC_LOADING | NO_MULTI;
 const WAIT_TIPS: &str = "request_policy:all_shards response_policy:agg_min";
@@ -13,7 +13,7 @@ const fn follow(name: &'static str, since: &'static str) -> Command {
     Command::new(name, 3, replicaof)
         .flags(ADMIN | NOSCRIPT | STALE | NO_ASYNC_LOADING)
         .syntax("<host port:int|NO ONE>")
-        .doc(since, "O(1)", "Become a replica of another server, or a primary again. Glasskey is always a primary.")
+        .doc(since, "O(1)", "Become a replica of another server, or a primary again. A workspace cannot be a replica.")
 }
 
 pub const ROWS: &[Command] = &[
@@ -42,7 +42,7 @@ pub const ROWS: &[Command] = &[
     Command::new("failover", -1, failover)
         .flags(ADMIN | NOSCRIPT | STALE)
         .syntax("[TO host port:int [FORCE]] [ABORT] [TIMEOUT milliseconds:int]")
-        .doc("6.2.0", "O(1)", "Swap roles with a replica. Glasskey is always a primary."),
+        .doc("6.2.0", "O(1)", "Swap roles with a replica, losing no write. A workspace cannot be a replica."),
 ];
 
 /// Redis files these with the generic commands.
@@ -75,14 +75,29 @@ fn sync(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     }
     let id = args.next();
     if args.get(1).is_some_and(|word| word.eq_ignore_ascii_case(b"failover")) {
-        return Err(Error::new("ERR PSYNC FAILOVER can't be sent to a master."));
+        if !cx.is_replica() {
+            return Err(Error::new("ERR PSYNC FAILOVER can't be sent to a master."));
+        }
+        if !id.is_some_and(|id| id.eq_ignore_ascii_case(cx.replication.id.as_bytes())) {
+            return Err(Error::new("ERR PSYNC FAILOVER replid must match my replid."));
+        }
+        cx.become_primary();
+    }
+    if cx.is_failing_over() {
+        return Err(Error::new("NOMASTERLINK Can't SYNC while failing over"));
+    }
+    if cx.is_cut_off() {
+        return Err(Error::new("NOMASTERLINK Can't SYNC while not connected with my master"));
     }
     if !out.bytes().is_empty() {
         return Err(Error::new("ERR SYNC and PSYNC are invalid with pending output"));
     }
-    match id {
-        Some(id) if cx.resync_partly(id, args.int()?, out) => {}
-        _ => cx.resync_fully(id.is_some(), out)?,
+    let gap = match id {
+        Some(id) => cx.resync_partly(id, args.int()?, out),
+        None => Some(Gap::NoHistory),
+    };
+    if let Some(gap) = gap {
+        cx.resync_fully(id.is_some(), gap, out)?;
     }
     Ok(Replied)
 }
@@ -112,7 +127,10 @@ fn replconf(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
                 parse_int(value).zip(synced).inspect(|&(applied, synced)| cx.acknowledge(applied, synced));
                 return Ok(Replied);
             }
-            b"getack" => return Ok(Replied),
+            b"getack" => {
+                cx.send_ack();
+                return Ok(Replied);
+            }
             b"rdb-only" => link.file_only = switch()?,
             b"rdb-no-compress" => link.no_compression = switch()?,
             b"rdb-no-checksum" => link.no_checksum = switch()?,
@@ -139,10 +157,24 @@ fn filter(link: &mut Link, names: &[u8]) -> Result<()> {
 
 fn await_copies(cx: &mut Ctx, need: Need, timeout: &[u8], out: &mut Reply) -> Outcome {
     let millis = parse_int(timeout).ok_or(Error::new("ERR timeout is not an integer or out of range"))?;
-    cx.await_copies(need, Timeout::millis(millis, cx.now)?, out)
+    let timeout = Timeout::millis(millis, cx.now)?;
+    if cx.is_replica() {
+        return Err(Error::new(
+            "ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just \
+             local and are not propagated.",
+        ));
+    }
+    cx.await_copies(need, timeout, out)
 }
 
 fn wait(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    if cx.is_replica() {
+        return Err(Error::new(
+            "ERR WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a replica is \
+             configured to be writable (which is not the default) writes to replicas are just local and are not \
+             propagated.",
+        ));
+    }
     await_copies(cx, Need { replicas: args.int()?, local: None }, args.word()?, out)
 }
 
@@ -153,6 +185,14 @@ fn waitaof(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn role(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
+    if let Some(upstream) = cx.upstream() {
+        out.array(5);
+        out.str("slave");
+        out.str(&upstream.host);
+        out.int(upstream.port.into());
+        out.str(upstream.step.name());
+        return Ok(out.int(if upstream.step == Step::Streaming { cx.journal.offset as i64 } else { -1 }));
+    }
     out.array(3);
     out.str("master");
     out.int(cx.journal.offset as i64);
@@ -166,39 +206,64 @@ fn role(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     Ok(Replied)
 }
 
-fn replicaof(_: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+fn replicaof(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let (host, port) = (args.word()?, args.word()?);
+    if cx.is_failing_over() {
+        return Err(Error::new("ERR REPLICAOF not allowed while failing over."));
+    }
     if host.eq_ignore_ascii_case(b"no") && port.eq_ignore_ascii_case(b"one") {
+        cx.become_primary();
         return Ok(out.ok());
     }
-    int_arg_in(port, 0..=65535).map_err(|_| Error::new("ERR Invalid master port"))?;
-    Err(no_outbound("REPLICAOF"))
+    let port = int_arg_in(port, 0..=65535).map_err(|_| Error::new("ERR Invalid master port"))? as u16;
+    let host = String::from_utf8_lossy(host);
+    if !cx.dialler.is_allowed {
+        return Err(no_outbound("REPLICAOF"));
+    }
+    if cx.upstream().is_some_and(|upstream| upstream.host.eq_ignore_ascii_case(&host) && upstream.port == port) {
+        return Ok(out.status("OK Already connected to specified master"));
+    }
+    cx.follow_primary(&host, port);
+    Ok(out.ok())
 }
 
-fn failover(cx: &mut Ctx, mut args: Args, _: &mut Reply) -> Outcome {
+fn failover(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     if args.len() == 1 && args.flag("abort") {
-        return Err(Error::new("ERR No failover in progress."));
+        if !cx.is_failing_over() {
+            return Err(Error::new("ERR No failover in progress."));
+        }
+        cx.abort_failover();
+        return Ok(out.ok());
     }
-    let (mut target, mut timed, mut force) = (None, false, false);
+    let (mut target, mut deadline, mut force) = (None, None, false);
     while let Some(option) = args.keyword() {
         match &*option {
-            b"timeout" if !timed && args.int()? > 0 => timed = true,
-            b"timeout" if !timed => return Err(Error::new("ERR FAILOVER timeout must be greater than 0")),
+            b"timeout" if deadline.is_none() => match args.int()? {
+                ..=0 => return Err(Error::new("ERR FAILOVER timeout must be greater than 0")),
+                millis => deadline = Some(cx.now.saturating_add(millis)),
+            },
             b"to" if target.is_none() => target = Some((args.word()?, args.int()?)),
             b"force" if !force => force = true,
             _ => return Err(Error::SYNTAX),
         }
     }
-    let is_replica = |(host, port): (&[u8], i64)| {
-        cx.replicas().any(|(_, ip, own)| ip.as_bytes().eq_ignore_ascii_case(host) && i64::from(own) == port)
-    };
-    Err(if cx.replication.replicas.is_empty() {
-        Error::new("ERR FAILOVER requires connected replicas.")
-    } else if force && !(timed && target.is_some()) {
-        Error::new("ERR FAILOVER with force option requires both a timeout and target HOST and IP.")
-    } else if !target.is_none_or(is_replica) {
-        Error::new("ERR FAILOVER target HOST and PORT is not a replica.")
-    } else {
-        no_outbound("FAILOVER")
+    let named = target.map(|(host, port)| {
+        cx.replicas().find(|&(_, ip, own)| ip.as_bytes().eq_ignore_ascii_case(host) && i64::from(own) == port)
+    });
+    Err(match named {
+        _ if cx.is_failing_over() => Error::new("ERR FAILOVER already in progress."),
+        _ if cx.is_replica() => Error::new("ERR FAILOVER is not valid when server is a replica."),
+        _ if cx.replication.replicas.is_empty() => Error::new("ERR FAILOVER requires connected replicas."),
+        _ if force && !(deadline.is_some() && target.is_some()) => {
+            Error::new("ERR FAILOVER with force option requires both a timeout and target HOST and IP.")
+        }
+        Some(None) => Error::new("ERR FAILOVER target HOST and PORT is not a replica."),
+        _ if !cx.dialler.is_allowed => no_outbound("FAILOVER"),
+        Some(Some((replica, ..))) if !replica.is_online() => Error::new("ERR FAILOVER target replica is not online."),
+        _ => {
+            let target = named.flatten().map(|(_, ip, port)| (ip.into(), port));
+            cx.begin_failover(Failover { target, deadline, force });
+            return Ok(out.ok());
+        }
     })
 }

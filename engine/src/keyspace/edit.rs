@@ -179,6 +179,9 @@ impl Ctx {
         kind: Kind,
         create: Option<fn() -> Value<'static>>,
     ) -> Result<Option<Opened>> {
+        if create.is_none() && self.is_replica() && self.hides(key, access) {
+            return Ok(None);
+        }
         let place = match (self.locate(key, access), create) {
             (Ok(place), _) => place,
             (Err(_), None) => return Ok(None),

@@ -49,7 +49,9 @@ impl Ctx {
     }
 
     pub fn is_over_maxmemory(&self) -> bool {
-        self.settings.maxmemory != 0 && self.used_memory() as u64 > self.settings.maxmemory
+        self.settings.maxmemory != 0
+            && self.used_memory() as u64 > self.settings.maxmemory
+            && !(self.is_replica() && self.settings.durability.ignores_maxmemory)
     }
 
     /// Evicts before a client's command, and refuses the command if there is still no room and it could add data.

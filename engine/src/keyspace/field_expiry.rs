@@ -128,10 +128,10 @@ impl Ctx {
         if self.has_expired(i64::MIN) { self.now } else { i64::MIN }
     }
 
-    /// A hash to read, less the expired fields that are reaped first.
+    /// A hash to read, less the expired fields that are reaped first. A replica reaps none.
     #[inline]
     pub fn read_hash(&mut self, key: &[u8], reap: Reap) -> Result<Option<&Hash>> {
-        if !self.may_have_expired_fields() {
+        if !self.may_have_expired_fields() || self.is_replica() {
             return self.read(key);
         }
         self.read::<Hash>(key)?;
@@ -141,7 +141,9 @@ impl Ctx {
 
     #[inline]
     pub fn read_field(&mut self, key: &[u8], name: &[u8]) -> Result<Option<Field<'_>>> {
-        Ok(self.read_hash(key, Reap::Named(&mut [name].into_iter()))?.and_then(|hash| hash.get(name)))
+        let now = self.field_clock();
+        let hash = self.read_hash(key, Reap::Named(&mut [name].into_iter()))?;
+        Ok(hash.and_then(|hash| hash.get(name)).filter(|field| !field.is_expired(now)))
     }
 
     /// Deletes a field if it has expired, before a write that depends on it.

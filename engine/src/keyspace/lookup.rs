@@ -58,11 +58,20 @@ impl Ctx {
         self.keyspace.keys(self.db)
     }
 
+    /// During a pause, and on a replica, an expired key is missing but stays. A writable replica's writes reap it.
+    #[cold]
+    pub(super) fn hides(&mut self, key: &[u8], access: Access) -> bool {
+        let reaps = access == Access::Write && !self.is_paused() && !self.settings.durability.read_only;
+        let hides = !reaps && self.presence(self.db, key) == Presence::Expired;
+        if hides {
+            self.count_lookup(key, access, false);
+        }
+        hides
+    }
+
     /// A key of any type.
     pub fn lookup(&mut self, key: &[u8], access: Access) -> Option<&Object> {
-        // During a pause an expired key is missing, but stays.
-        if self.is_paused() && self.presence(self.db, key) == Presence::Expired {
-            self.count_lookup(key, access, false);
+        if (self.is_paused() | self.is_replica()) && self.hides(key, access) {
             return None;
         }
         self.locate(key, access).ok().map(|place| self.keys().at(place))

@@ -59,6 +59,11 @@ impl Ctx {
         self.disk.aof.state == State::Following && self.disk.aof.synced >= offset
     }
 
+    /// How much of it that is.
+    pub(crate) fn synced_offset(&self) -> u64 {
+        if self.is_synced(0) { self.disk.aof.synced } else { 0 }
+    }
+
     /// `appendonly` has changed.
     pub(crate) fn switch_aof(&mut self) {
         if self.settings.durability.append_only {

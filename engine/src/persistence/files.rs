@@ -32,7 +32,7 @@ impl Ctx {
         file.fact("ctime", &(self.now / 1000));
         file.fact("used-mem", &self.keyspace.memory());
         if contents.for_replica {
-            file.fact("repl-stream-db", &0);
+            file.fact("repl-stream-db", &self.journal.stream_db());
             file.fact("repl-id", &self.replication.id);
             file.fact("repl-offset", &self.journal.offset);
         }

@@ -77,6 +77,7 @@ impl Loader {
                 Item::ModuleKey(key, module) => report.skipped.add(self.db, &key, &module),
                 Item::ModuleData(module) => note_module_data(report, module),
                 Item::Library(source) => return self.library(&source, cx, report).map(|()| false),
+                Item::Replication(name, value) => cx.replication.loaded.note(&name, &value),
                 Item::Server(..) | Item::Nothing => {}
                 Item::Pause => break,
                 Item::End => return Ok(true),

@@ -40,6 +40,10 @@ pub struct Durability {
     pub timeout_seconds: i64,
     pub min_replicas: usize,
     pub max_lag_seconds: i64,
+    /// These three apply to a replica.
+    pub read_only: bool,
+    pub serves_stale: bool,
+    pub ignores_maxmemory: bool,
 }
 
 /// What INFO counts.
@@ -52,6 +56,9 @@ pub struct Counters {
     pub partial_syncs: u64,
     pub refused_partial_syncs: u64,
     pub bytes_replicated: u64,
+    /// As a replica: the bytes that came from the primary, and its commands that failed here.
+    pub bytes_followed: u64,
+    pub stream_errors: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -144,7 +151,9 @@ impl Ctx {
     fn make_file(&self, task: Task) -> Result<Vec<u8>> {
         let other = if task == Task::Save { self.aof_size() } else { self.rdb_size() };
         let room = self.settings.data_limit.saturating_sub(self.keyspace.memory() + other);
-        self.write_rdb(&Contents { aof_base: task == Task::Rewrite, ..self.whole_contents() }, room)
+        let for_replica =
+            task == Task::Save && self.backlog().is_some() && (!self.is_replica() || self.replication.is_resumable);
+        self.write_rdb(&Contents { aof_base: task == Task::Rewrite, for_replica, ..self.whole_contents() }, room)
     }
 
     fn keep_rdb(&mut self, file: Vec<u8>, changes: u64) {

@@ -3,7 +3,7 @@
 //! The files are loaded into a spare server, so a failure changes nothing. Its keys are then moved over, and journalled
 //! as a snapshot would hold them, so that a saved workspace reopens with the same data in the same encodings.
 
-use super::Loaded;
+use super::{Loaded, Task};
 use crate::error::{Error, Result};
 use crate::journal::Sink;
 use crate::script::Policy;
@@ -21,7 +21,7 @@ impl Ctx {
         }
         let mut spare = self.spare();
         let file = self.disk.rdb.as_ref().ok_or(Error::new("ERR Error trying to load the RDB dump: there is none"))?;
-        let loaded = spare.load_rdb(file, false)?;
+        let loaded = spare.load_rdb(file, self.is_replica())?;
         self.adopt(spare, existing)?;
         self.disk.last_load = loaded;
         if !save_first {
@@ -49,10 +49,34 @@ impl Ctx {
         (self.disk.last_load, self.disk.resting) = (loaded, false);
     }
 
+    /// Takes all of a primary's file in place of the data, or none of it. Returns the database that the stream goes on in.
+    pub(crate) fn load_primary_file(&mut self, file: &[u8]) -> Result<usize> {
+        let mut spare = self.spare();
+        let (loaded, db) = (spare.load_rdb(file, true)?, spare.replication.loaded.db);
+        self.adopt(spare, Policy::Flush)?;
+        self.journal.end_unit(false);
+        self.disk.last_load = loaded;
+        Ok(db)
+    }
+
+    /// After a full resync the old files describe other data. The primary's becomes `dump.rdb`, unless the load is
+    /// diskless, and the AOF begins again.
+    pub(crate) fn rebase_disk(&mut self, file: Vec<u8>) {
+        (self.disk.job, self.disk.resting) = (None, false);
+        self.discard_aof();
+        if self.settings.text("repl-diskless-load") == b"disabled" && file.len() <= self.room() / 2 {
+            self.keep_rdb(file, self.stats.changes);
+        }
+        if self.settings.durability.append_only {
+            self.begin_job(Task::Rewrite);
+            self.end_job();
+        }
+    }
+
     /// A server with our settings and no data.
     pub(crate) fn spare(&self) -> Self {
         let mut spare = Self::new(self.settings.clone(), self.stopwatch);
-        spare.real = self.real;
+        (spare.real, spare.settings.is_replica) = (self.real, false);
         spare.set_time(self.now);
         spare
     }

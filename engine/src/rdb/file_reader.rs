@@ -56,6 +56,8 @@ pub enum Item {
     ModuleData(String),
     /// Who wrote the file, and its version.
     Server(&'static str, String),
+    /// A fact about where in a replication stream the file stands: its name and its value.
+    Replication(Vec<u8>, Vec<u8>),
     Nothing,
     /// A piece of something large has been read.
     Pause,
@@ -277,6 +279,7 @@ fn fact(reader: &mut Reader) -> Result<Item, Damage> {
     let server = match &*reader.string()? {
         b"redis-ver" => "Redis",
         b"valkey-ver" => "Valkey",
+        name if name.starts_with(b"repl-") => return Ok(Item::Replication(name.into(), reader.string()?.into())),
         _ => return reader.skip_string().map(|()| Item::Nothing),
     };
     let version = reader.string()?;

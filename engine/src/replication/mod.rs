@@ -1,4 +1,4 @@
-//! Replication, as a primary.
+//! Replication. This file is the primary's side, which a replica also has toward replicas of its own.
 //!
 //! The stream is the journal's feed for replicas, and the feed's buffer is the backlog. A position in the stream is an
 //! offset: how many bytes have ever gone into it. Each replica is at some offset, and is sent what lies beyond.
@@ -10,18 +10,31 @@
 //!   full resync   partial resync   acked    offset
 //! ```
 
+mod failover;
+mod handshake;
+mod history;
+mod serving;
+mod state;
+mod stream;
 mod sync;
+mod upstream;
 mod wait;
 
+pub use failover::Failover;
+pub use history::Bookmark;
+pub use serving::PRIMARY_DOWN;
+pub use state::{Gap, PrimaryState, ReplicaState, ReplicationState, Resync, Step};
+pub use upstream::Upstream;
 pub use wait::Need;
 
-use crate::Ctx;
 use crate::clients::ClientId;
 use crate::error::{Error, Result};
 use crate::journal::Sink;
 use crate::random::Random;
+use crate::resp::Args;
 use crate::table::Row;
 use crate::table::flags::WRITE;
+use crate::{Ctx, NameMap};
 
 /// What a connection has said with REPLCONF, and where it stands in the stream.
 #[derive(Default)]
@@ -38,6 +51,8 @@ pub struct Link {
     pub no_compression: bool,
     pub no_checksum: bool,
     pub is_replica: bool,
+    /// It is this server's primary, and its handshake is over.
+    pub is_primary: bool,
     /// The file that it has not yet acknowledged, which does not count toward its output limit.
     pub file_size: usize,
     /// The offset after its last write, which is what WAIT waits for.
@@ -55,9 +70,14 @@ pub struct Replica {
     sent: u64,
     /// It finds its file's end by the last bytes to arrive, so nothing may follow them until it acknowledges.
     held: bool,
+    resync: Resync,
 }
 
 impl Replica {
+    pub fn is_online(&self) -> bool {
+        !self.held
+    }
+
     /// Seconds since it was last heard from.
     pub fn lag(&self, now: i64) -> i64 {
         now / 1000 - self.heard_at / 1000
@@ -67,6 +87,23 @@ impl Replica {
 pub struct Replication {
     /// Names this history of the data. An offset means nothing under another id.
     pub id: String,
+    /// The id before the last promotion, and the offset up to which the two histories are one.
+    pub previous: Option<(String, u64)>,
+    /// Where the file that this server was loaded from says that it stands.
+    pub(crate) loaded: Bookmark,
+    upstream: Option<Box<Upstream>>,
+    /// As a replica it may ask to continue from its id and offset: Redis's "cached master".
+    pub is_resumable: bool,
+    /// Its attempts to connect, and the milliseconds that its link was down before each success.
+    pub attempts: u64,
+    pub downtime: i64,
+    resyncs: u64,
+    last_resync: Option<Resync>,
+    link_error: Option<String>,
+    /// The keys that a writable replica's clients have written and that may expire, each with a bit for its databases.
+    pub(crate) local_keys: NameMap<u16>,
+    swept_at: i64,
+    failover: Option<Failover>,
     pub replicas: Vec<Replica>,
     waiters: Vec<(ClientId, Need)>,
     wants_acks: bool,
@@ -85,6 +122,18 @@ impl Replication {
         let mut random = Random::new(!u64::from(seed));
         Self {
             id: token(&mut random),
+            previous: None,
+            loaded: Bookmark::default(),
+            upstream: None,
+            is_resumable: false,
+            attempts: 0,
+            downtime: 0,
+            resyncs: 0,
+            last_resync: None,
+            link_error: None,
+            local_keys: NameMap::default(),
+            swept_at: 0,
+            failover: None,
             replicas: Vec::new(),
             waiters: Vec::new(),
             wants_acks: false,
@@ -100,12 +149,6 @@ impl Replication {
 }
 
 impl Ctx {
-    /// The time goes into it, because a server restarted with the same seed does not have the same history.
-    pub fn change_replication_id(&mut self) {
-        let replication = &mut self.replication;
-        replication.id = token(&mut Random::new(replication.random.bits() ^ self.now.cast_unsigned()));
-    }
-
     fn backlog_size(&self) -> usize {
         self.settings.durability.backlog_size.min(self.settings.data_limit / 8)
     }
@@ -133,9 +176,10 @@ impl Ctx {
         (settings.min_replicas > 0 && settings.max_lag_seconds > 0).then(|| good.count())
     }
 
-    /// Fails if there are too few replicas for a write.
-    pub fn require_replicas(&self) -> Result<()> {
+    /// Fails on a read-only replica, and on a primary that has too few replicas for a write.
+    pub fn require_writable(&self) -> Result<()> {
         match self.good_replicas() {
+            _ if self.is_replica() => self.require_writable_replica(),
             Some(good) if good < self.settings.durability.min_replicas => {
                 Err(Error::new("NOREPLICAS Not enough good replicas to write."))
             }
@@ -145,13 +189,16 @@ impl Ctx {
 
     /// The same, if the current client's command would write.
     #[inline]
-    pub(crate) fn admit_by_replicas(&self, row: &Row) -> Result<()> {
+    pub(crate) fn admit_by_replicas(&mut self, row: &Row, words: &Args<'_>) -> Result<()> {
+        if self.is_replica() {
+            return self.admit_on_replica(row, words);
+        }
         if self.settings.durability.min_replicas == 0 {
             return Ok(());
         }
         let queue = self.clients.current().transaction.as_ref().filter(|_| row.name == "exec");
         let writes = row.is(WRITE) || queue.is_some_and(|queued| queued.queue.iter().any(|(row, _)| row.is(WRITE)));
-        if writes { self.require_replicas() } else { Ok(()) }
+        if writes { self.require_writable() } else { Ok(()) }
     }
 
     /// Sends replicas a command that is about the link, and not about the data. Only between units of the journal.
@@ -164,7 +211,9 @@ impl Ctx {
         let settings = &self.settings.durability;
         let period =
             if self.replication.replicas.is_empty() { settings.backlog_seconds } else { settings.ping_seconds };
-        (period > 0).then(|| self.after(self.replication.beat_at, period.saturating_mul(1000)))
+        // A replica passes on its primary's heartbeat, and during a failover the offset must stand still.
+        (period > 0 && !self.is_replica() && !self.is_failing_over())
+            .then(|| self.after(self.replication.beat_at, period.saturating_mul(1000)))
     }
 
     fn silence_deadline(&self, replica: &Replica) -> Option<i64> {
@@ -173,9 +222,13 @@ impl Ctx {
 
     #[inline]
     pub(crate) fn replication_deadline(&self) -> Option<i64> {
-        self.backlog()?;
+        if !self.journal.is_open(Sink::Replicas) && !self.is_replica() {
+            return None;
+        }
         let silences = self.replication.replicas.iter().filter_map(|replica| self.silence_deadline(replica));
-        silences.chain(self.beat_deadline()).min()
+        silences
+            .chain([self.beat_deadline(), self.failover_deadline(), self.upstream_deadline()].into_iter().flatten())
+            .min()
     }
 
     /// Called between commands.
@@ -186,6 +239,9 @@ impl Ctx {
         }
         if self.journal.is_open(Sink::Replicas) {
             self.do_replica_work();
+        }
+        if self.is_replica() {
+            self.tend_upstream();
         }
     }
 
@@ -205,11 +261,15 @@ impl Ctx {
             self.replication.beat_at = self.now;
             self.tell_replicas(&[b"ping"]);
         }
-        if std::mem::take(&mut self.replication.wants_acks) && !self.replication.replicas.is_empty() {
+        if !self.is_failing_over()
+            && std::mem::take(&mut self.replication.wants_acks)
+            && !self.replication.replicas.is_empty()
+        {
             self.tell_replicas(&[b"REPLCONF", b"GETACK", b"*"]);
         }
         self.send_stream();
         self.trim_backlog();
+        self.tend_failover();
     }
 
     fn send_stream(&mut self) {
@@ -244,8 +304,17 @@ impl Ctx {
         }
     }
 
-    /// Ends this history: every replica is dropped, and must begin again with a full resync.
+    /// The data has been replaced, so a replica too must begin again with a full resync.
     pub(crate) fn clear_replication(&mut self) {
+        if self.is_failing_over() {
+            self.abort_failover();
+        }
+        self.distrust_link("its data was replaced");
+        self.end_history();
+    }
+
+    /// Every replica is dropped, and must begin again with a full resync.
+    fn end_history(&mut self) {
         while let Some(replica) = self.replication.replicas.last_mut() {
             replica.held = true;
             let id = replica.id;

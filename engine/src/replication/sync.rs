@@ -1,6 +1,6 @@
 //! How a connection becomes a replica, and what it may say afterwards.
 
-use super::{Replica, token};
+use super::{Gap, Replica, Resync, token};
 use crate::Ctx;
 use crate::error::{Error, Result};
 use crate::journal::Sink;
@@ -9,24 +9,22 @@ use crate::resp::{Args, Reply};
 use crate::table::Row;
 
 impl Ctx {
-    /// Carries on from a replica's next byte, if that is of this history and still in the backlog.
-    pub fn resync_partly(&mut self, id: &[u8], next_byte: i64, out: &mut Reply) -> bool {
-        let end = self.journal.offset;
-        let backlog = self.backlog().filter(|_| id.eq_ignore_ascii_case(self.replication.id.as_bytes()));
-        let has = u64::try_from(next_byte).ok().and_then(|next| next.checked_sub(1));
-        let Some((has, _)) = has.zip(backlog).filter(|&(has, kept)| (end - kept as u64..=end).contains(&has)) else {
-            self.stats.durability.refused_partial_syncs += u64::from(!id.starts_with(b"?"));
-            return false;
-        };
+    /// Carries on from a replica's next byte, if that is of this history and still in the backlog. If not, says why.
+    pub fn resync_partly(&mut self, id: &[u8], next_byte: i64, out: &mut Reply) -> Option<Gap> {
+        let has = next_byte.saturating_sub(1);
+        if let Some(gap) = self.gap(id, has) {
+            self.stats.durability.refused_partial_syncs += u64::from(gap != Gap::NoHistory);
+            return Some(gap);
+        }
         self.stats.durability.partial_syncs += 1;
         let psync2 = self.client().link.psync2;
         out.status(&if psync2 { format!("CONTINUE {}", self.replication.id) } else { "CONTINUE".into() });
-        self.attach(has, true, false);
-        true
+        self.attach(has as u64, Resync::Partial, true, false);
+        None
     }
 
     /// Sends all the data as an RDB file, and then the stream from this point on.
-    pub fn resync_fully(&mut self, psync: bool, out: &mut Reply) -> Result<()> {
+    pub fn resync_fully(&mut self, psync: bool, gap: Gap, out: &mut Reply) -> Result<()> {
         let (client, whole) = (self.clients.current(), self.whole_contents());
         let (id, link, is_console) = (client.id, &client.link, client.label.is_some());
         let filtered = link.no_keys || link.no_functions;
@@ -45,7 +43,10 @@ impl Ctx {
         if self.backlog().is_none() {
             self.change_replication_id();
         }
-        self.journal.open(Sink::Replicas);
+        // A replica cannot add a SELECT to the stream that it passes on, so its file names the database.
+        if !self.is_replica() {
+            self.journal.open(Sink::Replicas);
+        }
         let file = self.write_rdb(&contents, usize::MAX)?;
         let counters = &mut self.stats.durability;
         counters.full_syncs += 1;
@@ -63,20 +64,21 @@ impl Ctx {
             [header.as_bytes(), &file, mark.as_bytes()].into_iter().for_each(|part| out.unframed(part));
         }
         self.client().link.file_size = file.len();
-        self.attach(self.journal.offset, psync, marked && !is_console);
+        self.attach(self.journal.offset, Resync::Full(gap), psync, marked && !is_console);
         if self.client().link.file_only {
             self.hang_up(id);
         }
         Ok(())
     }
 
-    fn attach(&mut self, sent: u64, acknowledges: bool, held: bool) {
+    fn attach(&mut self, sent: u64, resync: Resync, acknowledges: bool, held: bool) {
         let (client, replication) = (self.clients.current_mut(), &mut self.replication);
         client.link.is_replica = true;
         if replication.replicas.is_empty() {
             replication.beat_at = self.now;
         }
-        let replica = Replica { id: client.id, acked: 0, synced: 0, heard_at: self.now, acknowledges, sent, held };
+        let replica =
+            Replica { id: client.id, acked: 0, synced: 0, heard_at: self.now, acknowledges, sent, held, resync };
         replication.replicas.push(replica);
     }
 

@@ -10,6 +10,7 @@ use glasskey_protocol::words;
 pub const NAMES: &[&str] = &["no-writes", "allow-oom", "allow-stale", "no-cluster", "allow-cross-slot-keys"];
 pub const NO_WRITES: u32 = 1;
 pub const ALLOW_OOM: u32 = 2;
+pub const ALLOW_STALE: u32 = 4;
 /// A script with no `#!` line declares nothing, and is judged by each command that it calls.
 pub const UNDECLARED: u32 = 1 << 31;
 
@@ -45,7 +46,7 @@ pub fn of_script(source: &[u8]) -> Result<(u32, &[u8])> {
 
 impl super::Scripts {
     /// The flags of the script or function that `words` run, if they run one.
-    fn declared(&self, row: &Row, words: &Args<'_>) -> Option<u32> {
+    pub(crate) fn declared(&self, row: &Row, words: &Args<'_>) -> Option<u32> {
         let word = words.get(1).unwrap_or_default();
         match row.name.trim_end_matches("_ro") {
             "eval" => of_script(word).ok().map(|(flags, _)| flags),

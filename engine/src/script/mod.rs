@@ -33,7 +33,7 @@ pub struct Scripts {
     /// The command under way comes from a script.
     pub running: bool,
     /// The server was past `maxmemory` when the client's command, which may be EXEC, began.
-    full: bool,
+    pub(crate) full: bool,
 }
 
 /// In lower-case hexadecimal.

@@ -1,7 +1,7 @@
 //! A script under way, and the commands that it calls.
 
 use super::budget::{self, Limit};
-use super::flags::{ALLOW_OOM, NO_WRITES, UNDECLARED, needs_room};
+use super::flags::{ALLOW_OOM, ALLOW_STALE, NO_WRITES, UNDECLARED, needs_room};
 use super::from_reply;
 use super::values::*;
 use crate::Ctx;
@@ -11,8 +11,9 @@ use crate::error::{Error, Result};
 use crate::journal::{Sink, Sinks};
 use crate::keyspace::eviction::OUT_OF_MEMORY;
 use crate::number::format_double;
+use crate::replication::PRIMARY_DOWN;
 use crate::resp::{Args, Reply, Request};
-use crate::table::flags::{DENYOOM, FAST, NOSCRIPT, WRITE};
+use crate::table::flags::{DENYOOM, FAST, NOSCRIPT, STALE, WRITE};
 use crate::table::{self, Row};
 use rilua::vm::state::LuaState;
 use rilua::{LuaResult, Val};
@@ -119,12 +120,15 @@ impl<'a> Run<'a> {
         if row.is(NOSCRIPT) {
             return Err(Error::new("ERR This Redis command is not allowed from script"));
         }
+        if self.cx.is_stale() && !row.is(STALE) {
+            return Err(Error::new("ERR Can not execute the command on a stale replica"));
+        }
         self.cx.authorize_in(Some(Context::Lua), row, words)?;
         if self.flags & NO_WRITES != 0 && may_write(row) {
             return Err(Error::new("ERR Write commands are not allowed from read-only scripts."));
         }
         if row.is(WRITE) {
-            self.cx.require_replicas()?;
+            self.cx.require_writable()?;
         }
         if row.is(DENYOOM) && !self.wrote && self.flags & ALLOW_OOM == 0 && self.cx.scripts.full {
             return Err(OUT_OF_MEMORY);
@@ -196,6 +200,9 @@ pub fn pcall(state: &mut LuaState) -> LuaResult<u32> {
 
 /// The flags that a script runs under, if it may run at all.
 pub fn admit(cx: &Ctx, declared: u32, read_only: bool) -> Result<u32> {
+    if cx.is_stale() && declared & ALLOW_STALE == 0 {
+        return Err(PRIMARY_DOWN);
+    }
     if cx.scripts.full && needs_room(declared) {
         return Err(OUT_OF_MEMORY);
     }
@@ -203,7 +210,7 @@ pub fn admit(cx: &Ctx, declared: u32, read_only: bool) -> Result<u32> {
         if read_only {
             return Err(Error::new("ERR Can not execute a script with write flag using *_ro command."));
         }
-        cx.require_replicas()?;
+        cx.require_writable()?;
     }
     Ok(if read_only { declared | NO_WRITES } else { declared })
 }

@@ -83,6 +83,8 @@ pub struct Settings {
     pub expired_are_alive: bool,
     pub background_paused: bool,
     pub skip_checksums: bool,
+    /// Set by REPLICAOF.
+    pub is_replica: bool,
     /// Set by the host, in bytes.
     pub data_limit: usize,
     /// Each parameter's number, and its value as CONFIG GET prints it.
@@ -99,7 +101,7 @@ impl Settings {
     }
 
     pub fn expires_actively(&self) -> bool {
-        self.active_expiry && !self.expired_are_alive && !self.background_paused
+        self.active_expiry && !self.expired_are_alive && !self.background_paused && !self.is_replica
     }
 
     pub fn rehashes_actively(&self) -> bool {
@@ -130,7 +132,13 @@ impl Settings {
     }
 
     fn value(&self, name: &str) -> &(i64, Vec<u8>) {
-        &self.values[PARAMETERS.iter().position(|parameter| parameter.name == name).expect("a parameter's name")]
+        &self.values[index_of(name)]
+    }
+
+    pub(crate) fn set_primary(&mut self, primary: Option<(&str, u16)>) {
+        self.is_replica = primary.is_some();
+        self.values[index_of("replicaof")].1 =
+            primary.map_or(Vec::new(), |(host, port)| format!("{host} {port}").into());
     }
 
     fn apply(&mut self, index: usize, value: &[u8]) -> Result<(), String> {
@@ -145,6 +153,10 @@ impl Settings {
     fn apply_default(&mut self, index: usize) {
         self.apply(index, PARAMETERS[index].default.as_bytes()).expect("a default is valid");
     }
+}
+
+fn index_of(name: &str) -> usize {
+    PARAMETERS.iter().position(|parameter| parameter.name == name).expect("a parameter's name")
 }
 
 /// The parameters whose values change nothing in this engine.

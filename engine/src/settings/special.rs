@@ -153,6 +153,18 @@ pub fn locale(value: &[u8], _: &[u8]) -> Parsed {
     }
 }
 
+/// A host and a port, or `no one`.
+pub fn primary(value: &[u8], _: &[u8]) -> Parsed {
+    match words(value)[..] {
+        _ if value.is_empty() || value.eq_ignore_ascii_case(b"no one") => Ok((0, Vec::new())),
+        [host, port] if !host.is_empty() => {
+            let port = loose_int(port).filter(|port| (0..=65535).contains(port)).ok_or("Invalid master port")?;
+            joined(vec![String::from_utf8_lossy(host).into(), port.to_string()])
+        }
+        _ => Err("wrong number of arguments".into()),
+    }
+}
+
 /// An address, or else a name.
 pub fn host(value: &[u8], old: &[u8]) -> Parsed {
     let is_address = value.contains(&b':') && value.iter().all(|byte| byte.is_ascii_hexdigit() || b":.".contains(byte));

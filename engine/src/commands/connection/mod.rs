@@ -114,7 +114,8 @@ fn hello(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     out.int(if resp3 { 3 } else { 2 });
     out.str("id");
     out.int(cx.client().id.into());
-    ["mode", cx.mode_name(), "role", "master", "modules"].iter().for_each(|text| _ = out.str(text));
+    let role = if cx.is_replica() { "replica" } else { "master" };
+    ["mode", cx.mode_name(), "role", role, "modules"].iter().for_each(|text| _ = out.str(text));
     Ok(super::module::write_list(out))
 }
 

@@ -59,8 +59,8 @@ fn randomkey(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     let mut tries = 0;
     while let Some(object) = cx.keys().random(&mut random) {
         tries += 1;
-        // Nothing is reaped during a pause, so Redis soon settles for an expired key.
-        if !cx.is_expired(object) || (cx.is_paused() && tries >= 100) {
+        // Nothing is reaped during a pause or on a replica, so Redis soon settles for an expired key.
+        if !cx.is_expired(object) || ((cx.is_paused() || cx.is_replica()) && tries >= 100) {
             return Ok(out.bulk(object.key()));
         }
         let expired = object.key().to_vec();

@@ -85,9 +85,11 @@ fn hstrlen(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn hmget(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    let now = cx.field_clock();
     let hash = cx.read_hash(args.word()?, Reap::Named(&mut args.clone()))?;
     let replied = out.array(args.len());
-    args.for_each(|name| _ = out.element_or_null(hash.and_then(|hash| hash.get(name)).map(|field| field.value)));
+    let live = |name| hash?.get(name).filter(|field| !field.is_expired(now));
+    args.for_each(|name| _ = out.element_or_null(live(name).map(|field| field.value)));
     Ok(replied)
 }
 

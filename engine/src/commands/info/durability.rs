@@ -1,8 +1,10 @@
 //! The sections of INFO about the disk and replicas.
 
 use super::Report;
+use super::numbers::Hundredths;
 use crate::Ctx;
 use crate::persistence::{History, Task};
+use crate::replication::{Step, Upstream};
 
 fn status(history: &History) -> &'static str {
     if history.failures == 0 { "ok" } else { "err" }
@@ -54,15 +56,54 @@ pub fn persistence(cx: &Ctx, report: &mut Report) {
 
 pub fn stats(cx: &Ctx, report: &mut Report) {
     let counters = &cx.stats.durability;
+    report.field("total_net_repl_input_bytes", &counters.bytes_followed);
     report.field("total_net_repl_output_bytes", &counters.bytes_replicated);
     report.field("sync_full", &counters.full_syncs);
     report.field("sync_partial_ok", &counters.partial_syncs);
     report.field("sync_partial_err", &counters.refused_partial_syncs);
     report.field("total_forks", &counters.forks);
+    report.field("slave_expires_tracked_keys", &cx.replication.local_keys.len());
+    report.field("unexpected_error_replies", &counters.stream_errors);
+}
+
+fn link(cx: &Ctx, upstream: &Upstream, report: &mut Report) {
+    let (own, is_up, silence) = (&cx.replication, upstream.step == Step::Streaming, cx.primary_silence());
+    let since = upstream.changed_at.map(|then| cx.now - then);
+    report.field("master_host", &upstream.host.replace(['\r', '\n'], " "));
+    report.field("master_port", &upstream.port);
+    report.field("master_link_status", &if is_up { "up" } else { "down" });
+    report.field("master_last_io_seconds_ago", &seconds(silence.filter(|_| is_up)));
+    report.field("master_sync_in_progress", &u8::from(upstream.step == Step::Transfer));
+    let known = |offset| if is_up || own.is_resumable { offset } else { 1 };
+    report.field("slave_read_repl_offset", &known(cx.read_offset()));
+    report.field("slave_repl_offset", &known(cx.journal.offset));
+    zeros(report, "replica_full_sync_buffer_size replica_full_sync_buffer_peak");
+    report.field("master_current_sync_attempts", &upstream.attempts);
+    report.field("master_total_sync_attempts", &own.attempts);
+    if upstream.step == Step::Transfer {
+        let (read, total) = upstream.transfer.progress();
+        let (read, total) = (read as u64, total.unwrap_or(0) as u64);
+        report.field("master_sync_total_bytes", &total);
+        report.field("master_sync_read_bytes", &read);
+        report.field("master_sync_left_bytes", &(total as i64 - read as i64));
+        report.field("master_sync_perc", &Hundredths(read * 100, total));
+        report.field("master_sync_last_io_seconds_ago", &seconds(silence));
+    }
+    if is_up {
+        report.field("master_link_up_since_seconds", &seconds(since));
+        zeros(report, "master_client_io_thread");
+    } else {
+        report.field("master_link_down_since_seconds", &seconds(since));
+    }
+    report.field("total_disconnect_time_sec", &((own.downtime + since.filter(|_| !is_up).unwrap_or(0)) / 1000));
+    report.field("slave_priority", &cx.settings.number("replica-priority"));
+    report.field("slave_read_only", &u8::from(cx.settings.durability.read_only));
+    report.field("replica_announced", &cx.settings.number("replica-announced"));
 }
 
 pub fn replication(cx: &Ctx, report: &mut Report) {
-    report.field("role", &"master");
+    report.field("role", &if cx.is_replica() { "slave" } else { "master" });
+    cx.upstream().inspect(|upstream| link(cx, upstream, report));
     report.field("connected_slaves", &cx.replication.replicas.len());
     cx.good_replicas().inspect(|good| report.field("min_slaves_good_slaves", good));
     for (index, (replica, ip, port)) in cx.replicas().enumerate() {
@@ -70,11 +111,12 @@ pub fn replication(cx: &Ctx, report: &mut Report) {
         let facts = format_args!("ip={ip},port={port},state=online,offset={offset},lag={lag},io-thread=0");
         report.field(&format!("slave{index}"), &facts);
     }
-    report.field("master_failover_state", &"no-failover");
+    report.field("master_failover_state", &cx.failover_state());
     report.field("master_replid", &cx.replication.id);
-    report.field("master_replid2", &"0".repeat(40));
+    let previous = cx.replication.previous.as_ref();
+    report.field("master_replid2", &previous.map_or("0".repeat(40), |(id, _)| id.clone()));
     report.field("master_repl_offset", &cx.journal.offset);
-    report.field("second_repl_offset", &-1);
+    report.field("second_repl_offset", &previous.map_or(-1, |(_, fork)| *fork as i64 + 1));
     report.field("repl_backlog_active", &u8::from(cx.backlog().is_some()));
     report.field("repl_backlog_size", &cx.settings.number("repl-backlog-size"));
     report.field("repl_backlog_first_byte_offset", &cx.backlog().map_or(0, |kept| cx.journal.offset + 1 - kept as u64));

@@ -131,7 +131,7 @@ fn xadd(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     }
     let content = if let Some((_, None)) = sender { fingerprint(args.clone()) } else { [0; 16] };
     let sender = sender.map(|(producer, message)| (producer, message.unwrap_or(&content)));
-    let (now, replaying, importing) = (cx.now, cx.replaying, cx.is_importing());
+    let (now, replaying, importing) = (cx.now, cx.replaying || cx.obeys(), cx.is_importing());
     let add = |stream: &mut Stream, limits: &Limits| {
         let producers = &mut stream.producers;
         producers.start(limits);

@@ -12,7 +12,7 @@ const ADDRESSABLE: u64 = i32::MAX as u64;
 /// `proto-max-bulk-len`. The journal holds only what was once allowed.
 #[inline]
 pub fn max_len(cx: &Ctx) -> u64 {
-    if cx.replaying { ADDRESSABLE } else { cx.settings.proto_max_bulk_len }
+    if cx.replaying || cx.obeys() { ADDRESSABLE } else { cx.settings.proto_max_bulk_len }
 }
 
 /// Checks that the workspace has room for a key's string to be padded to `len` bytes.
