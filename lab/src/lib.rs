@@ -17,6 +17,7 @@ pub mod log;
 pub mod map;
 pub mod network;
 mod node;
+pub mod plot;
 mod program;
 mod run;
 mod world;

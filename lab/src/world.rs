@@ -8,6 +8,7 @@ use crate::{Address, Halt, Io, News, Node, NodeId, Program, Purpose, Time};
 use glasskey_engine::random::Random;
 use glasskey_engine::{ClientId, Engine, Value};
 use glasskey_protocol::resp;
+use std::any::Any;
 
 /// The Unix time at which every run begins: the first instant of 2027.
 const EPOCH: i64 = 1_798_761_600_000;
@@ -37,7 +38,12 @@ impl World {
         EPOCH + self.now
     }
 
-    /// Starts a new machine, at `10.0.0.` and one more than its id.
+    /// Where a node is, or will be.
+    pub fn address(id: NodeId, purpose: Purpose) -> Address {
+        Address { ip: format!("10.0.0.{}", id + 1), port: if purpose == Purpose::Sentinel { 26379 } else { 6379 } }
+    }
+
+    /// Starts a new machine.
     pub fn add(
         &mut self,
         name: &str,
@@ -46,10 +52,9 @@ impl World {
         program: Option<Box<dyn Program>>,
     ) -> NodeId {
         let id = self.nodes.len();
-        let port = if purpose == Purpose::Sentinel { 26379 } else { 6379 };
         self.nodes.push(Node {
             name: name.into(),
-            address: Address { ip: format!("10.0.0.{}", id + 1), port },
+            address: Self::address(id, purpose),
             purpose,
             conf: conf.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
             halt: Some(Halt::Stop),
@@ -156,6 +161,11 @@ impl World {
             self.nodes[id].program = Some(program);
             self.with_engine(id, &mut |_, _| {});
         }
+    }
+
+    /// The same, for a program of this type.
+    pub fn with<T: Program>(&mut self, id: NodeId, mut work: impl FnMut(&mut T, &mut Io<'_>)) {
+        self.with_program(id, &mut |program, io| _ = (program as &mut dyn Any).downcast_mut().map(|it| work(it, io)));
     }
 
     /// Lends a node's engine with the Unix time, if it has one, and then carries out what the engine wants.

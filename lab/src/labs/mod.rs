@@ -1,8 +1,9 @@
 //! The labs, each with its nodes, its picture and its scenarios.
 
+pub mod pipelining;
 #[cfg(test)]
 mod tests;
 
 use crate::Kind;
 
-pub const KINDS: &[Kind] = &[];
+pub const KINDS: &[Kind] = &[pipelining::KIND];
