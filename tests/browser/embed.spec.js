@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { example, script, serveHost } from "./embedding.js";
 import { audit, test as base, consoleIn, expect, visit, workspaceButton } from "./harness.js";
-import config from "./playwright.config.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const fences = (language) => [
@@ -31,7 +30,9 @@ const test = base.extend({
 });
 
 // A worker can be made to collect its garbage only from within.
-test.use({ launchOptions: { ...config.use.launchOptions, args: ["--js-flags=--expose-gc"] } });
+test.use({
+  launchOptions: ({ launchOptions }, use) => use({ ...launchOptions, args: ["--js-flags=--expose-gc"] }),
+});
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const replies = (scope) => scope.getByRole("log").locator(".gk-reply");

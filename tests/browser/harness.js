@@ -2,6 +2,7 @@
 
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
+import config from "./playwright.config.js";
 import { serveSite } from "./server.js";
 
 export { expect };
@@ -10,6 +11,8 @@ export { expect };
 export function consoleIn(scope) {
   const input = scope.getByRole("textbox", { name: /^(Command|命令)$/ });
   const log = scope.getByRole("log");
+  // An example's lines wait in the queue until its set-up has ended.
+  const settled = scope.locator('[aria-busy="false"]:has(+ .gk-queue:empty)');
   const send = async (line) => {
     await input.fill(line);
     await input.press("Enter");
@@ -24,9 +27,11 @@ export function consoleIn(scope) {
       for (const line of lines) {
         await send(line);
         await expect(input).toHaveValue("");
-        await expect(log).toHaveAttribute("aria-busy", "false");
+        await expect(log.and(settled), `the reply to ${line.slice(0, 60)}`).toBeAttached();
       }
-      return log.locator(".gk-entry").last().locator(".gk-reply").innerText();
+      const reply = log.locator(".gk-entry").last().locator(".gk-reply");
+      // The inspector turns to the command's key on a timer, which was set before this one.
+      return reply.evaluate(({ innerText }) => new Promise((resolve) => setTimeout(resolve, 0, innerText)));
     },
   };
 }
@@ -106,11 +111,14 @@ export const test = base.extend({
   /** The first console of a fresh playground, open in `page`. */
   cli: async ({ page, site }, use) => use(await visit(page, site)),
 
-  /** Starts a browser on this test's own profile on disk. Close it and call again to restart. */
+  /**
+   * Starts a browser on this test's own profile on disk. Close it and call again to restart. `whole` asks for Chromium
+   * itself, where the headless shell would not do.
+   */
   launch: async ({ playwright, launchOptions, serviceWorkers, errors }, use, testInfo) => {
     const contexts = [];
-    await use(async () => {
-      const options = { ...launchOptions, serviceWorkers };
+    await use(async ({ whole = false } = {}) => {
+      const options = { ...launchOptions, ...(whole && config.use.launchOptions), serviceWorkers };
       const context = await playwright.chromium.launchPersistentContext(testInfo.outputPath("profile"), options);
       collectErrors(context, errors);
       contexts.push(context);

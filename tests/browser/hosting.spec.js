@@ -53,7 +53,7 @@ const unreachable = (page, number) =>
 test("it installs as an app, and after one visit works offline in a restarted browser", async ({ host, launch }) => {
   const url = host.deploy("/a%20b/c/", release(1));
   host.types[".wasm"] = "application/octet-stream";
-  let browser = await launch();
+  let browser = await launch({ whole: true });
   let page = await browser.newPage();
   await (await install(page, url, 1)).run("SET greeting hello");
 
@@ -76,7 +76,7 @@ test("it installs as an app, and after one visit works offline in a restarted br
   await browser.close();
 
   host.unplug();
-  browser = await launch();
+  browser = await launch({ whole: true });
   page = await browser.newPage();
   expect(await (await visit(page, `${url}index.html?from=home`)).run("GET greeting")).toBe('"hello"');
   expect(await unreachable(page, 1)).toEqual([]);

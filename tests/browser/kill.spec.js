@@ -65,7 +65,7 @@ test("a killed browser loses no acknowledged write, and leaves nothing half done
   test.setTimeout(KILLS * 30_000);
   let [random, acknowledged, compacting] = [SEED, 0, 0];
   for (let kills = 0; ; kills++) {
-    const browser = await launch();
+    const browser = await launch({ whole: true });
     const page = await browser.newPage();
     await page.goto(`${site}blank.html`);
     if (kills > 0 && (await page.evaluate(wasCompacting))) compacting++;
