@@ -21,8 +21,10 @@ VITEPRESS := tests/sites/node_modules/.package-lock.json
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
 SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine lab protocol web
 
-.PHONY: start build package test test-git-install test-docusaurus lint bench clean conda chromium
+.PHONY: start build package test ready compile-tests test-git-install test-docusaurus lint bench clean conda chromium
+ifneq ($(MAKECMDGOALS),ready)
 .NOTPARALLEL:
+endif
 .DELETE_ON_ERROR:
 
 start: $(RUST) $(BINDGEN) ## Serves the playground, and rebuilds it on each change.
@@ -41,10 +43,20 @@ dist/glasskey.js: $(shell find $(SOURCES) ! -type l) | $(RUST) $(BINDGEN) $(NODE
 	node web/site/bundle-embed.js
 	cd dist && cp ../lib/api/*.js assets-*/ && echo "export * from \"./$$(echo assets-*)/glasskey.js\";" >glasskey.js
 
-test: conda chromium lint build $(PYTHON) $(VALKEY) $(GENERATORS) $(VITEPRESS) ## Runs every check.
+test: conda chromium ## Runs every check.
+	rm -f dist/glasskey.js
+	@echo "Setting up, linting and building side by side. Each step prints when it ends."
+	@$(MAKE) --no-print-directory --jobs $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) ready
 	cargo test --workspace --locked
 	npm run --silent test:node
 	npm run --silent test:browser
+
+# The only goal that is made in parallel. The suites run one at a time, since some of their tests are on a real clock.
+ready: package compile-tests $(PYTHON) $(VALKEY) $(GENERATORS) $(VITEPRESS)
+
+# After Clippy, which locks the same directory. It takes the time that the wasm's single-threaded steps leave.
+compile-tests: lint
+	nice cargo test --workspace --locked --no-run
 
 test-git-install: chromium $(RUST) $(BINDGEN) $(NODE) ## Installs the last commit from its git URL, which builds it anew.
 	INSTALL_FROM=git GLASSKEY_TOOLS=installed CARGO_TARGET_DIR="$(CURDIR)/target/git-install" \
@@ -94,6 +106,10 @@ $(PYTHON) $(VALKEY) $(GENERATORS): $(TOOLS)/%.done: tests/%/environment.yml $(RU
 	rm -rf "$(TOOLS)/$*"
 	"$(CONDA)" env create --yes --quiet --prefix "$(TOOLS)/$*" --file $<
 	touch "$@"
+
+# They share conda's cache, so they take turns.
+$(VALKEY): | $(PYTHON)
+$(GENERATORS): | $(VALKEY)
 
 $(NODE): package-lock.json | $(RUST)
 	npm ci --ignore-scripts --include=dev --global=false
