@@ -13,6 +13,7 @@ use crate::inspect::witness::Witness;
 use crate::journal::Journal;
 use crate::keyspace::Keyspace;
 use crate::meters::Meters;
+use crate::migration::Migration;
 use crate::outbound::Dialler;
 use crate::persistence::{Counters, Disk};
 use crate::random::Random;
@@ -50,6 +51,7 @@ pub struct Ctx {
     pub(crate) disk: Disk,
     pub(crate) replication: Replication,
     pub dialler: Dialler,
+    pub migration: Migration,
     /// Set by a lab, for a cluster's node or a sentinel.
     pub mode: Option<std::rc::Rc<dyn crate::mode::Mode>>,
     pub(crate) shut_down: bool,
@@ -124,6 +126,7 @@ impl Ctx {
             disk: Disk::default(),
             replication: Replication::new(settings.limits.seed),
             dialler: Dialler::default(),
+            migration: Migration::default(),
             mode: None,
             shut_down: false,
             scripts: Scripts::default(),

@@ -54,6 +54,9 @@ impl Ctx {
 
     /// Returns how many bytes it ran.
     fn run_input(&mut self, input: &[u8]) -> usize {
+        if self.migration.is_under_way() && !input.is_empty() && self.hold_for_migration() {
+            return 0;
+        }
         let client = self.client();
         if let Some(purpose) = client.outbound {
             return if client.closing { input.len() } else { self.hear_peer(purpose, input) };

@@ -175,6 +175,9 @@ impl Engine {
     /// Lets time pass. Call it when the [`deadline`](Self::deadline) comes; at other times it does no harm.
     pub fn tick(&mut self, now: i64) {
         self.advance(now);
+        if self.cx.migration.is_under_way() {
+            return self.resume();
+        }
         self.cx.serve_blocked();
         if !self.cx.is_paused() {
             self.cx.sweep();
@@ -195,11 +198,14 @@ impl Engine {
         self.cx.set_real_time(now);
         self.cx.wake_meters();
         self.cx.time_out_pause();
-        self.cx.time_out_blocked();
+        if !self.cx.migration.is_under_way() {
+            self.cx.time_out_blocked();
+        }
     }
 
     /// Goes on with the clients that were blocked. One that is waiting for its output to be taken stays queued.
     pub(crate) fn resume(&mut self) {
+        self.cx.tend_migration();
         for _ in 0..self.cx.clients.runnable.len() {
             if let Some(client) = self.cx.clients.runnable.pop_front() {
                 self.cx.feed(client, &[]);
@@ -212,6 +218,10 @@ impl Engine {
 
     /// When [`tick`](Self::tick) next has work, which may be at once.
     pub fn deadline(&self) -> Option<i64> {
+        let migration = self.cx.migration.deadline(self.cx.real);
+        if self.cx.migration.is_under_way() {
+            return migration;
+        }
         let runnable = self.has_backlog().then_some(self.cx.now);
         let background = match &self.cx.clients.pause {
             Some(_) => None,
@@ -226,6 +236,7 @@ impl Engine {
             .and_then(|when| self.cx.real_deadline(when))
             .into_iter()
             .chain(self.cx.pause_deadline())
+            .chain(migration)
             .min()
     }
 
@@ -240,6 +251,7 @@ impl Engine {
             || self.cx.blocking.deadline().is_some()
             || self.cx.replication.is_awaited()
             || self.cx.is_paused()
+            || self.cx.migration.is_under_way()
     }
 
     /// Hands over each client's output.

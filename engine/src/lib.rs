@@ -86,6 +86,7 @@ pub mod keyspace;
 #[doc(hidden)]
 pub mod meters;
 #[doc(hidden)]
+pub mod migration;
 pub mod mode;
 #[doc(hidden)]
 pub mod number;

@@ -24,6 +24,8 @@ pub struct Dial {
 pub enum Purpose {
     /// A replica's link to its primary.
     Primary,
+    /// To the target of a MIGRATE.
+    Migration,
 }
 
 #[derive(Default)]
@@ -49,6 +51,7 @@ impl Ctx {
     fn greet_peer(&mut self, purpose: Purpose) {
         match purpose {
             Purpose::Primary => self.greet_primary(),
+            Purpose::Migration => self.migration.note_connected(self.real),
         }
     }
 
@@ -57,6 +60,7 @@ impl Ctx {
     pub(crate) fn hear_peer(&mut self, purpose: Purpose, input: &[u8]) -> usize {
         match purpose {
             Purpose::Primary => self.hear_primary(input),
+            Purpose::Migration => self.migration.hear(self.clients.current().id, input, self.real),
         }
     }
 
@@ -64,6 +68,7 @@ impl Ctx {
     pub(crate) fn release_peer(&mut self, id: ClientId) {
         match self.clients.get(id).and_then(|client| client.outbound) {
             Some(Purpose::Primary) => self.lose_primary(id),
+            Some(Purpose::Migration) => self.migration.lose(id),
             None => {}
         }
     }

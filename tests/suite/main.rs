@@ -15,6 +15,7 @@ mod fuzz;
 mod keys;
 mod lua;
 mod lua_libraries;
+mod migration;
 mod modules;
 mod packed_bytes;
 mod paste;

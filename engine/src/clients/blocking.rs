@@ -15,6 +15,8 @@ use std::collections::VecDeque;
 pub struct Timeout(Option<i64>);
 
 impl Timeout {
+    pub const NEVER: Self = Self(None);
+
     /// Seconds, which may have a fraction. Zero waits for ever.
     pub fn seconds(word: &[u8], now: i64) -> Result<Self> {
         let seconds = parse_double(word).ok_or(Error::new("ERR timeout is not a float or out of range"))?;
@@ -211,9 +213,11 @@ impl Ctx {
         if let Some(client) = self.clients.get_mut(id) {
             let mut out = client.out.detach();
             let mark = out.mark();
+            let is_migrate = client.blocked.as_ref().is_some_and(|blocked| blocked.row.name == "migrate");
             match (&error, copies) {
                 (Some(error), _) => out.error(error),
                 (None, Some(copies)) => copies.reply(&mut out),
+                (None, None) if is_migrate => out.ok(),
                 (None, None) => out.null_array(),
             };
             client.hush(&mut out, mark);

@@ -62,7 +62,13 @@ impl Ctx {
     }
 
     pub fn unpause(&mut self) {
-        for id in self.clients.pause.take().into_iter().flat_map(|pause| pause.held) {
+        let held = self.clients.pause.take().map(|pause| pause.held);
+        self.let_go(held.unwrap_or_default());
+    }
+
+    /// Has postponed clients read their input again.
+    pub(crate) fn let_go(&mut self, held: Vec<ClientId>) {
+        for id in held {
             if let Some(client) = self.clients.get_mut(id) {
                 client.postponed = false;
                 self.clients.runnable.push_back(id);

@@ -61,6 +61,7 @@ pub fn stats(cx: &Ctx, report: &mut Report) {
     report.field("sync_full", &counters.full_syncs);
     report.field("sync_partial_ok", &counters.partial_syncs);
     report.field("sync_partial_err", &counters.refused_partial_syncs);
+    report.field("migrate_cached_sockets", &cx.migration.cached_sockets());
     report.field("total_forks", &counters.forks);
     report.field("slave_expires_tracked_keys", &cx.replication.local_keys.len());
     report.field("unexpected_error_replies", &counters.stream_errors);
