@@ -10,6 +10,7 @@ pub mod app;
 pub mod chaos;
 mod consoles;
 mod deeds;
+pub mod disk;
 mod lab;
 pub mod labs;
 pub mod line;

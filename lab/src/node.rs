@@ -1,13 +1,11 @@
 //! A machine, and the process on it.
 
+use crate::disk::Drive;
 use crate::network::{Socket, Traffic};
 use crate::{Halt, NodeId, Program, Time};
-use glasskey_engine::{ClientId, Ctx, Engine, Options};
+use glasskey_engine::{ClientId, Ctx, Engine};
 use std::any::Any;
 use std::collections::BTreeMap;
-
-/// The most data that one node may hold.
-const DATA_LIMIT: usize = 32 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address {
@@ -45,6 +43,7 @@ pub struct Node {
     pub purpose: Purpose,
     /// Its redis.conf, which is read at each start.
     pub conf: Vec<(String, String)>,
+    pub drive: Drive,
     /// How it went down, while it is.
     pub halt: Option<Halt>,
     /// While it is up, unless it is a client.
@@ -76,20 +75,6 @@ impl Node {
 
     pub fn program_mut<T: Program>(&mut self) -> Option<&mut T> {
         (self.program.as_deref_mut()? as &mut dyn Any).downcast_mut()
-    }
-
-    pub(crate) fn boot(&mut self, seed: u32) {
-        self.halt = None;
-        if self.purpose == Purpose::Client {
-            return;
-        }
-        let mut engine = Engine::new(Options { seed, data_limit: DATA_LIMIT, ..Options::default() });
-        engine.allow_dialling();
-        let own = [("port", &*self.address.port.to_string()), ("enable-debug-command", "yes")];
-        for (name, value) in own.into_iter().chain(self.conf.iter().map(|(name, value)| (&**name, &**value))) {
-            engine.configure(name, value).expect("a node's settings are valid");
-        }
-        self.engine = Some(engine);
     }
 
     pub(crate) fn socket_of(&self, client: ClientId) -> Option<Socket> {

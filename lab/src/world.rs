@@ -57,6 +57,7 @@ impl World {
             address: Self::address(id, purpose),
             purpose,
             conf: conf.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+            drive: Default::default(),
             halt: Some(Halt::Stop),
             engine: None,
             ends: Default::default(),
@@ -79,13 +80,21 @@ impl World {
     pub fn start(&mut self, id: NodeId) {
         if !self.nodes[id].is_up() {
             self.network.set_power(id, true, self.now);
-            self.nodes[id].boot(self.random.bits() as u32);
+            self.boot(id);
             self.with_program(id, &mut |program, io| program.start(io));
             self.with_engine(id, &mut |engine, now| engine.tick(now));
         }
     }
 
     pub fn halt(&mut self, id: NodeId, halt: Halt) {
+        if halt == Halt::Stop && self.nodes[id].engine.is_some() {
+            return self.with_engine(id, &mut |engine, now| engine.terminate(now));
+        }
+        self.go_down(id, halt);
+    }
+
+    fn go_down(&mut self, id: NodeId, halt: Halt) {
+        self.leave_files(id, halt);
         if halt == Halt::PowerCut {
             self.nodes[id].ends.clear();
             self.network.set_power(id, false, self.now);
@@ -118,7 +127,8 @@ impl World {
 
     /// When something next happens.
     pub fn deadline(&self) -> Option<Time> {
-        let nodes = self.nodes.iter().flat_map(|node| [node.due, Self::program_deadline(node)]);
+        let nodes =
+            self.nodes.iter().flat_map(|node| [node.due, node.drive.write_back_at, Self::program_deadline(node)]);
         nodes.chain([self.network.deadline()]).flatten().min().map(|when| when.max(self.now))
     }
 
@@ -133,6 +143,7 @@ impl World {
             self.deliver(packet);
         }
         for id in 0..self.nodes.len() {
+            self.nodes[id].write_back(now);
             if self.nodes[id].due.is_some_and(|due| due <= now) {
                 self.with_engine(id, &mut |engine, now| engine.tick(now));
                 self.nodes[id].due = self.nodes[id].due.map(|due| due.max(now + 1));
@@ -197,8 +208,9 @@ impl World {
                 self.close(id, socket);
             }
         }
+        self.nodes[id].tend_files(self.now);
         if has_shut_down {
-            self.halt(id, Halt::Stop);
+            self.go_down(id, Halt::Stop);
         }
     }
 

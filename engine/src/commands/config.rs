@@ -23,10 +23,10 @@ pub const ROWS: &[Command] =
             "O(1)",
             "Set INFO's counters back to zero.",
         ),
-        Command::new("config|rewrite", 2, |_, _, _| Err(Error::new("ERR The server is running without a config file")))
+        Command::new("config|rewrite", 2, |cx, _, out| cx.rewrite_settings().map(|()| out.ok()))
             .flags(FLAGS)
             .tips(ALL_NODES)
-            .doc("2.8.0", "O(1)", "Write the settings to the configuration file, which Glasskey does not have."),
+            .doc("2.8.0", "O(1)", "Write the settings to the configuration file, which only a lab's server has."),
         Command::help("config|help", "5.0.0"),
     ])];
 

@@ -98,10 +98,6 @@ fn shutdown(cx: &mut Ctx, mut args: Args, _: &mut Reply) -> Outcome {
     if abort {
         return Err(Error::new("ERR No shutdown in progress."));
     }
-    if (save || (cx.disk.has_rules() && !no_save)) && cx.save().is_err() && !force {
-        return Err(Error::new("ERR Errors trying to SHUTDOWN. Check logs."));
-    }
-    cx.hang_up_all(&|_| true);
-    cx.shut_down = true;
+    cx.shut_down(save || (cx.disk.has_rules() && !no_save), force)?;
     Ok(Replied)
 }

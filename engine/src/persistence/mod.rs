@@ -10,16 +10,19 @@ pub mod digest;
 mod files;
 mod loader;
 mod reload;
+mod restart;
 pub mod rewrite;
 
 pub use aof::Fsync;
 pub use files::Contents;
 pub use loader::Loaded;
 pub(crate) use loader::Loader;
+pub use restart::{Files, FilesView};
 
 use crate::Ctx;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::parse_int;
+use crate::settings::Settings;
 
 /// The least time that a job takes, in milliseconds.
 const SHORTEST_JOB: i64 = 10;
@@ -71,6 +74,8 @@ pub struct Job {
     pub task: Task,
     pub began: i64,
     pub keys: usize,
+    /// The bytes of memory that have been copied since the fork, by a lab's model.
+    pub copied: usize,
     file: Result<Vec<u8>>,
     /// The count of changes that the file holds.
     changes: u64,
@@ -83,6 +88,7 @@ pub struct History {
     /// In a row.
     pub failures: u32,
     pub last_millis: Option<i64>,
+    pub last_copied: usize,
     retry_at: i64,
 }
 
@@ -99,8 +105,14 @@ pub struct Disk {
     last_save: Option<i64>,
     saved_changes: u64,
     /// The `save` rules: seconds and changes.
-    rules: Vec<[i64; 2]>,
+    pub rules: Vec<[i64; 2]>,
     pub last_load: Loaded,
+    /// A lab makes each job take at least this many milliseconds, so that it can be watched.
+    pub slowness: i64,
+    /// The server is a lab's: the next will start from these files, and there is a configuration file among them.
+    is_real: bool,
+    pub has_saved_to_exit: bool,
+    rewritten_settings: Option<Box<Settings>>,
     /// Nothing can be due until a command says otherwise.
     resting: bool,
 }
@@ -147,6 +159,32 @@ impl Ctx {
         Ok(())
     }
 
+    /// SHUTDOWN. Unless it is forced, it fails where data would be lost.
+    pub fn shut_down(&mut self, saves: bool, is_forced: bool) -> Result<()> {
+        let is_unsafe = self.disk.is_real && self.is_writing_first_aof() && self.disk.running() == Some(Task::Rewrite);
+        let refusal = Err(Error::new("ERR Errors trying to SHUTDOWN. Check logs."));
+        if is_unsafe && !is_forced {
+            return refusal;
+        }
+        self.disk.has_saved_to_exit = saves && self.save().is_ok();
+        if saves && !self.disk.has_saved_to_exit && !is_forced {
+            return refusal;
+        }
+        self.sync_aof();
+        self.hang_up_all(&|_| true);
+        self.shut_down = true;
+        Ok(())
+    }
+
+    /// CONFIG REWRITE.
+    pub fn rewrite_settings(&mut self) -> Result<()> {
+        if !self.disk.is_real {
+            return Err(Error::new("ERR The server is running without a config file"));
+        }
+        self.disk.rewritten_settings = Some(self.settings.clone().into());
+        Ok(())
+    }
+
     /// The file that it replaces does not count against it.
     fn make_file(&self, task: Task) -> Result<Vec<u8>> {
         let other = if task == Task::Save { self.aof_size() } else { self.rdb_size() };
@@ -189,7 +227,7 @@ impl Ctx {
             self.cut_aof();
         }
         let keys = (0..crate::DATABASES).map(|db| self.keyspace.keys(db).len()).sum();
-        self.disk.job = Some(Job { task, began: self.now, keys, file, changes: self.stats.changes });
+        self.disk.job = Some(Job { task, began: self.now, keys, copied: 0, file, changes: self.stats.changes });
         (self.disk.history(task).scheduled, self.disk.resting) = (false, false);
     }
 
@@ -198,14 +236,15 @@ impl Ctx {
         if then > self.now { self.now } else { then.saturating_add(delay) }
     }
 
-    fn job_end(&self, job: &Job) -> i64 {
-        self.after(job.began, (job.keys as i64 * self.settings.durability.key_delay_micros / 1000).max(SHORTEST_JOB))
+    pub fn job_end(&self, job: &Job) -> i64 {
+        let delay = job.keys as i64 * self.settings.durability.key_delay_micros / 1000;
+        self.after(job.began, delay.max(SHORTEST_JOB).max(self.disk.slowness))
     }
 
     fn end_job(&mut self) {
         let Some(job) = self.disk.job.take() else { return };
         let history = self.disk.history(job.task);
-        history.last_millis = Some((self.now - job.began).max(0));
+        (history.last_millis, history.last_copied) = (Some((self.now - job.began).max(0)), job.copied);
         history.failures = if job.file.is_ok() { 0 } else { history.failures + 1 };
         history.retry_at = if job.file.is_ok() { 0 } else { self.now + (RETRY << (history.failures - 1).min(9)) };
         match (job.task, job.file) {

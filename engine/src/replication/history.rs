@@ -69,6 +69,23 @@ impl Ctx {
         self.clients.iter_mut().for_each(|client| client.link.written = 0);
     }
 
+    /// At start-up, takes up the history of the RDB file just loaded. A primary may have got further before it went
+    /// down, so it goes on under a new id.
+    pub(crate) fn resume_history(&mut self) {
+        let bookmark = std::mem::take(&mut self.replication.loaded);
+        if bookmark.id.is_empty() {
+            return;
+        }
+        self.join_history(bookmark);
+        self.replication.is_resumable = true;
+        if !self.is_replica() {
+            let id = self.fresh_id();
+            self.branch_history(id);
+            self.journal.open(Sink::Replicas);
+            self.replication.beat_at = self.now;
+        }
+    }
+
     /// Why a replica that has this much of this history cannot carry on from the backlog.
     pub(super) fn gap(&self, id: &[u8], has: i64) -> Option<Gap> {
         let is = |own: &String| id.eq_ignore_ascii_case(own.as_bytes());

@@ -21,7 +21,11 @@ fn zeros(report: &mut Report, names: &str) {
 pub fn persistence(cx: &Ctx, report: &mut Report) {
     let (disk, counters) = (&cx.disk, &cx.stats.durability);
     let elapsed = |task| disk.job.as_ref().filter(|job| job.task == task).map(|job| cx.now - job.began);
-    zeros(report, "loading async_loading current_cow_peak current_cow_size current_cow_size_age");
+    let copied = disk.job.as_ref().map_or(0, |job| job.copied);
+    zeros(report, "loading async_loading");
+    report.field("current_cow_peak", &copied);
+    report.field("current_cow_size", &copied);
+    zeros(report, "current_cow_size_age");
     report.field("current_fork_perc", &"0.00");
     zeros(report, "current_save_keys_processed");
     report.field("current_save_keys_total", &disk.job.as_ref().map_or(0, |job| job.keys));
@@ -33,7 +37,7 @@ pub fn persistence(cx: &Ctx, report: &mut Report) {
     report.field("rdb_current_bgsave_time_sec", &seconds(elapsed(Task::Save)));
     report.field("rdb_saves", &counters.saves);
     report.field("rdb_saves_consecutive_failures", &disk.saves.failures);
-    zeros(report, "rdb_last_cow_size");
+    report.field("rdb_last_cow_size", &disk.saves.last_copied);
     report.field("rdb_last_load_keys_expired", &disk.last_load.expired);
     report.field("rdb_last_load_keys_loaded", &disk.last_load.kept);
     report.field("aof_enabled", &u8::from(cx.settings.durability.append_only));
@@ -45,7 +49,8 @@ pub fn persistence(cx: &Ctx, report: &mut Report) {
     report.field("aof_rewrites", &counters.rewrites);
     report.field("aof_rewrites_consecutive_failures", &disk.rewrites.failures);
     report.field("aof_last_write_status", &"ok");
-    zeros(report, "aof_last_cow_size module_fork_in_progress module_fork_last_cow_size");
+    report.field("aof_last_cow_size", &disk.rewrites.last_copied);
+    zeros(report, "module_fork_in_progress module_fork_last_cow_size");
     if cx.settings.durability.append_only {
         report.field("aof_current_size", &cx.aof_size());
         report.field("aof_base_size", &cx.aof_rewritten_size());
