@@ -9,9 +9,7 @@ use glasskey_protocol::resp;
 use std::any::Any;
 
 /// How long it waits for a reply.
-const PATIENCE: Time = 3_000;
-/// How often it looks up while the workload is off.
-const IDLE: Time = 200;
+pub const PATIENCE: Time = 3_000;
 const MOST_REDIRECTS: u8 = 5;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -169,9 +167,7 @@ impl Program for App {
                 self.settle(io, line, heard);
             }
         }
-        let interval = 1000u32.checked_div(io.world.workload);
-        self.due = io.now() + interval.map_or(IDLE, |interval| interval.max(1).into());
-        if interval.is_some() {
+        if io.pace(&mut self.due) {
             let number = self.fates.len() + 1;
             let target = self.route.target(io, order_key(number).as_bytes());
             self.fates.push(if target.is_some() { Fate::Pending } else { Fate::Unanswered });

@@ -7,6 +7,9 @@ use glasskey_engine::Value;
 use glasskey_engine::random::Random;
 use std::any::Any;
 
+/// How often an application looks up while the workload is off.
+const IDLE: Time = 200;
+
 pub enum News<'a> {
     /// Another node has connected to the port that the program [listens on](Program::port).
     Accepted,
@@ -55,6 +58,13 @@ impl Io<'_> {
 
     pub fn node(&mut self) -> &mut Node {
         &mut self.world.nodes[self.id]
+    }
+
+    /// Sets when an application's next request is due, by the workload's rate. False while the workload is off.
+    pub fn pace(&self, due: &mut Time) -> bool {
+        let interval = 1000u32.checked_div(self.world.workload);
+        *due = self.now() + interval.map_or(IDLE, |interval| interval.max(1).into());
+        interval.is_some()
     }
 
     /// Bytes may be sent at once. None if no machine has that address.

@@ -21,11 +21,20 @@ pub const STARTUP_MEMORY: usize = 48 << 10;
 
 pub const OUT_OF_MEMORY: Error = Error::new("OOM command not allowed when used memory > 'maxmemory'.");
 
-struct Candidate {
+#[derive(Clone)]
+pub struct Candidate {
     /// How well it would do to evict, when it was sampled.
-    score: i64,
-    db: usize,
-    key: Box<[u8]>,
+    pub score: i64,
+    pub db: usize,
+    pub key: Box<[u8]>,
+}
+
+/// How one victim was chosen.
+#[derive(Clone, Default)]
+pub struct Round {
+    pub sample: Vec<Candidate>,
+    /// It may come from an earlier sample, through the pool.
+    pub victim: Option<Candidate>,
 }
 
 #[derive(Default)]
@@ -36,6 +45,8 @@ pub struct Eviction {
     last_db: usize,
     /// The limit has been changed, and is enforced without waiting for a command.
     pub(crate) due: bool,
+    /// The latest, for a lab that has put one here.
+    pub round: Option<Round>,
 }
 
 impl Ctx {
@@ -72,7 +83,6 @@ impl Ctx {
         self.keyspace.eviction.due = false;
         while self.is_over_maxmemory()
             && !self.is_paused()
-            && !self.is_paused()
             && let Some(Candidate { db, key, .. }) = self.next_victim()
         {
             self.in_db(db, |cx| cx.evict_key(&key));
@@ -99,6 +109,13 @@ impl Ctx {
     }
 
     fn next_victim(&mut self) -> Option<Candidate> {
+        self.keyspace.eviction.round.iter_mut().for_each(|round| round.sample.clear());
+        let victim = self.choose_victim();
+        self.keyspace.eviction.round.iter_mut().for_each(|round| round.victim.clone_from(&victim));
+        victim
+    }
+
+    fn choose_victim(&mut self) -> Option<Candidate> {
         match self.settings.victim {
             Victim::None => None,
             Victim::Random => (0..DATABASES).find_map(|_| {
@@ -142,6 +159,7 @@ impl Ctx {
 
 impl Eviction {
     fn offer(&mut self, candidate: Candidate) {
+        self.round.iter_mut().for_each(|round| round.sample.push(candidate.clone()));
         self.pool.retain(|other| other.db != candidate.db || other.key != candidate.key);
         self.pool.insert(self.pool.partition_point(|other| other.score < candidate.score), candidate);
         if self.pool.len() > POOL_SIZE {

@@ -39,7 +39,7 @@ pub struct Keyspace {
     pub(crate) keepers: saving::Keepers,
     /// Databases that were flushed before a walk had finished with them.
     flushed: Vec<Db>,
-    pub(crate) eviction: eviction::Eviction,
+    pub eviction: eviction::Eviction,
     pub changes: changes::Changes,
 }
 

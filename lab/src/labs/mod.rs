@@ -1,9 +1,10 @@
 //! The labs, each with its nodes, its picture and its scenarios.
 
+pub mod eviction;
 pub mod pipelining;
 #[cfg(test)]
 mod tests;
 
 use crate::Kind;
 
-pub const KINDS: &[Kind] = &[pipelining::KIND];
+pub const KINDS: &[Kind] = &[eviction::KIND, pipelining::KIND];

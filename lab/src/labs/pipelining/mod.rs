@@ -53,6 +53,8 @@ struct Pipelining {
     commands: usize,
     batch: usize,
     began: Time,
+    /// How many commands each lane's server had run by then.
+    ran_before: [u64; 2],
     /// By the packet's serial number.
     hops: BTreeMap<u64, Hop>,
     next_race: Option<Time>,
@@ -68,6 +70,7 @@ fn build(world: &mut World) -> Box<dyn Lab> {
         commands: 20,
         batch: MOST_COMMANDS as usize,
         began: 0,
+        ran_before: [0; 2],
         hops: BTreeMap::new(),
         next_race: None,
     })
@@ -90,6 +93,7 @@ impl Pipelining {
             world.call(server, &["DEL", racer::KEY]);
             world.with(client, |racer: &mut Racer, io| racer.race(io, self.commands, batch));
         }
+        self.ran_before = LANES.map(|[_, server]| world.nodes[server].context().map_or(0, |cx| cx.stats.commands));
     }
 }
 

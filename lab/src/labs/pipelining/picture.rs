@@ -47,7 +47,9 @@ pub fn story(lab: &Pipelining, world: &World, sight: Sight) -> Story {
         sprite.text("gk-heading gk-start", (4, 10), &heading);
         scene.sprites.push(sprite);
         outline.push(heading);
-        let ran = world.nodes[server].context().map(|cx| text.ran(&number(cx.stats.commands)));
+        let ran = world.nodes[server]
+            .context()
+            .map(|cx| text.ran(&number(cx.stats.commands.saturating_sub(lab.ran_before[lane]))));
         let lines = vec![text.replies(racer.replies.len(), racer.total), text.trips(racer.trips)];
         let (y, class) = (top + 26 + CARD.1 / 2, if racer.took.is_some() { "gk-good" } else { "gk-blank" });
         let cards = [
