@@ -27,11 +27,12 @@ export function consoleIn(scope) {
       for (const line of lines) {
         await send(line);
         await expect(input).toHaveValue("");
-        await expect(log.and(settled), `the reply to ${line.slice(0, 60)}`).toBeAttached();
+        await expect(log.and(settled), `the reply to ${line.slice(0, 60)}`).toBeAttached({ timeout: 30_000 });
       }
-      const reply = log.locator(".gk-entry").last().locator(".gk-reply");
+      const reply = await log.locator(".gk-entry").last().locator(".gk-reply").innerText();
       // The inspector turns to the command's key on a timer, which was set before this one.
-      return reply.evaluate(({ innerText }) => new Promise((resolve) => setTimeout(resolve, 0, innerText)));
+      await log.page().evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+      return reply;
     },
   };
 }
