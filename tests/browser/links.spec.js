@@ -108,6 +108,16 @@ test("one click keeps a link's workspace, and takes the link out of the address"
   expect(await opened.run("GET k")).toBe('"v2"');
 });
 
+test("nothing can be typed ahead of a link, since it would run on the visitor's own data", async ({ page, site }) => {
+  const gate = Promise.withResolvers();
+  await page.route("**/ui.wasm", (route) => gate.promise.then(() => route.continue()));
+  await page.goto(linkTo(site, "x"), { waitUntil: "commit" });
+  await expect(page.getByText("Starting Redis in this tab.", { exact: true })).toBeVisible();
+  await expect(page.getByRole("textbox")).toHaveCount(0);
+  gate.resolve();
+  await expect(page.getByRole("dialog", { name: /could not be opened/ })).toBeVisible();
+});
+
 test("the address and what is on show agree, through Back, Forward and links that are not followed", async ({
   cli,
   page,

@@ -9,6 +9,8 @@ import { keepOffline } from "./offline.js";
 const boot = /** @type {HTMLElement} */ (document.getElementById("boot"));
 const field = /** @type {HTMLTextAreaElement} */ (boot.querySelector("textarea"));
 if (/^zh\b/i.test(navigator.language)) document.documentElement.lang = "zh-Hans";
+// A link's workspace opens after the visitor's own, which would get whatever was typed for it.
+if (location.hash.startsWith("#link=")) for (const part of boot.querySelectorAll(".ahead")) part.remove();
 
 /** @type {string[]} */
 const run = [];
