@@ -20,6 +20,7 @@ pub mod network;
 mod node;
 pub mod plot;
 mod program;
+pub mod replication;
 mod run;
 mod world;
 
