@@ -70,7 +70,7 @@ export const mayUnload = (page) => page.evaluate(() => dispatchEvent(new Event("
 
 /** Asserts that axe-core finds nothing wrong with the page as it is now. */
 export async function audit(page) {
-  await page.evaluate(axe.source);
+  if (await page.evaluate(() => !globalThis.axe)) await page.evaluate(axe.source);
   const violations = await page.evaluate(async () => {
     // A colour on its way to another has no meaningful contrast.
     const ending = document.getAnimations().filter(({ effect }) => effect.getComputedTiming().endTime < Infinity);

@@ -177,8 +177,9 @@ test("a rename loses none of another tab's writes, and that tab follows", async 
   await openInPage(other, "default");
   const counting = other.evaluate(async () => {
     for (let last = 0; ; ) {
-      const reply = await db.call("INCR", "n").catch(() => {});
-      if (!reply) return last;
+      const reply = await db.call("INCR", "n").catch((error) => error);
+      // The rename may come between a write and its reply, and then the error says so.
+      if (reply instanceof Error) return reply.name === "OutcomeUnknownError" ? [last, last + 1] : [last];
       last = reply;
     }
   });
@@ -186,7 +187,7 @@ test("a rename loses none of another tab's writes, and that tab follows", async 
   await named(page, "Rename", "moved");
   await expectCurrent(other, "moved");
   await expect(other.getByText("“default” was renamed in another tab")).toBeVisible();
-  expect(await otherCli.run("GET n")).toBe(`"${await counting}"`);
+  expect((await counting).map((count) => `"${count}"`)).toContain(await otherCli.run("GET n"));
   expect(await stores(page)).toEqual(["moved"]);
 });
 
