@@ -1,9 +1,12 @@
 //! The seam through which a lab makes a server a cluster's node or a sentinel. Their code lives with the labs, so a
 //! standalone engine carries none of it.
 
+mod cluster;
+
+use crate::clients::pubsub::Topic;
 use crate::error::Result;
 use crate::resp::{Args, Reply};
-use crate::table::Row;
+use crate::table::{Outcome, Row};
 use crate::{Ctx, Engine};
 
 pub trait Mode {
@@ -19,11 +22,44 @@ pub trait Mode {
     fn admit(&self, _cx: &mut Ctx, _row: &'static Row, _words: &Args<'_>) -> Result<()> {
         Ok(())
     }
+
+    /// The same for a command that a script with these flags calls.
+    fn admit_in_script(&self, _cx: &Ctx, _row: &'static Row, _words: &Args<'_>, _flags: u32) -> Result<()> {
+        Ok(())
+    }
+
+    /// May refuse, as it runs, a command that can reach another database or slot, or change the server's role.
+    fn vet(&self, _words: Args<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs one of the table's cluster commands.
+    fn serve(&self, _cx: &mut Ctx, _args: Args<'_>, _out: &mut Reply) -> Option<Outcome> {
+        None
+    }
+
+    /// Takes a published message to other servers. False leaves that to replication.
+    fn spread(&self, _topic: Topic, _channel: &[u8], _message: &[u8]) -> bool {
+        false
+    }
+
+    /// Whether KEYS, SCAN and RANDOMKEY pass over a key.
+    fn hides(&self, _key: &[u8]) -> bool {
+        false
+    }
 }
 
 impl Ctx {
     pub fn mode_name(&self) -> &'static str {
         self.mode.as_ref().map_or("standalone", |mode| mode.name())
+    }
+
+    pub(crate) fn vet_in_mode(&self, args: &Args<'_>) -> Result<()> {
+        self.mode.as_ref().map_or(Ok(()), |mode| mode.vet(args.whole()))
+    }
+
+    pub(crate) fn is_unlisted(&self, key: &[u8]) -> bool {
+        self.mode.as_ref().is_some_and(|mode| mode.hides(key))
     }
 
     #[cold]
@@ -40,6 +76,13 @@ impl Engine {
 
     #[doc(hidden)]
     pub fn context_mut(&mut self) -> &mut Ctx {
+        &mut self.cx
+    }
+
+    /// The same, with its clock brought up to this time.
+    #[doc(hidden)]
+    pub fn context_at(&mut self, now: i64) -> &mut Ctx {
+        self.cx.set_real_time(now);
         &mut self.cx
     }
 }

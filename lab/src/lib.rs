@@ -8,6 +8,7 @@ extern crate glasskey_language;
 
 pub mod app;
 pub mod chaos;
+pub mod cluster;
 mod consoles;
 mod deeds;
 pub mod disk;

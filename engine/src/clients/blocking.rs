@@ -64,6 +64,12 @@ pub struct Blocked {
     request: Request,
 }
 
+impl Blocked {
+    pub(crate) fn keys(&self) -> Args<'_> {
+        self.wait.keys.args()
+    }
+}
+
 #[derive(Default)]
 pub struct Blocking {
     /// The clients blocked on each database's keys. They stay with the database's number through SWAPDB.

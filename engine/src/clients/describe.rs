@@ -106,6 +106,7 @@ impl Client {
             ('B', tracking.is_some_and(|tracking| tracking.mode == Mode::Broadcast)),
             ('d', self.watches.is_broken()),
             ('c', self.closing),
+            ('r', self.reads_replica),
             ('e', self.no_evict),
             ('T', self.no_touch),
         ];

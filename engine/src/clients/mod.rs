@@ -53,6 +53,10 @@ pub struct Client {
     pub no_evict: bool,
     pub no_touch: bool,
     pub monitoring: bool,
+    /// It has told a cluster's node READONLY.
+    pub reads_replica: bool,
+    /// Not zero while ASKING is in force.
+    pub asking: u8,
     pub tracking: Option<Box<tracking::Tracking>>,
     pub(crate) traffic: describe::Traffic,
     pub(crate) last_command: Option<&'static Row>,

@@ -46,7 +46,7 @@ mod lolwut;
 mod module;
 mod monitor;
 mod persistence;
-mod pubsub;
+pub(crate) mod pubsub;
 mod replication;
 pub mod sample;
 pub mod scan;

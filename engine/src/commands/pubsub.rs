@@ -71,7 +71,7 @@ pub const ROWS: &[Command] = &[
         ]),
 ];
 
-fn confirm(out: &mut Reply, topic: Topic, verb: &str, name: Option<&[u8]>, count: usize) {
+pub fn confirm(out: &mut Reply, topic: Topic, verb: &str, name: Option<&[u8]>, count: usize) {
     out.push(3);
     out.str(&[["", "p", "s"][topic as usize], verb].concat());
     out.element_or_null(name.map(Element::Bytes));
@@ -105,7 +105,9 @@ fn unsubscribe(cx: &mut Ctx, args: Args, out: &mut Reply, topic: Topic) -> Outco
 fn publish(cx: &mut Ctx, mut args: Args, out: &mut Reply, topic: Topic) -> Outcome {
     let publisher = Some(cx.client().id);
     let (channel, message) = (args.word()?, args.word()?);
-    cx.journal.write_for_replicas(Some(cx.db), |record| _ = record.words([args.named(0), channel, message]));
+    if !cx.mode.as_ref().is_some_and(|mode| mode.spread(topic, channel, message)) {
+        cx.journal.write_for_replicas(Some(cx.db), |record| _ = record.words([args.named(0), channel, message]));
+    }
     Ok(out.count(cx.publish(publisher, topic, channel, message)))
 }
 

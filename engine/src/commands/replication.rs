@@ -207,6 +207,7 @@ fn role(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
 }
 
 fn replicaof(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    cx.vet_in_mode(&args)?;
     let (host, port) = (args.word()?, args.word()?);
     if cx.is_failing_over() {
         return Err(Error::new("ERR REPLICAOF not allowed while failing over."));
@@ -228,6 +229,7 @@ fn replicaof(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn failover(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    cx.vet_in_mode(&args)?;
     if args.len() == 1 && args.flag("abort") {
         if !cx.is_failing_over() {
             return Err(Error::new("ERR No failover in progress."));

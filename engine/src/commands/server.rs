@@ -53,6 +53,7 @@ fn flush(cx: &mut Ctx, mut args: Args, out: &mut Reply, dbs: std::ops::Range<usi
 }
 
 fn swapdb(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    cx.vet_in_mode(&args)?;
     let mut number =
         |error| args.next().and_then(parse_int).filter(|&n| i32::try_from(n).is_ok()).ok_or(Error::new(error));
     let (first, second) = (number("ERR invalid first DB index")?, number("ERR invalid second DB index")?);

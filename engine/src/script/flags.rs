@@ -11,6 +11,8 @@ pub const NAMES: &[&str] = &["no-writes", "allow-oom", "allow-stale", "no-cluste
 pub const NO_WRITES: u32 = 1;
 pub const ALLOW_OOM: u32 = 2;
 pub const ALLOW_STALE: u32 = 4;
+pub const NO_CLUSTER: u32 = 8;
+pub const ALLOW_CROSS_SLOT: u32 = 16;
 /// A script with no `#!` line declares nothing, and is judged by each command that it calls.
 pub const UNDECLARED: u32 = 1 << 31;
 

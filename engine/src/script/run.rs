@@ -1,7 +1,7 @@
 //! A script under way, and the commands that it calls.
 
 use super::budget::{self, Limit};
-use super::flags::{ALLOW_OOM, ALLOW_STALE, NO_WRITES, UNDECLARED, needs_room};
+use super::flags::{ALLOW_OOM, ALLOW_STALE, NO_CLUSTER, NO_WRITES, UNDECLARED, needs_room};
 use super::from_reply;
 use super::values::*;
 use crate::Ctx;
@@ -137,6 +137,9 @@ impl<'a> Run<'a> {
         if !self.wrote {
             self.cx.admit_by_store(row, words)?;
         }
+        if let Some(mode) = &self.cx.mode {
+            mode.admit_in_script(self.cx, row, words, self.flags)?;
+        }
         self.wrote |= row.is(WRITE);
         Ok(row)
     }
@@ -200,6 +203,9 @@ pub fn pcall(state: &mut LuaState) -> LuaResult<u32> {
 
 /// The flags that a script runs under, if it may run at all.
 pub fn admit(cx: &Ctx, declared: u32, read_only: bool) -> Result<u32> {
+    if declared & NO_CLUSTER != 0 && cx.mode_name() == "cluster" {
+        return Err(Error::new("ERR Can not run script on cluster, 'no-cluster' flag is set."));
+    }
     if cx.is_stale() && declared & ALLOW_STALE == 0 {
         return Err(PRIMARY_DOWN);
     }

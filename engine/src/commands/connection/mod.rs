@@ -70,6 +70,7 @@ pub fn db_index(number: i64) -> Result<usize> {
 }
 
 fn select(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    cx.vet_in_mode(&args)?;
     cx.db = db_index(int_arg_in(args.word()?, i32::MIN.into()..=i32::MAX.into())?)?;
     cx.client().db = cx.db;
     Ok(out.ok())
@@ -138,7 +139,7 @@ fn reset(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     let client = cx.clients.current_mut();
     cx.acl.log_out(client);
     (client.db, client.transaction, client.silence) = (0, None, Silence::None);
-    (client.no_evict, client.no_touch) = (false, false);
+    (client.no_evict, client.no_touch, client.reads_replica, client.asking) = (false, false, false, 0);
     client.name.clear();
     Ok(out.status("RESET"))
 }

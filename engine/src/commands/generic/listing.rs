@@ -28,7 +28,8 @@ pub const ROWS: &[Command] = &[
 /// Leaves expired keys out, but does not reap them.
 fn keys(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let (pattern, mark) = (args.word()?, out.mark());
-    let live = cx.keys().iter().filter(|object| !cx.is_expired(object)).map(Node::key);
+    let live =
+        cx.keys().iter().filter(|object| !cx.is_expired(object)).map(Node::key).filter(|key| !cx.is_unlisted(key));
     let found = live.filter(|key| pattern == b"*" || glob::matches(pattern, key)).map(|key| out.bulk(key)).count();
     Ok(out.head(mark, |out| out.array(found)))
 }
@@ -38,7 +39,7 @@ fn scan(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let type_name = scan.type_name.map(Keyword::new);
     let (mark, mut found, mut expired) = (out.mark(), 0, Vec::new());
     let cursor = cx.keys().scan_page(scan.cursor, scan.count, |object| {
-        if !scan.matches(object.key()) {
+        if !scan.matches(object.key()) || cx.is_unlisted(object.key()) {
             return;
         }
         if cx.is_expired(object) {
@@ -59,6 +60,10 @@ fn randomkey(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     let mut tries = 0;
     while let Some(object) = cx.keys().random(&mut random) {
         tries += 1;
+        if cx.is_unlisted(object.key()) {
+            let shown = cx.keys().iter().find(|object| !cx.is_unlisted(object.key()) && !cx.is_expired(object));
+            return Ok(out.element_or_null(shown.map(|object| Element::Bytes(object.key()))));
+        }
         // Nothing is reaped during a pause or on a replica, so Redis soon settles for an expired key.
         if !cx.is_expired(object) || ((cx.is_paused() || cx.is_replica()) && tries >= 100) {
             return Ok(out.bulk(object.key()));

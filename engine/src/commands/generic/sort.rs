@@ -104,6 +104,7 @@ impl<'a> Options<'a> {
 }
 
 fn sort(cx: &mut Ctx, mut args: Args, out: &mut Reply, may_store: bool) -> Outcome {
+    cx.vet_in_mode(&args)?;
     let key = args.word()?;
     let may_read_any = cx.may_read_any_key(&args.whole());
     let mut options = Options::parse(args, may_store, may_read_any)?;

@@ -69,6 +69,7 @@ fn rename_key(cx: &mut Ctx, mut args: Args, replace: bool) -> Result<bool> {
 }
 
 fn copy(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    cx.vet_in_mode(&args)?;
     let (from, to) = (args.word()?, args.word()?);
     let (mut db, mut replace) = (cx.db, false);
     while let Some(option) = args.keyword() {
@@ -92,6 +93,7 @@ fn copy(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 }
 
 fn move_command(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
+    cx.vet_in_mode(&args)?;
     let (key, db) = (args.word()?, database(args.word()?)?);
     if db == cx.db {
         return Err(SAME_KEY);
