@@ -69,7 +69,7 @@ test-docusaurus: chromium build $(VITEPRESS) ## Tests the one recipe whose gener
 lint: $(RUST) $(NODE)
 	cargo-fmt --all --check
 	cargo-clippy clippy --workspace --all-targets --locked -- -D warnings
-	cargo-clippy clippy -p glasskey-host -p glasskey-check --target wasm32-unknown-unknown --locked -- -D warnings
+	cargo-clippy clippy -p glasskey-host -p glasskey-labs -p glasskey-check --target wasm32-unknown-unknown --locked -- -D warnings
 	npm run --silent lint
 	npm run --silent typecheck
 

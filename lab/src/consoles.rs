@@ -37,6 +37,10 @@ impl Consoles {
         self.events.extend(lost.map(|console| Event::Closed { client: console.number }));
     }
 
+    pub(crate) fn numbers(&self) -> Vec<u32> {
+        self.open.iter().map(|console| console.number).collect()
+    }
+
     fn find(&self, number: u32) -> Option<(NodeId, ClientId)> {
         self.open.iter().find(|console| console.number == number).map(|console| (console.node, console.client))
     }

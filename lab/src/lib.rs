@@ -19,10 +19,12 @@ pub mod log;
 pub mod map;
 pub mod network;
 mod node;
+pub mod player;
 pub mod plot;
 mod program;
 pub mod replication;
 mod run;
+mod stopwatch;
 mod world;
 
 pub use glasskey_protocol::lab::{Deed, Halt, NodeId, Part, Time};

@@ -4,23 +4,13 @@ use crate::{NodeId, Time};
 use glasskey_language::Language;
 use std::collections::VecDeque;
 
+pub use glasskey_drawings::remote::Tone;
+
 /// The most entries kept.
 const KEPT: usize = 2_000;
 
 /// A sentence in any language: `&|language| Text(language).promoted(name)`.
 pub type Words<'a> = &'a dyn Fn(Language) -> String;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Plain,
-    Good,
-    Warning,
-    Bad,
-    /// What the visitor or the scenario did.
-    Deed,
-    /// The scenario's narration.
-    Story,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {

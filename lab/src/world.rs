@@ -4,7 +4,7 @@ use crate::consoles::Consoles;
 use crate::log::{Entry, Log, Tone, Words};
 use crate::network::{Network, Packet, Payload, Socket, Traffic};
 use crate::node::End;
-use crate::{Address, Halt, Io, News, Node, NodeId, Program, Purpose, Time};
+use crate::{Address, Halt, Io, News, Node, NodeId, Program, Purpose, Time, stopwatch};
 use glasskey_engine::random::Random;
 use glasskey_engine::{ClientId, Engine, Value};
 use glasskey_protocol::resp;
@@ -80,6 +80,7 @@ impl World {
     pub fn start(&mut self, id: NodeId) {
         if !self.nodes[id].is_up() {
             self.network.set_power(id, true, self.now);
+            stopwatch::wind(self.now);
             self.boot(id);
             self.with_program(id, &mut |program, io| program.start(io));
             self.with_engine(id, &mut |engine, now| engine.tick(now));
@@ -183,6 +184,7 @@ impl World {
     pub fn with_engine(&mut self, id: NodeId, work: &mut dyn FnMut(&mut Engine, i64)) {
         let now = self.unix_now();
         let Some(engine) = &mut self.nodes[id].engine else { return };
+        stopwatch::wind(self.now);
         work(engine, now);
         while let Some(dial) = self.nodes[id].engine.as_mut().and_then(Engine::next_dial) {
             if self.dial(id, &dial.host, dial.port, Some(dial.client)).is_none() {

@@ -64,7 +64,8 @@ test.describe("on a phone", () => {
     await expect(cli.input).toBeHidden();
     await page.getByRole("treeitem", { name: /greeting/ }).tap();
     await expect(page.getByRole("tab", { selected: true })).toHaveText("Inspector");
-    await page.getByRole("button", { name: "First steps" }).tap();
+    await page.getByRole("button", { name: "More", exact: true }).tap();
+    await page.getByRole("menuitem", { name: "First steps" }).tap();
     await expect(cli.log).toContainText("SET greeting hello");
   });
 });

@@ -27,6 +27,8 @@ if [ "$(grep -c 'queueMicrotask(arg0) ?? 0' assets/ui.js)" != 1 ]; then
 fi
 mv glasskey-ui_bg.wasm assets/ui.wasm
 mv glasskey-host_bg.wasm assets/engine.wasm
+mv glasskey-labs_bg.wasm assets/labs.wasm
+mv glasskey-labs.js assets/labs-glue.js
 # For `glasskey check`. No page loads it.
 mkdir check
 mv glasskey-check* check/
@@ -54,8 +56,15 @@ version=$(
 echo "export const VERSION = $version;" >assets/version.js
 
 # The service worker saves these files, and knows one that is cut short, or a host's error page, by its size.
-sizes=$(cd assets && wc -c -- * | sed -E -e '$d' -e 's/^ *([0-9]+) (.*)/"\2":\1/' | paste -s -d , -)
-echo "{$sizes}" >assets/files.json
+sizes() {
+  echo "{$(cd assets && wc -c -- * | sed -E -e '$d' -e 's/^ *([0-9]+) (.*)/"\2":\1/' | grep "$@" | paste -s -d , -)}"
+}
+# The labs are large, so they are saved only once they have been opened.
+later='^"labs(-glue\.js|-worker\.js|\.wasm)"'
+listed=$(sizes -E "$later")
+echo "$listed" >assets/later.json
+listed=$(sizes -E -v "$later")
+echo "$listed" >assets/files.json
 # Without its manifest, the page registers no service worker.
 if [ "${GLASSKEY_OFFLINE-}" = no ]; then
   sed '/rel="manifest"/d' index.html >page.html
@@ -66,7 +75,7 @@ fi
 assets=assets-$(cat index.html assets/* "$web"/js/api/*.ts "$web"/js/embed/* | cksum | cut -d " " -f 1)
 mv assets "$assets"
 # Fetched at once, the page's modules cost one round trip, not one for each level of imports.
-ls "$assets" | sed -n -E -e "/^(main|worker|compile|engine)\./d" \
+ls "$assets" | sed -n -E -e "/^(main|worker|compile|engine|labs-glue|labs-worker)\./d" \
   -e "s|.*\.js$|    <link rel=\"modulepreload\" href=\"$assets/&\" />|p" >modules.html
 sed -e "s|@assets|$assets|" -e "/data-trunk/d" -e "/@modules/r modules.html" -e "/@modules/d" index.html >page.html
 mv page.html index.html

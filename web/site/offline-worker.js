@@ -86,6 +86,19 @@ function saveFolder(folder) {
 }
 
 /**
+ * Fetches a file that is not saved. One that its folder leaves until it is first wanted is saved now.
+ * @param {Request} request
+ */
+async function fetchLate(request) {
+  const [url, folder] = [request.url, folderOf(request.url) ?? ""];
+  const size = (await (await saved(`${folder}later.json`))?.json())?.[url.slice(folder.length)];
+  const file = size && (await download(url, (body) => body.size === size).catch(() => undefined));
+  if (!file) return fetch(request);
+  await (await caches.open(CACHE)).put(url, file.clone()).catch(() => {});
+  return file;
+}
+
+/**
  * Acts on the host's answer for the page, and says whether it is fit to show in place of the saved one.
  * @param {Response} page
  */
@@ -154,5 +167,5 @@ worker.addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET") return;
   if (request.mode === "navigate" && isPage(request.url)) event.respondWith(visit(event));
-  else if (folderOf(request.url)) event.respondWith(saved(request.url).then((file) => file ?? fetch(request)));
+  else if (folderOf(request.url)) event.respondWith(saved(request.url).then((file) => file ?? fetchLate(request)));
 });

@@ -23,9 +23,12 @@ impl Node {
 
     /// An empty engine, with the settings that hold where the file is silent and then these.
     pub(super) fn configured(&self, seed: u32, lines: &[(String, String)]) -> Result<Engine, Error> {
-        let journal = self.drive.is_journalled;
-        let mut engine = Engine::new(Options { seed, journal, data_limit: DATA_LIMIT, ..Options::default() });
+        let (journal, stopwatch) = (self.drive.is_journalled, crate::stopwatch::read);
+        let mut engine =
+            Engine::new(Options { seed, journal, stopwatch, data_limit: DATA_LIMIT, ..Options::default() });
         engine.allow_dialling();
+        // Each rewind runs a script again.
+        engine.read_setting("script-time-limit", "500")?;
         let rules = if self.purpose == Purpose::Server { SAVE_RULES } else { "" };
         let own = [("port", &*self.address.port.to_string()), ("enable-debug-command", "yes"), ("save", rules)];
         for (name, value) in own.into_iter().chain(lines.iter().map(|(name, value)| (&**name, &**value))) {

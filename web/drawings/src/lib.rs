@@ -17,12 +17,14 @@ mod crowd;
 mod gauge;
 mod geo;
 mod hyperloglog;
+mod interned;
 mod intset;
 pub mod label;
 mod listpack;
 pub mod peer;
 pub mod pubsub;
 mod quicklist;
+pub mod remote;
 mod scene;
 mod skiplist;
 #[cfg(test)]

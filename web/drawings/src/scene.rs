@@ -1,34 +1,40 @@
 //! A picture as plain data.
 
 use crate::Act;
+use crate::interned::{self, Name};
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// Coordinates are in CSS pixels from the sprite's origin; the class decides the looks.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     Box {
         x: i32,
         y: i32,
         width: i32,
         height: i32,
-        class: &'static str,
+        #[serde(deserialize_with = "interned::one")]
+        class: Name,
     },
     Dot {
         x: i32,
         y: i32,
         radius: i32,
-        class: &'static str,
+        #[serde(deserialize_with = "interned::one")]
+        class: Name,
     },
     Path {
         path: String,
-        class: &'static str,
+        #[serde(deserialize_with = "interned::one")]
+        class: Name,
     },
     /// Centred on its point, unless the class says otherwise.
     Text {
         x: i32,
         y: i32,
         text: String,
-        class: &'static str,
+        #[serde(deserialize_with = "interned::one")]
+        class: Name,
     },
 }
 
@@ -61,7 +67,7 @@ impl Shape {
 }
 
 /// What a part of a drawing says while it is pointed at, and does when it is clicked.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
     pub hint: String,
     pub act: Option<Act>,
@@ -70,16 +76,18 @@ pub struct Spot {
 pub type Grid = dyn Fn(i32, i32) -> Option<Spot>;
 
 /// Shapes that move as one. When a scene is redrawn, a sprite slides from where the one with its key was.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sprite {
     /// No other sprite of the scene has it.
     pub key: String,
     pub x: i32,
     pub y: i32,
-    pub class: &'static str,
+    #[serde(deserialize_with = "interned::one")]
+    pub class: Name,
     /// With an act the sprite is a button, which the hint names.
     pub spot: Option<Spot>,
     /// For a grid of too many cells to be sprites: the spot at a point, from the sprite's origin.
+    #[serde(skip)]
     pub spots: Option<Rc<Grid>>,
     pub shapes: Vec<Shape>,
 }
@@ -161,7 +169,7 @@ impl Sprite {
 /// From nothing to the figure's full colour.
 pub const SHADES: [&str; 7] = ["", "gk-shade-1", "gk-shade-2", "gk-shade-3", "gk-shade-4", "gk-shade-5", "gk-shade-6"];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Scene {
     /// The same at every step of a story, so that the page does not jump.
     pub width: i32,

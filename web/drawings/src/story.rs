@@ -1,19 +1,23 @@
 //! All that a figure shows, and all that can be done with it, as plain data.
 
 use crate::Scene;
+use crate::interned::{self, Name};
 use glasskey_protocol::Bytes;
 use glasskey_protocol::lab::{Deed, Part};
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// A command's words.
 pub type Command = Vec<Vec<u8>>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Story {
     /// The kind of drawing, which its accessible name starts with.
-    pub title: &'static str,
+    #[serde(deserialize_with = "interned::one")]
+    pub title: Name,
     /// The `data-type` that colours it.
-    pub tint: &'static str,
+    #[serde(deserialize_with = "interned::one")]
+    pub tint: Name,
     /// A few figures, beside the title.
     pub facts: Vec<String>,
     /// A sentence for each step of what the command did. The last step is the present state, and its sentence tells the
@@ -24,7 +28,8 @@ pub struct Story {
     /// What the structure is, and whose layout is shown where ours differs from C Redis's.
     pub caption: String,
     /// Each entry is the class of a box, and what it means.
-    pub legend: Vec<(&'static str, &'static str)>,
+    #[serde(deserialize_with = "interned::pairs")]
+    pub legend: Vec<(Name, Name)>,
     pub controls: Vec<Control>,
     /// The text alternative: what the picture shows, in lines.
     pub outline: Vec<String>,
@@ -36,14 +41,16 @@ pub struct Story {
 }
 
 /// A table under the picture.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Log {
-    pub name: &'static str,
-    pub columns: Vec<&'static str>,
+    #[serde(deserialize_with = "interned::one")]
+    pub name: Name,
+    #[serde(deserialize_with = "interned::list")]
+    pub columns: Vec<Name>,
     pub rows: Vec<Vec<String>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Act {
     /// Runs ordinary commands, echoed in the console.
     Run(Vec<Command>),
@@ -65,19 +72,21 @@ pub enum Act {
     Pick(Part),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Control {
     Button(String, Act),
     /// A named row of options, and which is in force.
-    Choice(&'static str, Vec<(String, Act)>, usize),
+    Choice(#[serde(deserialize_with = "interned::one")] Name, Vec<(String, Act)>, usize),
     /// Text fields, and buttons that act on what they hold. Enter presses the first.
+    #[serde(skip)]
     Form(Vec<Field>, Vec<Submit>),
     /// Moves a window of `count` positions along `len`. It is not shown if the window holds everything.
+    #[serde(skip)]
     Pager {
         first: u64,
         count: u64,
         len: u64,
-        unit: &'static str,
+        unit: Name,
     },
 }
 

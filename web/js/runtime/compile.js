@@ -10,6 +10,11 @@ export async function compileEngine() {
     const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ FILES);
     return WebAssembly.compile(await readFile(url));
   }
+  return compileFetched(url);
+}
+
+/** @param {URL} url */
+export async function compileFetched(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${response.url}: HTTP ${response.status}`);
   // Streaming compilation insists on this type, which not every static server sends.

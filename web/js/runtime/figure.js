@@ -39,7 +39,7 @@ export function fillScreen(frame, left) {
  */
 function keepFocus(frame, event) {
   if (event.key !== "Tab") return;
-  const all = /** @type {NodeListOf<HTMLElement>} */ (frame.querySelectorAll("button, input, [tabindex='0']"));
+  const all = /** @type {NodeListOf<HTMLElement>} */ (frame.querySelectorAll("button, input, select, [tabindex='0']"));
   const stops = [...all].filter((stop) => stop.offsetParent);
   if (event.shiftKey) stops.reverse();
   if (event.target !== stops.at(-1)) return;

@@ -2,6 +2,7 @@
 
 import { catalog } from "./catalog.js";
 import { acceptInvitation } from "./invitation.js";
+import { Labs } from "./labs.js";
 import { openPort } from "./link.js";
 import { prepare } from "./mount.js";
 import { keepOffline } from "./offline.js";
@@ -10,7 +11,7 @@ const boot = /** @type {HTMLElement} */ (document.getElementById("boot"));
 const field = /** @type {HTMLTextAreaElement} */ (boot.querySelector("textarea"));
 if (/^zh\b/i.test(navigator.language)) document.documentElement.lang = "zh-Hans";
 // A link's workspace opens after the visitor's own, which would get whatever was typed for it.
-if (location.hash.startsWith("#link=")) for (const part of boot.querySelectorAll(".ahead")) part.remove();
+if (/^#(link=|lab=|labs$)/.test(location.hash)) for (const part of boot.querySelectorAll(".ahead")) part.remove();
 
 /** @type {string[]} */
 const run = [];
@@ -32,7 +33,7 @@ try {
   ]);
   catalog.remember(workspace);
   boot.remove();
-  show({ workspace, catalog, focus: true, run, draft: field.value, openPort: bridged });
+  show({ workspace, catalog, labs: (hear) => new Labs(hear), focus: true, run, draft: field.value, openPort: bridged });
   keepOffline().catch((error) => console.warn("Glasskey will not work offline.", error));
 } catch (error) {
   document.getElementById("loading")?.remove();

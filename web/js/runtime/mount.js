@@ -15,6 +15,7 @@ import instantiate, { mountExample, mount as mountUi } from "./ui.js";
  * @property {string[]} [run] Commands to run at once, as if typed.
  * @property {string} [draft] Text to leave at the prompt.
  * @property {typeof import("./catalog.js").catalog} [catalog] Lets the visitor manage all of the origin's workspaces.
+ * @property {(hear: import("./labs.js").Hear) => import("./labs.js").Labs} [labs] Starts the labs, on the site.
  * @property {typeof openPort} [openPort] Connects to a workspace; by default, one in the page's shared worker.
  */
 

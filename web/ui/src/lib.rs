@@ -17,6 +17,7 @@ mod guide;
 pub mod i18n;
 pub mod inspector;
 pub mod keys;
+mod labs;
 mod monitor;
 mod mount;
 mod preferences;

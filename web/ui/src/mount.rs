@@ -32,6 +32,8 @@ pub struct Options {
     pub open_port: JsValue,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     pub catalog: JsValue,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub labs: JsValue,
 }
 
 impl Options {

@@ -22,6 +22,7 @@ impl Icon {
     pub const PENCIL: Self = Self("m2.5 13.5.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8zM9.5 4 12 6.5");
     pub const PLAY: Self = Self("M5 3v10l8-5z");
     pub const PLUS: Self = Self("M8 3v10M3 8h10");
+    pub const RESET: Self = Self("M2.5 2.5V6H6M2.8 6A5.5 5.5 0 1 1 2.6 9");
     pub const STOP: Self = Self("M4 4h8v8H4z");
     pub const SUN: Self = Self(
         "M8 5.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1M3.4 3.4l.7.7M11.9 11.9l.7.7M3.4 12.6l.7-.7M11.9 4.1l.7-.7",

@@ -82,7 +82,8 @@ fn Popup(props: &PopupProps) -> Html {
     }
 }
 
-fn move_focus(popup: &Element, event: &KeyboardEvent) -> Option<()> {
+/// Up, Down, Home and End go between the buttons in `popup`.
+pub fn move_focus(popup: &Element, event: &KeyboardEvent) -> Option<()> {
     let items = popup.query_selector_all("button").ok()?;
     let last = items.length().checked_sub(1)?;
     let at = (0..=last).find(|&at| items.get(at).map(Into::into) == event.target());

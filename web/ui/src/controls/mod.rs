@@ -11,7 +11,7 @@ pub use dialog::{cancel_button, dialog};
 pub use form::{Choice, choice, is_composing, problem, progress, text_field};
 pub use icons::Icon;
 pub use measure::{use_css, use_size};
-pub use menu::{Menu, menu_item};
+pub use menu::{Menu, menu_item, move_focus};
 
 use yew::prelude::*;
 

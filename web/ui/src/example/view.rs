@@ -6,7 +6,7 @@ use super::script::is_directive;
 use super::{Appearance, Options};
 use crate::controls::{Icon, Look, button, icon_button, is_composing, tag};
 use crate::i18n::{self, Language};
-use crate::reference::use_chinese;
+use crate::reference::{ask_help, use_chinese};
 use crate::share::fragment_for;
 use crate::shell::storage;
 use crate::theme::{Theme, use_system_theme};
@@ -34,7 +34,6 @@ strings! {
     dismiss: "Dismiss", "关闭";
 }
 
-const RESET: Icon = Icon("M2.5 2.5V6H6M2.8 6A5.5 5.5 0 1 1 2.6 9");
 const OUTWARD: Icon = Icon("M9.5 2.5h4v4M13.5 2.5l-6 6M11.5 9.5v4h-9v-9h4");
 
 #[derive(PartialEq, Properties)]
@@ -91,14 +90,7 @@ pub(super) fn Example(Props { options, appearance }: &Props) -> Html {
         health @ Health::Open(Storage::Damaged { .. }) => storage::state(&health, language),
         health => storage::notice(&health, &sitting.workspace, language),
     };
-    let desk = sitting.desk.clone();
-    // There is no room for the reference, so a link to it asks HELP.
-    let onclick = move |event: MouseEvent| {
-        if let Some(topic) = event.target_unchecked_into::<Element>().get_attribute("data-reference") {
-            let active = desk.state().active;
-            desk.submit(active, &["HELP ", &topic.replace('|', " ")].concat());
-        }
-    };
+    let onclick = ask_help(&sitting.desk);
     let face = if is_editing {
         "editor"
     } else if model.entered() == 0 {
@@ -214,7 +206,7 @@ fn buttons(text: Text, model: &Model, link: Option<String>, act: &Callback<Actio
             <button type="button" class="gk-button gk-quiet" aria-pressed={model.is_editing().to_string()} onclick={doing(Action::Edit)}>
                 {Icon::PENCIL.html()}{tag("span", "", text.edit())}
             </button>
-            {button(Look::Quiet, Some(RESET), text.reset(), doing(Action::Reset))}
+            {button(Look::Quiet, Some(Icon::RESET), text.reset(), doing(Action::Reset))}
             <span class="gk-spacer" aria-live="polite">{copy_news}</span>
             {icon_button(copy_icon, text.copy(), doing(Action::Copy))}
             <a class="gk-button gk-quiet" href={link} target="_blank" rel="noopener" title={text.open()}>

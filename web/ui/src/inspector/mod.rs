@@ -9,6 +9,7 @@ mod string;
 mod table;
 
 pub use gaze::Gaze;
+pub use key::KeyInspector;
 
 use crate::controls::{Icon, tag, toggle, use_size};
 use crate::i18n::{Language, use_language};
@@ -16,7 +17,6 @@ use crate::keys::memory;
 use crate::monitor;
 use crate::selection::{Select, Target, use_selection};
 use crate::visualizers::server::{self, ServerDrawing, Subject};
-use key::KeyInspector;
 use yew::prelude::*;
 
 strings! {

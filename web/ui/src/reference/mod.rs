@@ -15,6 +15,7 @@ pub use search::search;
 pub use sheet::Reference;
 pub use texts::{Table, use_chinese, use_translation};
 
+use crate::console::Desk;
 use crate::controls::Icon;
 use crate::i18n::Language;
 use yew::prelude::*;
@@ -31,6 +32,17 @@ pub fn link(topic: &str, label: &str) -> Html {
 
 fn linked(topic: &str, class: &'static str, content: Html) -> Html {
     html! { <button type="button" {class} data-reference={topic.to_owned()}>{content}</button> }
+}
+
+/// Where there is no room for the sheet, makes a click on a link to it ask HELP.
+pub(crate) fn ask_help(desk: &Desk) -> Callback<MouseEvent> {
+    let desk = desk.clone();
+    Callback::from(move |event: MouseEvent| {
+        if let Some(topic) = event.target_unchecked_into::<web_sys::Element>().get_attribute(TOPIC) {
+            let active = desk.state().active;
+            desk.submit(active, &["HELP ", &topic.replace('|', " ")].concat());
+        }
+    })
 }
 
 /// The button in a console's bar.

@@ -5,7 +5,7 @@ use super::{EXTENSION, LIMIT, PREFIX, pack};
 use crate::console::{shareable, use_runner};
 use crate::controls::{Choice, Icon, Look, button, choice, dialog, problem, progress, tag};
 use crate::files::{Task, download, explain, joined};
-use crate::i18n::use_language;
+use crate::i18n::{Language, use_language};
 use crate::readable::{number, size};
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
@@ -39,7 +39,7 @@ strings! {
     save: "Save as a file", "保存为文件";
 }
 
-const ICON: Icon =
+pub const ICON: Icon =
     Icon("M6.7 9.3l2.6-2.6M7 4.6l1.2-1.2a3.1 3.1 0 0 1 4.4 4.4L11.4 9M9 11.4l-1.2 1.2a3.1 3.1 0 0 1-4.4-4.4L4.6 7");
 
 /// In characters: what every browser opens, and what every chat program leaves whole.
@@ -149,12 +149,10 @@ fn Dialog(Props { onclose }: &Props) -> Html {
         return dialog(text.title(), onclose.clone(), body, Html::default());
     };
     let save = Callback::from(move |_| download(&name, &file));
-    let (icon, label) = if *copied { (Icon::CHECK, text.copied()) } else { (ICON, text.copy()) };
-    let copy = Callback::from(move |_| copied.set(copy_from(&field)));
     let actions = html! {
         <>
             {button(if link.is_some() { Look::Plain } else { Look::Primary }, None, text.save(), save)}
-            {link.map(|_| button(Look::Primary, Some(icon), label, copy))}
+            {link.map(|_| copy_button(text.0, copied, field))}
         </>
     };
     dialog(text.title(), onclose.clone(), body, actions)
@@ -197,16 +195,24 @@ fn outcome(text: Text, made: &Made, field: &NodeRef) -> Html {
         Made::NotYet => progress(text.making(), None),
         Made::Problem(message) => problem(message),
         Made::Parcel { file, link: None } => html! { <p role="status">{text.too_long(&size(file.size() as u32))}</p> },
-        Made::Parcel { link: Some(link), .. } => {
-            let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
-            html! {
-                <>
-                    <input ref={field} class="gk-field gk-link" aria-label={text.link()} readonly=true value={link.clone()} {onfocus} />
-                    {(link.len() > SAFE_LINK).then(|| tag("p", "gk-hint", &text.long(&number(link.len() as u32))))}
-                </>
-            }
-        }
+        Made::Parcel { link: Some(link), .. } => link_field(text.0, link, field),
     }
+}
+
+pub fn link_field(language: Language, link: &str, field: &NodeRef) -> Html {
+    let (text, onfocus) =
+        (Text(language), |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select());
+    html! {
+        <>
+            <input ref={field} class="gk-field gk-link" aria-label={text.link()} readonly=true value={link.to_owned()} {onfocus} />
+            {(link.len() > SAFE_LINK).then(|| tag("p", "gk-hint", &text.long(&number(link.len() as u32))))}
+        </>
+    }
+}
+
+pub fn copy_button(language: Language, copied: UseStateHandle<bool>, field: NodeRef) -> Html {
+    let (icon, label) = if *copied { (Icon::CHECK, Text(language).copied()) } else { (ICON, Text(language).copy()) };
+    button(Look::Primary, Some(icon), label, Callback::from(move |_| copied.set(copy_from(&field))))
 }
 
 /// By the older way, since plain http has no clipboard API.

@@ -1,6 +1,6 @@
 //! Links that carry data and commands in the address itself, so that sharing needs no server.
 
-mod dialog;
+pub(crate) mod dialog;
 mod opener;
 mod parcel;
 

@@ -5,6 +5,7 @@ use super::{LIMIT, PREFIX, unpack};
 use crate::controls::{cancel_button, dialog, problem, progress};
 use crate::files::{self, Task, joined};
 use crate::i18n::use_language;
+use crate::labs;
 use crate::selection::Selection;
 use crate::spaces::{Ask, Opening, Space, Spaces, use_spaces};
 use glasskey_protocol::transfer::{Cause, Failure, ImportOptions};
@@ -63,7 +64,7 @@ pub fn Opener() -> Html {
     });
     let writer = spaces.clone();
     use_effect_with((spaces.visit().number, is_undecided(&spaces)), move |_| {
-        if writer.is_site() && !is_undecided(&writer) {
+        if writer.is_site() && !is_undecided(&writer) && labs::address().is_none() {
             put_in_address(writer.current().link.as_deref());
         }
     });
@@ -81,6 +82,10 @@ fn is_undecided(spaces: &Spaces) -> bool {
 }
 
 fn follow(spaces: &Spaces) {
+    // The labs are in front of what is on show, and leave it as it is.
+    if labs::address().is_some() {
+        return;
+    }
     let wanted = fragment();
     let is_shown = wanted.as_deref() == spaces.current().link.as_deref();
     if is_shown && !is_undecided(spaces) {

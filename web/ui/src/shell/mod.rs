@@ -4,10 +4,11 @@ mod damage;
 mod panes;
 mod stage;
 pub(crate) mod storage;
-mod top_bar;
+pub(crate) mod top_bar;
 
 use crate::files::Files;
 use crate::i18n::Language;
+use crate::labs::{Labs, use_address};
 use crate::mount::{Options, Panels};
 use crate::share::Opener;
 use crate::spaces::{Dialogs, Spaces};
@@ -39,12 +40,16 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
     let spaces = spaces.watched(Callback::from(move |()| update.force_update()));
     let (visit, root) = (spaces.visit(), spaces.root());
     let (key, whole) = (visit.number, options.panels == Panels::All);
+    let lab = use_address(spaces.is_site());
     // The prompt is inert until the dialog that led here has closed, whose own way back went with the last workspace.
-    let (focused, focuser) = (use_mut_ref(|| 0), spaces.clone());
-    use_effect_with((key, spaces.asked().is_none()), move |&(key, is_free)| {
+    let (focused, focuser) = (use_mut_ref(|| (0, false)), spaces.clone());
+    use_effect_with(((key, lab.is_some()), spaces.asked().is_none()), move |&(key, is_free)| {
         if is_free && focused.replace(key) != key {
             _ = focuser.prompt().map(|prompt| prompt.focus());
         }
+    });
+    let labs = lab.map(|(address, way_back)| {
+        html! { <Labs {address} {way_back} start={options.labs.clone()} onlanguage={&onlanguage} ontheme={&ontheme} /> }
     });
     // Yew heeds a key only where every sibling has one, so the stage has a list to itself.
     let stage = html! { <><Stage {key} {visit} {whole} focus={options.focus} {onlanguage} {ontheme} /></> };
@@ -52,7 +57,7 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
         <ContextProvider<Language> context={language}>
         <ContextProvider<Theme> context={theme}>
         <ContextProvider<Spaces> context={spaces}>
-            <div ref={root} class="glasskey" lang={language.tag()} data-theme={theme.name()}>
+            <div ref={root} class="glasskey" lang={language.tag()} data-theme={theme.name()} data-away={labs.is_some().then_some("")}>
                 {stage}
                 // Components here outlast a switch, and find the workspace through `use_spaces`.
                 if whole {
@@ -62,6 +67,8 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
                 <Dialogs />
             </div>
         </ContextProvider<Spaces>>
+        // Outside `Spaces`, so that nothing in a lab can reach the visitor's workspaces.
+        if let Some(labs) = labs { {labs} }
         </ContextProvider<Theme>>
         </ContextProvider<Language>>
     }

@@ -12,7 +12,7 @@ use crate::i18n::{Language, use_language};
 use crate::programs::{Part, Programs};
 use crate::reference::{Reference, use_translation};
 use crate::selection::{Select, Selection, after_the_reply};
-use crate::spaces::{Banner, Visit};
+use crate::spaces::{Banner, Visit, use_spaces};
 use crate::theme::{Theme, use_theme};
 use crate::workspace::{RecoveryNotice, Workspace, eviction_notice, use_health};
 use std::rc::Rc;
@@ -71,6 +71,7 @@ fn Frame(props: &Props) -> Html {
     let (workspace, whole) = (&props.visit.space.workspace, props.whole);
     let Runner(desk) = use_runner();
     use_translation(&desk);
+    let is_site = use_spaces().is_site();
     let tour = use_tour(&desk);
     let summons = use_state_eq(|| 0usize);
 
@@ -89,7 +90,7 @@ fn Frame(props: &Props) -> Html {
     let draft = props.visit.opening.draft.clone();
     let consoles = html! { <Consoles {desk} focus={props.focus} {draft} {welcome} /> };
     let (onlanguage, ontheme) = (props.onlanguage.clone(), props.ontheme.clone());
-    let top_bar = TopBar { health: &health, language, theme, ontour, onsamples, onlanguage, ontheme };
+    let top_bar = TopBar { is_site, health: &health, language, theme, ontour, onsamples, onlanguage, ontheme };
     html! {
         <>
             {whole.then(|| top_bar.html())}

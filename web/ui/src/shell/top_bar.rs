@@ -1,9 +1,10 @@
 //! The slim bar across the top.
 
 use super::storage;
-use crate::controls::{Icon, Look, button, icon_button, tag};
+use crate::controls::{Icon, Look, Menu, button, icon_button, menu_item, tag};
 use crate::guide::tour;
 use crate::i18n::Language;
+use crate::labs;
 use crate::programs::{Part, Programs};
 use crate::share::Share;
 use crate::spaces::WorkspaceMenu;
@@ -15,12 +16,15 @@ strings! {
     samples: "Sample data", "示例数据";
     to_dark: "Switch to the dark theme", "切换到深色主题";
     to_light: "Switch to the light theme", "切换到浅色主题";
+    more: "More", "更多";
     own_name: "English", "中文";
 }
 
 const LOGO: Icon = Icon("M5 5.2 7.8 8 5 10.8 2.2 8zM7.8 8h5.7v2.3M11 8v1.7");
+const MORE: Icon = Icon("M3.5 7.5a.5.5 0 1 0 .01 0M8 7.5a.5.5 0 1 0 .01 0M12.5 7.5a.5.5 0 1 0 .01 0");
 
 pub struct TopBar<'a> {
+    pub is_site: bool,
     pub health: &'a Health,
     pub language: Language,
     pub theme: Theme,
@@ -33,26 +37,52 @@ pub struct TopBar<'a> {
 impl TopBar<'_> {
     pub fn html(self) -> Html {
         let text = Text(self.language);
-        let other_language = self.language.pick(Language::Chinese, Language::English);
-        let (other_theme, icon, label) = match self.theme {
-            Theme::Light => (Theme::Dark, Icon::MOON, text.to_dark()),
-            Theme::Dark => (Theme::Light, Icon::SUN, text.to_light()),
-        };
+        // Buttons where there is room for them, and a menu where there is not.
+        let spare = [
+            (Icon::COMPASS, tour::Text(self.language).title(), self.ontour),
+            (Icon::DATABASE, text.samples(), self.onsamples),
+        ];
+        let buttons = spare.iter().map(|(icon, label, act)| button(Look::Quiet, Some(*icon), label, act.clone()));
+        let items = spare.iter().map(|(icon, label, act)| menu_item(*icon, label, Some(act.clone())));
+        let labs = button(Look::Quiet, Some(labs::ICON), labs::Text(self.language).title(), labs::enter.into());
         html! {
             <header class="gk-bar gk-top">
-                <h1>{LOGO.html()}{tag("span", "", "Glasskey")}</h1>
+                {brand()}
                 <WorkspaceMenu />
                 {storage::state(self.health, self.language)}
                 <Programs part={Part::Button} />
                 <nav>
-                    {button(Look::Quiet, Some(Icon::COMPASS), tour::Text(self.language).title(), self.ontour)}
-                    {button(Look::Quiet, Some(Icon::DATABASE), text.samples(), self.onsamples)}
+                    <div class="gk-spare">{for buttons}</div>
+                    {self.is_site.then_some(labs)}
                     <Share />
+                    <div class="gk-overflow">
+                        <Menu label={text.more()} face={html! { <>{MORE.html()}{tag("span", "gk-unseen", text.more())}</> }}>
+                            <div role="menu"><div role="group">{for items}</div></div>
+                        </Menu>
+                    </div>
                 </nav>
-                <button type="button" class="gk-button gk-quiet" lang={other_language.tag()}
-                    onclick={self.onlanguage.reform(move |_| other_language)}>{Text(other_language).own_name()}</button>
-                {icon_button(icon, label, self.ontheme.reform(move |_| other_theme))}
+                {switches(self.language, self.theme, &self.onlanguage, &self.ontheme)}
             </header>
         }
+    }
+}
+
+pub fn brand() -> Html {
+    html! { <h1>{LOGO.html()}{tag("span", "", "Glasskey")}</h1> }
+}
+
+/// To the other language, and to the other theme.
+pub fn switches(language: Language, theme: Theme, onlanguage: &Callback<Language>, ontheme: &Callback<Theme>) -> Html {
+    let other_language = language.pick(Language::Chinese, Language::English);
+    let (other_theme, icon, label) = match theme {
+        Theme::Light => (Theme::Dark, Icon::MOON, Text(language).to_dark()),
+        Theme::Dark => (Theme::Light, Icon::SUN, Text(language).to_light()),
+    };
+    html! {
+        <>
+            <button type="button" class="gk-button gk-quiet" lang={other_language.tag()}
+                onclick={onlanguage.reform(move |_| other_language)}>{Text(other_language).own_name()}</button>
+            {icon_button(icon, label, ontheme.reform(move |_| other_theme))}
+        </>
     }
 }

@@ -30,7 +30,7 @@ strings! {
     leave: "Leave full screen", "退出全屏";
 }
 
-const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
+pub const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
 const SAVE: Icon = Icon("M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10");
 
 #[wasm_bindgen(raw_module = "./picture.js")]
@@ -47,7 +47,7 @@ fn switch(icon: Icon, label: &'static str, is_on: bool, onclick: Callback<MouseE
 }
 
 /// Beside the title.
-pub fn tools(language: Language, driver: &Driver, state: &State, frame: &NodeRef) -> Html {
+pub fn tools(language: Language, driver: &Driver, state: &State, frame: &NodeRef, can_hold: bool) -> Html {
     let text = Text(language);
     let save = |format: &'static str| {
         let frame = frame.clone();
@@ -64,7 +64,7 @@ pub fn tools(language: Language, driver: &Driver, state: &State, frame: &NodeRef
     };
     html! {
         <div class="gk-tools">
-            {switch(Icon("M5 2.5h6M6 2.5v4L4 9.5h8l-2-3v-4M8 9.5v4"), text.hold(), state.player.held.is_some(), hold)}
+            {can_hold.then(|| switch(Icon("M5 2.5h6M6 2.5v4L4 9.5h8l-2-3v-4M8 9.5v4"), text.hold(), state.player.held.is_some(), hold))}
             {switch(Icon("M3 4h10M3 8h10M3 12h6"), super::frame::Text(language).in_words(), state.is_in_words, driver.click(|state| state.is_in_words ^= true))}
             <Menu label={text.save()} face={html! { <>{SAVE.html()}{tag("span", "gk-unseen", text.save())}</> }}>
                 <div role="menu">{save("SVG")}{save("PNG")}</div>
@@ -75,7 +75,7 @@ pub fn tools(language: Language, driver: &Driver, state: &State, frame: &NodeRef
 }
 
 /// The row under the picture: the player, and the zoom.
-pub fn transport(language: Language, driver: &Driver, state: &State) -> Html {
+pub fn transport(language: Language, driver: &Driver, state: &State, player: Option<Html>) -> Html {
     let text = Text(language);
     let (at, steps, scrubbed) = (state.at(), state.steps, driver.clone());
     let only =
@@ -86,8 +86,8 @@ pub fn transport(language: Language, driver: &Driver, state: &State) -> Html {
     };
     let (icon, label) = if state.player.is_playing { (PAUSE, text.pause()) } else { (Icon::PLAY, text.play()) };
     let speed = ["1×", "2×", "4×", "½×"][state.player.speed];
-    html! {
-        <div class="gk-transport">
+    let player = player.unwrap_or_else(|| {
+        html! {
             <div class="gk-player" hidden={steps < 2}>
                 {icon_button(icon, label, driver.click(|state| state.player.play_or_pause(state.steps)))}
                 {only(at > 0, Icon::CHEVRON_LEFT.0, text.back(), |state| state.step_by(-1))}
@@ -98,6 +98,11 @@ pub fn transport(language: Language, driver: &Driver, state: &State) -> Html {
                 <button type="button" class="gk-button gk-quiet gk-square" aria-label={text.speed(speed)} title={text.speed(speed)}
                     onclick={driver.click(|state| state.player.speed = (state.player.speed + 1) % SPEEDS.len())}>{speed}</button>
             </div>
+        }
+    });
+    html! {
+        <div class="gk-transport">
+            {player}
             <div class="gk-behind" hidden={!state.player.is_behind()}>
                 {button(Look::Plain, None, text.latest(), driver.click(|state| state.player.release()))}
             </div>

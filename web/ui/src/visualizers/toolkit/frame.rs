@@ -6,7 +6,7 @@ use super::player::{Cue, Reel, Teller};
 use super::shapes::Drawn;
 use super::stage::Stage;
 use super::state::{Driver, State};
-use crate::console::use_runner;
+use crate::console::Runner;
 use crate::controls::{is_composing, problem, tag, use_size};
 use crate::i18n::use_language;
 use crate::workspace::Shown;
@@ -62,6 +62,9 @@ pub struct Props {
     /// Beside the title.
     #[prop_or_default]
     pub lenses: Html,
+    /// The controls of a story that keeps its own time, and is told again without being asked.
+    #[prop_or_default]
+    pub player: Option<Html>,
 }
 
 #[wasm_bindgen(raw_module = "./figure.js")]
@@ -76,7 +79,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     let driver = Driver(use_mut_ref(State::default), use_force_update());
     let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
     // An example adds no heading to its page's outline, and keeps the page's size of type.
-    let is_guest = use_runner().0.state().guest.is_some();
+    let is_guest = use_context::<Runner>().is_some_and(|runner| runner.0.state().guest.is_some());
     let size = use_size(&frame);
     let mut state = driver.0.borrow_mut();
     let window = *use_memo(size, |_| {
@@ -114,7 +117,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     });
     let is_live = story.as_ref().is_some_and(|story| story.is_live) && state.player.held.is_none();
     let ticks = story.as_ref().is_some_and(|story| story.ticks) && state.player.held.is_none();
-    use_frames(&frame, &driver.1, (is_live || ticks) && is_shown, is_live);
+    use_frames(&frame, &driver.1, (is_live || ticks) && is_shown && props.player.is_none(), is_live);
     let Some(mut story) = story else {
         state.is_full = false;
         return html! { <div ref={frame} class="gk-frame" /> };
@@ -180,13 +183,13 @@ pub fn StoryFigure(props: &Props) -> Html {
                     <h3 role={is_guest.then_some("none")}>{story.title}</h3>
                     {tag("span", "gk-subject", &reel.subject)}
                     {props.lenses.clone()}
-                    {tools(text.0, &driver, &state, &frame)}
+                    {tools(text.0, &driver, &state, &frame, props.player.is_none())}
                 </header>
                 <p class="gk-figure-facts" title={facts.clone()}>{facts}</p>
                 <Stage {scene} cast={name} label={text.picture()} keys={text.keys()} height={tallest}
                     {room} {scale} window={window.1}
                     is_full={state.is_full} zoom={state.zoom} {onzoom} onact={&onact} />
-                {transport(text.0, &driver, &state)}
+                {transport(text.0, &driver, &state, props.player.clone())}
                 <div class={if is_idle { "gk-telling gk-idle" } else { "gk-telling" }} data-longest={longest}>
                     <p class="gk-sentence" aria-live={if is_quiet { "off" } else { "polite" }} aria-atomic="true">{sentence}</p>
                 </div>

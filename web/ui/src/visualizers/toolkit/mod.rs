@@ -13,7 +13,9 @@ mod stage;
 mod state;
 
 pub use acts::use_acts;
+pub use bars::PAUSE;
 pub use frame::StoryFigure;
 pub use glasskey_drawings::label::clip;
 pub use pager::{limited, pager, stepper};
 pub use player::Cue;
+pub use shapes::still;

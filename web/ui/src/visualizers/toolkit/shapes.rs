@@ -25,6 +25,11 @@ pub fn Sprites(props: &Props) -> Html {
     props.scene.0.sprites.iter().map(sprite).collect()
 }
 
+/// A small picture, with nothing to point at.
+pub fn still(scene: &Scene) -> Html {
+    html! { <svg class="gk-scene" viewBox={format!("0 0 {} {}", scene.width, scene.height)}>{for scene.sprites.iter().map(sprite)}</svg> }
+}
+
 fn sprite(Sprite { key, x, y, class, spot, shapes, .. }: &Sprite) -> Html {
     // A button's name has the words on its face, so that it can be called by voice.
     let name = spot.as_ref().filter(|spot| spot.act.is_some()).map(|spot| {
