@@ -85,6 +85,10 @@ impl App {
         (&*self.route as &dyn Any).downcast_ref()
     }
 
+    pub fn route_mut<T: Route>(&mut self) -> Option<&mut T> {
+        (&mut *self.route as &mut dyn Any).downcast_mut()
+    }
+
     pub fn set_route(&mut self, route: impl Route) {
         self.route = Box::new(route);
     }

@@ -35,6 +35,9 @@ impl Bus {
         let cx = engine.context_at(now);
         state.refresh(cx, now);
         work(&mut state, cx);
+        if std::mem::take(&mut state.has_news) {
+            state.announce();
+        }
         for errand in std::mem::take(&mut state.errands) {
             match errand {
                 Errand::Dial(name) => {
@@ -89,7 +92,8 @@ impl Program for Bus {
     }
 
     fn deadline(&self) -> Option<Time> {
-        Some(if self.state.borrow().errands.is_empty() { self.due } else { 0 })
+        let state = self.state.borrow();
+        Some(if state.errands.is_empty() && !state.has_news { self.due } else { 0 })
     }
 
     fn tick(&mut self, io: &mut Io<'_>) {

@@ -22,7 +22,7 @@ mod text;
 pub use election::Election;
 pub use failure::Outage;
 pub use setup::{NODE_TIMEOUT, add, create, is_settled, shares};
-pub use slots::{SLOTS, Slots, Span, slot};
+pub use slots::{SLOTS, Slots, Span, hash_tag, slot};
 pub use state::{Health, Member, Name, State};
 
 use crate::Node;

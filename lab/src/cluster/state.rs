@@ -145,6 +145,8 @@ pub struct State {
     pub(super) outnumbered_at: i64,
     pub(super) tally: Tally,
     pub(super) errands: Vec<Errand>,
+    /// It has gained slots. One announcement serves for all those of a pipeline.
+    pub(super) has_news: bool,
     pub(super) random: Random,
     pub(super) now: i64,
     /// `cluster-node-timeout`.
@@ -173,6 +175,7 @@ impl State {
             outnumbered_at: 0,
             tally: Tally::default(),
             errands: Vec::new(),
+            has_news: false,
             random,
             now: 0,
             timeout: 0,

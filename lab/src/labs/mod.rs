@@ -1,5 +1,6 @@
 //! The labs, each with its nodes, its picture and its scenarios.
 
+pub mod cluster;
 pub mod eviction;
 pub mod pipelining;
 #[cfg(test)]
@@ -7,4 +8,4 @@ mod tests;
 
 use crate::Kind;
 
-pub const KINDS: &[Kind] = &[eviction::KIND, pipelining::KIND];
+pub const KINDS: &[Kind] = &[eviction::KIND, cluster::KIND, pipelining::KIND];

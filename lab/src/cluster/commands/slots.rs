@@ -100,7 +100,7 @@ fn give(state: &mut State, cx: &mut Ctx, slot: u16, owner: Name) -> Result<()> {
             let epoch = state.me().epoch;
             state.note("epoch", Tone::Plain, &|text, me| text.imported(me, slot, epoch));
         }
-        state.announce();
+        state.has_news = true;
     }
     Ok(())
 }
