@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 /// Buffers larger than this are given back after use.
 const KEPT: usize = 1 << 20;
 const OUTBOX_HEADER: usize = 16;
+const TO_DIAL: u32 = 3;
 
 #[wasm_bindgen]
 pub struct Local {
@@ -43,6 +44,16 @@ impl Local {
     /// Opens a connection for a socket. It may be turned away at once, which the next outbox says.
     pub fn accept(&mut self, remote: String, local: String, now: f64) -> ClientId {
         self.engine.accept([remote, local], now as i64)
+    }
+
+    /// Promises to open the connections that the outbox asks for. Call it before `configure`.
+    pub fn dial(&mut self) {
+        self.engine.allow_dialling();
+    }
+
+    /// Says that such a connection is open. Then tick.
+    pub fn dialled(&mut self, client: ClientId, remote: String, local: String, now: f64) {
+        self.engine.dialled(client, [remote, local], now as i64);
     }
 
     /// Says how many bytes are waiting in a client's socket. The next tick acts on it.
@@ -97,12 +108,18 @@ impl Local {
 
     /// Little-endian: the next deadline (f64, infinite for none), whether a client awaits it (u32) and the number of
     /// outputs (u32). Then each output: its client, its state and its length (u32 each), and its bytes. The state is 0
-    /// for open, 1 for closed, and 2 for closed by SHUTDOWN.
+    /// for open, 1 for closed, 2 for closed by SHUTDOWN, and 3 for one to be dialled, whose bytes are a port (u16) and a
+    /// host.
     fn fill_outbox(&mut self) -> *const u8 {
         let outbox = &mut self.outbox;
         outbox.resize(OUTBOX_HEADER, 0);
         outbox.shrink_to(KEPT);
         let (mut outputs, closed) = (0u32, 1 + u32::from(self.engine.take_shutdown()));
+        while let Some(dial) = self.engine.next_dial() {
+            let header = [dial.client, TO_DIAL, 2 + dial.host.len() as u32].map(u32::to_le_bytes);
+            outbox.extend_from_slice(&[header.as_flattened(), &dial.port.to_le_bytes(), dial.host.as_bytes()].concat());
+            outputs += 1;
+        }
         self.engine.drain_output(|output| {
             let state = if output.closed { closed } else { 0 };
             let header = [output.client, state, output.bytes.len() as u32].map(u32::to_le_bytes);

@@ -8,6 +8,7 @@ import { openPort } from "./link.js";
 import { LocalTransport } from "./local.js";
 import { linesServedBy, withDeviceLimit } from "./port.js";
 import { RemoteTransport } from "./remote.js";
+import type { Dialler } from "./transport.js";
 
 export type { Clock } from "./clock.js";
 export type { Database, Wire } from "./database.js";
@@ -40,6 +41,9 @@ export interface OpenOptions {
   /** Lines of redis.conf, by name. Only for a memory-only database on the calling thread. */
   settings?: Record<string, string>;
 }
+
+/** How `glasskey serve` lends its sockets. It is no part of the API, which opens none. */
+const DIALLER = Symbol.for("glasskey.dialler");
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -76,7 +80,8 @@ export async function open(options: OpenOptions = {}): Promise<Database> {
   }
 }
 
-async function start({ name, worker = true, seed, dataLimit, settings }: OpenOptions): Promise<Database> {
+async function start(options: OpenOptions & { [DIALLER]?: Dialler }): Promise<Database> {
+  const { name, worker = true, seed, dataLimit, settings, [DIALLER]: dialler } = options;
   checkRange("seed", seed, 2 ** 32 - 1);
   checkRange("dataLimit", dataLimit, 2 ** 31);
   if (name !== undefined && (typeof name !== "string" || name === "")) throw new TypeError("name must be some text");
@@ -89,11 +94,12 @@ async function start({ name, worker = true, seed, dataLimit, settings }: OpenOpt
   if (name === undefined && !inWorker) {
     const { glue, memory } = await instantiate();
     const engine = new glue.Local(workspace);
+    if (dialler) engine.dial();
     for (const [setting, value] of Object.entries(settings ?? {})) {
       const refusal = engine.configure(setting, String(value));
       if (refusal) throw new Error(refusal);
     }
-    return new Database(new LocalTransport(engine, memory));
+    return new Database(new LocalTransport(engine, memory, dialler));
   }
 
   if (settings) throw new TypeError("settings needs worker: false and no name; otherwise use CONFIG SET");

@@ -4,12 +4,13 @@ import type { ClockChange, ClockView } from "./clock.js";
 import type { Local } from "./engine.js";
 import { type Command, encode, encodedBound } from "./resp.js";
 import { Transfers } from "./transfers.js";
-import { type Addresses, Connections, type Receiver, type Transport } from "./transport.js";
+import { type Addresses, Connections, type Dialler, type Receiver, type Transport } from "./transport.js";
 
 const INBOX = 1 << 16;
 /** `setTimeout` overflows past 2^31 ms; waking early does no harm. */
 const LONGEST_SLEEP = 3_600_000;
 const SHUT_DOWN = 2;
+const TO_DIAL = 3;
 
 const shutDown = () => new Error("The server shut down", { cause: "SHUTDOWN" });
 
@@ -35,10 +36,14 @@ export class LocalTransport implements Transport {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #wakeAt = Infinity;
   #awaited = false;
+  readonly #dialler: Dialler | undefined;
 
-  constructor(engine: Local, memory: WebAssembly.Memory) {
+  constructor(engine: Local, memory: WebAssembly.Memory, dialler?: Dialler) {
     this.#instance = { engine, memory };
     this.#inbox = engine.inbox(INBOX) >>> 0;
+    this.#dialler = dialler;
+    // A server that starts as a replica dials before any client comes.
+    if (dialler) this.#tick();
   }
 
   #live(client?: number): { engine: Local; memory: WebAssembly.Memory } {
@@ -144,12 +149,30 @@ export class LocalTransport implements Transport {
     for (let left = numbers.getUint32(outbox + 12, true); left > 0; left--) {
       const client = numbers.getUint32(at, true);
       const end = at + 12 + numbers.getUint32(at + 8, true);
-      if (end > at + 12) this.#connections.receivers.get(client)?.receive(bytes, at + 12, end);
       const state = numbers.getUint32(at + 4, true);
-      if (state !== 0) this.#connections.hangUp(client, state === SHUT_DOWN ? shutDown() : undefined);
+      if (state === TO_DIAL) this.#dial(client, bytes.subarray(at + 14, end), numbers.getUint16(at + 12, true));
+      else {
+        if (end > at + 12) this.#connections.receivers.get(client)?.receive(bytes, at + 12, end);
+        if (state !== 0) this.#connections.hangUp(client, state === SHUT_DOWN ? shutDown() : undefined);
+      }
       at = end;
     }
     this.#wakeBy(numbers.getFloat64(outbox, true), numbers.getUint32(outbox + 8, true) !== 0);
+  }
+
+  #dial(client: number, host: Uint8Array, port: number): void {
+    const { receivers } = this.#connections;
+    const receiver = this.#dialler?.(new TextDecoder().decode(host), port, {
+      connected: ({ remote, local }) => {
+        if (!receivers.has(client)) return;
+        this.#live().engine.dialled(client, remote, local, Date.now());
+        this.#tick();
+      },
+      send: (bytes) => receivers.has(client) && this.send(client, bytes),
+      unread: (bytes) => this.unread(client, bytes),
+      close: () => this.disconnect(client),
+    });
+    if (receiver) receivers.set(client, receiver);
   }
 
   /** In Node, the timer keeps the process alive only while a client is waiting for it. */

@@ -28,6 +28,17 @@ export interface Addresses {
   local: string;
 }
 
+/** The engine's end of a connection that it asked for. Once that has closed, these do nothing. */
+export interface Outbound {
+  connected(addresses: Addresses): void;
+  send(bytes: Uint8Array): void;
+  unread(bytes: number): void;
+  close(): void;
+}
+
+/** Opens a socket for REPLICAOF or MIGRATE. It must not throw, or use `outbound` before it has returned. */
+export type Dialler = (host: string, port: number, outbound: Outbound) => Receiver;
+
 /** Only an engine on this thread can have sockets. */
 export interface Transport {
   readonly transfers: Transfers;

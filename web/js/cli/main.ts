@@ -18,7 +18,8 @@ Usage: glasskey --lan [--http-port 7379] [--bind ADDRESS] [--allow-host NAME ...
     --allow-host NAME  Answers to this name too, as well as to IP addresses and the computer's own name
 
 Usage: glasskey serve [--port 6379] [--bind 127.0.0.1] [--data-limit BYTES] [--seed N] [--SETTING VALUE ...]
-  Runs the engine on a TCP port, in memory, with no browser. Settings are those of redis-server.
+  Runs the engine on a TCP port, in memory, with no browser. Settings are those of redis-server, such as
+  --replicaof HOST PORT.
 
 Usage: glasskey check [--update] [--strict] PATH...
   Runs the Redis transcripts in Markdown files, and exits 1 if a printed reply is wrong.

@@ -2,6 +2,7 @@
 
 import { createServer, type Server, type Socket } from "node:net";
 import { type Database, open } from "glasskey";
+import { dial } from "./dial.js";
 import { addressesOf, LINGER, LOOPBACK, listen, wholeNumber } from "./ports.js";
 
 const DATA_LIMIT = 2 ** 30;
@@ -39,6 +40,7 @@ function attach(db: Database, server: Server, socket: Socket): void {
       // With no listener and no socket left, the process exits.
       server.close();
       socket.destroySoon();
+      db.close();
     },
     addressesOf(socket),
   );
@@ -61,8 +63,13 @@ export async function serve(words: string[]): Promise<void> {
     settings: { "enable-debug-command": "no", port, bind, ...settings },
     dataLimit: limit === undefined ? DATA_LIMIT : wholeNumber("data-limit", limit, 2 ** 31),
     seed: seed === undefined ? undefined : wholeNumber("seed", seed, 2 ** 32 - 1),
+    [Symbol.for("glasskey.dialler")]: dial,
   });
   const server: Server = createServer({ noDelay: true }, (socket) => attach(db, server, socket));
-  const bound = await listen(server, bind, wanted, "choose another with --port");
+  const bound = await listen(server, bind, wanted, "choose another with --port").catch(async (error) => {
+    // A replica's link would keep the process alive.
+    await db.close();
+    throw error;
+  });
   console.log(`Ready to accept connections on ${bind}:${bound} (memory only)`);
 }

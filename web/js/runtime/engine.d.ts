@@ -7,6 +7,8 @@ export interface Local {
   configure(name: string, value: string): string | undefined;
   connect(): number;
   accept(remote: string, local: string, now: number): number;
+  dial(): void;
+  dialled(client: number, remote: string, local: string, now: number): void;
   unread(client: number, bytes: number): void;
   disconnect(client: number): void;
   inbox(length: number): number;
