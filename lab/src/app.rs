@@ -68,6 +68,8 @@ struct Attempt {
 pub struct App {
     /// Of each order, from order 1.
     pub fates: Vec<Fate>,
+    /// What each order's key holds.
+    pub value: String,
     route: Box<dyn Route>,
     /// An ASKING is no attempt.
     lines: Vec<Line<Option<Attempt>>>,
@@ -77,7 +79,7 @@ pub struct App {
 impl App {
     /// Adds one to the world, as a node named `name`.
     pub fn add(world: &mut World, name: &str, route: impl Route) -> NodeId {
-        let app = Self { fates: Vec::new(), route: Box::new(route), lines: Vec::new(), due: 0 };
+        let app = Self { fates: Vec::new(), value: "paid".into(), route: Box::new(route), lines: Vec::new(), due: 0 };
         world.add(name, Purpose::Client, &[], Some(Box::new(app)))
     }
 
@@ -113,7 +115,7 @@ impl App {
         if is_asking {
             resp::encode_command(&["ASKING"], &mut bytes);
         }
-        resp::encode_command(&["SET", &order_key(attempt.number), "paid"], &mut bytes);
+        resp::encode_command(&["SET", &order_key(attempt.number), &self.value], &mut bytes);
         self.lines[index].send_encoded(io, bytes, is_asking.then_some(None).into_iter().chain([Some(attempt)]));
     }
 
