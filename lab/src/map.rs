@@ -150,7 +150,7 @@ impl Map<'_> {
         let (ids, text, arrow) = (route.ids, Text(sight.language), self.arrow(route.ids));
         let (link, wire) = (world.network.link(ids.0, ids.1), route.from(arrow.unwrap_or(ids.0)));
         let mut sprite = Sprite::new(format!("link {} {}", ids.0, ids.1), 0, 0);
-        sprite.class = "gk-link";
+        sprite.class = "gk-map-link";
         let is_picked = sight.picked == Some(Part::Link(ids.0, ids.1));
         sprite.path(if is_picked { "gk-reach gk-picked" } else { "gk-reach" }, wire.path());
         let class = match (link.is_cut, arrow, route.traffic) {

@@ -13,7 +13,7 @@ use glasskey_language::readable::{number, size};
 const WIDE: i32 = 520;
 const LEFT: i32 = 22;
 const TOP: i32 = 24;
-const WORDS: i32 = 190;
+const WORDS: i32 = 206;
 
 strings! {
     heading(node: &str, id: &str): "The stream of {node}, id {id}, in bytes", "{node} 的复制流（ID {id}，单位：字节）";
@@ -110,7 +110,7 @@ pub fn draw(world: &World, sight: Sight, source: NodeId, y: i32, outline: &mut V
         }
         if let Some(at) = own.as_ref().filter(|_| !class.is_empty()).map(|own| x(own.offset)) {
             sprite.path(class, format!("M{LEFT} {middle}H{at}"));
-            sprite.path("gk-missing", format!("M{at} {middle}H{}", x(stream.offset).max(at)));
+            sprite.path("gk-to-come", format!("M{at} {middle}H{}", x(stream.offset).max(at)));
             sprite.dot(class, (at, middle), 3);
             let mut replicas = feed.iter().flat_map(|feed| &feed.replicas).filter(|replica| replica.acked > 0);
             if let Some(replica) = replicas.rfind(|replica| replica_node(world, feeder, replica) == Some(node)) {
