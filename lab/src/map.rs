@@ -177,7 +177,8 @@ impl Map<'_> {
             // Beside the line if there is room, where no message passes over it.
             let [across, down] = wire.heading(0.5);
             let aside = f64::from(half) * down.abs() + 7.0 * across.abs() + 2.0 * LANE;
-            let mut places = [-aside, aside, 0.0].into_iter().map(|left| wire.at(0.5, left));
+            let abreast = [(x - half - 20, y), (x + half + 20, y)];
+            let mut places = [wire.at(0.5, -aside), wire.at(0.5, aside)].into_iter().chain(abreast);
             let fits =
                 |&(x, y): &Point| y > 7 && (half..sight.room - half).contains(&x) && taken.claim((x, y), (half, 7));
             let (x, y) = places.find(fits).unwrap_or((x, y));
@@ -238,6 +239,7 @@ fn flights(world: &World, routes: &[Route], taken: &mut Taken, scene: &mut Scene
         mark(&mut sprite, packet.traffic, (0, 0), if is_routine { 3 } else { 4 + 2 * i32::from(bytes.len() > BULKY) });
         flights.push((sprite, name, wire.heading(share), is_routine));
     }
+    taken.0.extend(flights.iter().map(|(sprite, ..)| ((sprite.x, sprite.y), (2, 2))));
     let is_crowded = flights.len() > 16;
     for turn in [false, true].into_iter().take(if is_crowded { 1 } else { 2 }) {
         for (sprite, name, [across, down], _) in flights.iter_mut().filter(|it| it.3 == turn && !it.1.is_empty()) {

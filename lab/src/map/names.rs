@@ -22,7 +22,7 @@ pub fn message_name(bytes: &[u8]) -> String {
         (Some(b'$' | b'*' | b'_'), Some(token)) if token.is_nil() => "nil".into(),
         (Some(b'$'), Some(token)) if token.text().starts_with(b"# ") => "info".into(),
         (Some(b'*'), Some(_)) => commands_name(bytes),
-        (Some(b'+' | b'-' | b':' | b'$'), Some(token)) => word(token.text()),
+        (Some(b'+' | b'-' | b':' | b'$'), Some(token)) => replies_name(word(token.text()), bytes),
         _ => word(bytes),
     }
 }
@@ -30,6 +30,13 @@ pub fn message_name(bytes: &[u8]) -> String {
 /// Heartbeats and plain assent, which give way to any other name.
 pub fn is_routine(name: &str) -> bool {
     matches!(name, "PING" | "ping" | "PONG" | "ACK" | "OK" | "INFO" | "info" | "hello")
+}
+
+/// A pipeline's integers are named by the first and the last.
+fn replies_name(first: String, bytes: &[u8]) -> String {
+    let mut reader = Reader { rest: &bytes[..bytes.len().min(MOST_READ)] };
+    let numbers = std::iter::from_fn(|| reader.token()).take_while(|token| token.marker == b':');
+    numbers.skip(1).last().map_or(first.clone(), |last| format!("{first}…{}", word(last.text())))
 }
 
 /// The first that matters, and how many of it there are.
@@ -90,6 +97,7 @@ mod tests {
         }
         for (reply, name) in [
             ("$-1\r\n", "nil"),
+            (":1\r\n:2\r\n:3\r\n", "1…3"),
             ("-MOVED 1 a:1\r\n", "MOVED"),
             ("+FULLRESYNC a 0\r\n$9\r\nREDIS0014", "FULLRESYNC + RDB"),
             ("*2\r\n:1\r\n:2\r\n", "[1, 2]"),

@@ -54,6 +54,7 @@ fn shares_history(one: &ReplicationState, other: &ReplicationState) -> bool {
 fn verdict(world: &World, text: Text, node: NodeId, own: &ReplicationState, end: u64) -> (String, &'static str) {
     let lag = size(end.saturating_sub(own.offset));
     let primary = primary_of(world, node).and_then(|id| state(world, id));
+    let can_serve = primary.as_ref().is_some_and(|it| it.primary.iter().all(|link| link.step == Step::Streaming));
     match own.primary.as_ref().map(|primary| primary.step) {
         None if own.offset >= end => {
             let kept = own.backlog.map(|(oldest, newest)| text.keeps(&size(newest - oldest)));
@@ -64,7 +65,7 @@ fn verdict(world: &World, text: Text, node: NodeId, own: &ReplicationState, end:
         }
         Some(step) if step != Step::Streaming && own.offset >= end => (text.waiting().into(), "gk-reached"),
         _ if own.offset >= end => (text.level().into(), "gk-reached"),
-        Some(step) if step != Step::Streaming && primary.is_some() => (text.resumable(&lag), "gk-reached"),
+        Some(step) if step != Step::Streaming && can_serve => (text.resumable(&lag), "gk-reached"),
         _ => (text.lags(&lag), "gk-reached"),
     }
 }
