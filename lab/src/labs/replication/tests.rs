@@ -106,7 +106,7 @@ fn meddle(random: &mut Random) -> Deed {
 
 #[test]
 fn after_any_faults_and_changes_of_role_replicas_converge() {
-    for seed in chaos::seeds(24) {
+    for seed in chaos::seeds(100) {
         let (mut run, mut random) = (Run::new(&KIND, None, seed), Random::new(seed.into()));
         for _ in 0..14 {
             chaos::shake(&mut run, &mut random, &[A, B, C, D, super::APP], 1, 4_000);
