@@ -53,7 +53,7 @@ pub struct Props {
     pub onpose: Callback<Pose>,
     /// Hears of an act that reaches beyond the drawing, just before it is done.
     #[prop_or_default]
-    pub onact: Callback<Act>,
+    pub onact: Option<Callback<Act>>,
 }
 
 /// What the visitor has asked of one key's drawing.
@@ -158,7 +158,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
     let onact = Callback::from(move |act| {
         let rest = steered.borrow_mut().act(act);
         if let Some(act) = rest {
-            heard.emit(act.clone());
+            heard.iter().for_each(|heard| heard.emit(act.clone()));
             acts.emit(act);
         }
         updated.force_update();

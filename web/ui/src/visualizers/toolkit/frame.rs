@@ -3,9 +3,8 @@
 use super::bars::{tools, transport};
 use super::controls::{Complaint, Panel, legend, log};
 use super::player::{Cue, Reel, Teller};
-use super::shapes::Drawn;
 use super::stage::Stage;
-use super::state::{Driver, State};
+use super::state::{Driver, State, Told};
 use crate::console::Runner;
 use crate::controls::{is_composing, problem, tag, use_size};
 use crate::i18n::use_language;
@@ -104,9 +103,10 @@ pub fn StoryFigure(props: &Props) -> Html {
         age: state.player.held.unwrap_or(now) - reel.arrived,
         room,
     };
-    let story = reel.teller.emit(cue);
-    state.steps = story.as_ref().map_or(0, |story| story.steps.len());
-    let sentence = story.as_ref().and_then(|story| story.steps.get(state.at())).unwrap_or(&reel.remark).clone();
+    let told = state.tell(&reel.teller, cue);
+    let story = told.as_ref().map(|told| &told.story);
+    state.steps = story.map_or(0, |story| story.steps.len());
+    let sentence = story.and_then(|story| story.steps.get(state.at())).unwrap_or(&reel.remark).clone();
 
     let ticker = driver.clone();
     let dwell = state.player.is_playing.then(|| (state.at(), state.player.dwell(&sentence)));
@@ -115,18 +115,18 @@ pub fn StoryFigure(props: &Props) -> Html {
         let timer = dwell.map(|(_, dwell)| Timeout::new(dwell, advance));
         move || drop(timer)
     });
-    let is_live = story.as_ref().is_some_and(|story| story.is_live) && state.player.held.is_none();
-    let ticks = story.as_ref().is_some_and(|story| story.ticks) && state.player.held.is_none();
+    let is_live = story.is_some_and(|story| story.is_live) && state.player.held.is_none();
+    let ticks = story.is_some_and(|story| story.ticks) && state.player.held.is_none();
     use_frames(&frame, &driver.1, (is_live || ticks) && is_shown && props.player.is_none(), is_live);
-    let Some(mut story) = story else {
+    let Some(Told { story, scene, .. }) = told.as_deref() else {
         state.is_full = false;
         return html! { <div ref={frame} class="gk-frame" /> };
     };
 
     let name = if reel.subject.is_empty() { story.title.into() } else { text.name(story.title, &reel.subject) };
     // A conversion starts with another structure, which must not move the player from under the pointer.
-    let (width, height) = (story.scene.width, story.scene.height);
-    if state.first.0 != (reel.plot, width) || state.steps < 2 {
+    let (width, height) = (scene.0.width, scene.0.height);
+    if state.first.0 != (reel.plot, width) || state.cast != name || state.steps < 2 {
         let first = (state.steps > 1).then(|| reel.teller.emit(Cue { step: 0, ..cue })).flatten();
         state.first = ((reel.plot, width), first.map_or(0, |first| first.scene.height));
     }
@@ -139,7 +139,6 @@ pub fn StoryFigure(props: &Props) -> Html {
     }
     if state.cast != name {
         (state.cast, state.zoom, state.complaint) = (name.clone(), 1.0, None);
-        state.first.0.1 = 0;
     }
 
     let (acted, onact) = (driver.clone(), props.onact.clone());
@@ -170,7 +169,6 @@ pub fn StoryFigure(props: &Props) -> Html {
     let panel =
         Panel { language: text.0, onact: &onact, complaint: state.complaint.as_ref(), oncomplaint: &oncomplaint };
     let controls = panel.html(&story.controls);
-    let scene = Drawn(Rc::new(std::mem::take(&mut story.scene)));
     let longest = story.steps.iter().max_by_key(|step| step.len()).cloned();
     let is_idle = story.steps.is_empty() && reel.plot == 0;
     let is_quiet = state.player.is_flooded && state.player.step.is_none();
@@ -186,7 +184,7 @@ pub fn StoryFigure(props: &Props) -> Html {
                     {tools(text.0, &driver, &state, &frame, props.player.is_none())}
                 </header>
                 <p class="gk-figure-facts" title={facts.clone()}>{facts}</p>
-                <Stage {scene} cast={name} label={text.picture()} keys={text.keys()} height={tallest}
+                <Stage scene={scene.clone()} cast={name} label={text.picture()} keys={text.keys()} height={tallest}
                     {room} {scale} window={window.1}
                     is_full={state.is_full} zoom={state.zoom} {onzoom} onact={&onact} />
                 {transport(text.0, &driver, &state, props.player.clone())}
@@ -197,7 +195,7 @@ pub fn StoryFigure(props: &Props) -> Html {
                 <div class="gk-under">
                     {controls}
                     {legend(text.0, &story.legend)}
-                    <div class={if state.is_in_words { "gk-words" } else { "gk-words gk-unseen" }}>{in_words(text, &story)}</div>
+                    <div class={if state.is_in_words { "gk-words" } else { "gk-words gk-unseen" }}>{in_words(text, story)}</div>
                     {story.log.as_ref().map(log)}
                 </div>
                 {tag("figcaption", "", &story.caption)}

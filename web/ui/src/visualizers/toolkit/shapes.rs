@@ -5,6 +5,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
 
+/// More new sprites than this appear at once, as a browser gives each one that fades a layer of its own.
+const MOST_FADING: usize = 12;
+
 /// A scene that equals only itself, so that whatever merely points at one does not draw it again.
 #[derive(Clone, Default)]
 pub struct Drawn(pub Rc<Scene>);
@@ -22,7 +25,12 @@ pub struct Props {
 
 #[component]
 pub fn Sprites(props: &Props) -> Html {
-    props.scene.0.sprites.iter().map(sprite).collect()
+    let (scene, last) = (&props.scene.0, use_mut_ref(|| None::<Rc<Scene>>));
+    let are_few = last.replace(Some(scene.clone())).is_some_and(|last| {
+        scene.sprites.iter().filter(|sprite| last.sprite(&sprite.key).is_none()).nth(MOST_FADING).is_none()
+    });
+    let sprites: Html = scene.sprites.iter().map(sprite).collect();
+    html! { <g class={are_few.then_some("gk-fading")}>{sprites}</g> }
 }
 
 /// A small picture, with nothing to point at.

@@ -120,8 +120,8 @@ pub fn Stage(props: &Props) -> Html {
                 aria-description={props.keys} data-can-act={can_act.then_some("")} data-zoomed={(props.zoom > 1.0).then_some("")}>
                 <svg ref={&boards.picture} class="gk-scene" role="none" width={scaled(scene.width)} height={scaled(scene.height)}
                     viewBox={format!("0 0 {} {}", scene.width, scene.height)}>
-                    <g><Sprites key={props.cast.as_str()} scene={props.scene.clone()} /></g>
-                    <g>{ring}</g>
+                    <Sprites key={props.cast.as_str()} scene={props.scene.clone()} />
+                    <g key="ring">{ring}</g>
                 </svg>
             </div>
             <p ref={tip} class="gk-tip" aria-live={if hand.is_pinned { "polite" } else { "off" }}>

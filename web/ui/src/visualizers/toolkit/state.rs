@@ -1,7 +1,9 @@
 //! What the visitor has done to a figure.
 
 use super::controls::Complaint;
-use super::player::Player;
+use super::player::{Cue, Player, Teller};
+use super::shapes::Drawn;
+use glasskey_drawings::Story;
 use std::cell::RefCell;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -9,8 +11,17 @@ use yew::prelude::*;
 pub const MOST_ZOOM: f64 = 8.0;
 pub const ZOOM_STEP: f64 = 1.4;
 
+/// A story, with its scene taken out, and what it was told for.
+pub struct Told {
+    pub story: Story,
+    pub scene: Drawn,
+    teller: Teller,
+    cue: Cue,
+}
+
 #[derive(Default)]
 pub struct State {
+    told: Option<Rc<Told>>,
     pub player: Player,
     pub steps: usize,
     pub zoom: f64,
@@ -28,6 +39,20 @@ pub struct State {
 }
 
 impl State {
+    /// Keeps the last telling if it still holds, so that being measured or zoomed does not draw the picture again.
+    pub fn tell(&mut self, teller: &Teller, cue: Cue) -> Option<Rc<Told>> {
+        let holds = |told: &Rc<Told>| {
+            (&told.teller, told.cue.step, told.cue.room) == (teller, cue.step, cue.room)
+                && !(told.story.is_live || told.story.ticks)
+        };
+        self.told = self.told.take().filter(holds).or_else(|| {
+            let mut story = teller.emit(cue)?;
+            let scene = Drawn(Rc::new(std::mem::take(&mut story.scene)));
+            Some(Rc::new(Told { story, scene, teller: teller.clone(), cue }))
+        });
+        self.told.clone()
+    }
+
     pub fn at(&self) -> usize {
         self.player.step.unwrap_or(usize::MAX).min(self.steps.saturating_sub(1))
     }
