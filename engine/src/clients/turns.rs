@@ -194,7 +194,12 @@ impl Ctx {
         if is_blocked && self.is_console(id) {
             self.turns.is_alert = true;
         } else if !self.takes_turn(id, row.unwrap_or(&crate::table::rows()[0]), is_blocked) {
-            return;
+            // A long queue is sampled, but its newest command stays in sight, so that its length is true.
+            let noted = &mut self.turns.noted;
+            match noted.iter().rposition(|turn| turn.client.id == id) {
+                Some(at) if kind == TurnKind::Queued && noted[at].kind == kind => _ = noted.remove(at),
+                _ => return,
+            }
         }
         let mut turn = self.turn(kind, id, row.map(|row| (row, words)), key);
         if row.is_none() {

@@ -33,6 +33,8 @@ pub struct Beat<'a> {
     pub depth: usize,
     /// How many commands ran between the last beat and this, and are not drawn.
     pub skipped: u64,
+    /// How many more only joined its client's queue.
+    queued_unseen: u32,
     pub piped: Piped,
     pub batch: Batch,
     /// After it: the last turn of each client that is watching, queueing or blocked, and the queues on keys.
@@ -41,6 +43,10 @@ pub struct Beat<'a> {
 }
 
 impl Beat<'_> {
+    pub fn not_drawn(&self) -> u64 {
+        self.skipped + u64::from(self.queued_unseen)
+    }
+
     /// Whether an arrow goes from the client to the thread.
     pub fn is_request(&self) -> bool {
         use TurnKind::*;
@@ -97,6 +103,9 @@ impl<'a> Writer<'a> {
         self.ran = self.ran.max(to);
         let (mut engaged, mut queues) =
             self.beats.last().map_or((Vec::new(), &[][..]), |last| (last.engaged.clone(), last.queues));
+        let own = engaged.iter().find(|other| turn.kind == TurnKind::Queued && other.client.id == turn.client.id);
+        let places = own.and_then(|own| own.stance.queued).zip(turn.stance.queued);
+        let queued_unseen = places.map_or(0, |(was, is)| is.saturating_sub(was + 1));
         if part != Part::Open {
             queues = &turn.queues;
             match (engaged.iter().position(|other| other.client.id == turn.client.id), is_engaged(turn)) {
@@ -106,7 +115,18 @@ impl<'a> Writer<'a> {
                 (None, false) => {}
             }
         }
-        let mut beat = Beat { turn, part, parent, depth, skipped, piped: Piped::No, batch: Batch::No, engaged, queues };
+        let mut beat = Beat {
+            turn,
+            part,
+            parent,
+            depth,
+            skipped,
+            queued_unseen,
+            piped: Piped::No,
+            batch: Batch::No,
+            engaged,
+            queues,
+        };
         let sent_before = |earlier: &&mut Beat| earlier.is_request() && earlier.turn.client.id == turn.client.id;
         if let Some(earlier) = self.beats.iter_mut().rfind(sent_before)
             && beat.is_request()

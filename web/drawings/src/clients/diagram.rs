@@ -81,7 +81,7 @@ impl<'a> Lanes<'a> {
 }
 
 fn gap(beat: &Beat) -> i32 {
-    if beat.skipped > 0 { GAP } else { 0 }
+    if beat.not_drawn() > 0 { GAP } else { 0 }
 }
 
 fn height(beat: &Beat) -> i32 {

@@ -16,6 +16,7 @@ strings! {
     watch_of: "WATCH of", "WATCH";
     broken_watch_of: "broken WATCH of", "已失效的 WATCH";
     empty: "empty", "空";
+    in_all(count: &str): "{count} in all", "共 {count} 个";
     idle: "No client is watching, queueing or blocked.", "没有客户端在监视、排队或阻塞。";
 }
 
@@ -127,7 +128,11 @@ pub fn draw(language: Language, beats: &[Beat], step: usize, (top, width): (i32,
             (x, drawn) = (x + size + 4, drawn + 1);
         }
         if drawn < line.len || line.len == 0 {
-            let rest = if line.len == 0 { text.empty().into() } else { format!("+{}", number(line.len - drawn)) };
+            let rest = match (line.len, drawn) {
+                (0, _) => text.empty().into(),
+                (len, 0) => text.in_all(&number(len)),
+                (len, _) => format!("+{}", number(len - drawn)),
+            };
             head.text("gk-note gk-start", (x, 0), rest);
         }
         sprites.push(head);

@@ -48,8 +48,8 @@ impl Diagram<'_> {
         let (x, answer) = (lanes.x(turn), reply(text.0, &turn.reply));
         let [there, back] = if is_now { ["gk-trail", "gk-trail gk-dashed"] } else { ["gk-line", "gk-line gk-dashed"] };
         let (said, has_failed) = (if is_now { "gk-marked" } else { "" }, is_error(turn) || is_aborted(turn));
-        if beat.skipped > 0 {
-            self.skipped(&mut sprite, thread, 0, beat.skipped);
+        if beat.not_drawn() > 0 {
+            self.skipped(&mut sprite, thread, 0, beat.not_drawn());
         }
         let send_back = |sprite: &mut Sprite, y: i32| {
             sprite.line(back, (thread - 5, y), (x + 8, y));
@@ -99,7 +99,9 @@ impl Diagram<'_> {
             (_, Part::Close) => reply_at(&mut sprite, FIRST, &answer),
             (TurnKind::Ran | TurnKind::Queued | TurnKind::Refused, _) => {
                 let class = if turn.kind == TurnKind::Ran { "gk-solid" } else { "gk-blank" };
-                sprite.rect(class, (thread - 4, FIRST), (8, SECOND));
+                let is_broken_off =
+                    beat.batch == Batch::Held && self.beats.get(at + 1).is_some_and(|next| next.not_drawn() > 0);
+                sprite.rect(class, (thread - 4, FIRST), (8, if is_broken_off { 5 } else { SECOND }));
                 match beat.batch {
                     Batch::No => reply_at(&mut sprite, FIRST + SECOND, &answer),
                     Batch::Held => {}

@@ -110,6 +110,23 @@ fn expiry_and_timeouts_are_told_as_such() {
 }
 
 #[test]
+fn a_long_queue_is_sampled_and_its_length_is_true() {
+    let mut crowd = Crowd::new(2, 0);
+    (1..=2).for_each(|client| _ = crowd.send(client, "MULTI"));
+    for _ in 0..30 {
+        (1..=2).for_each(|client| _ = crowd.send(client, &"INCR n\n".repeat(100)));
+    }
+    let outline = crowd.story(&CLIENTS).outline;
+    assert_eq!(outline.iter().filter(|line| line.starts_with("MULTI queue") && line.contains("(3,000)")).count(), 2);
+
+    let mut crowd = Crowd::new(1, 0);
+    crowd.send(1, &["MULTI\n", &"INCR n\n".repeat(1000)].concat());
+    let view = view(&mut crowd);
+    assert!(view.turns.len() < 120);
+    assert_eq!(beats(&view).iter().map(|beat| 1 + beat.not_drawn()).sum::<u64>(), 1001);
+}
+
+#[test]
 fn a_flood_is_bounded_and_every_command_is_drawn_or_counted() {
     let mut crowd = Crowd::new(1, 12);
     crowd.send(1, "ECHO typed");
