@@ -161,7 +161,12 @@ impl Chain<'_> {
             last: excerpt(node.iter().next_back()),
         };
         let pack = match self.node(open) {
-            Node::Packed(pack) => packed::window(pack, 1, around(offset, self.subject.rows_in(2, pack, 1), pack.len())),
+            Node::Packed(pack) => {
+                // A window that the visitor has placed starts at its element, so that pages follow on.
+                let rows = self.subject.rows_in(2, pack, 1);
+                let middle = if self.subject.is_pinned { offset + rows / 2 } else { offset };
+                packed::window(pack, 1, around(middle, rows, pack.len()))
+            }
             Node::Plain(bytes) => {
                 let entry = Some(Entry { data: Excerpt::cut(bytes, EXCERPT), ..Entry::default() });
                 let piece = Piece { rows: 1, size: bytes.len() as u32, entry, ..Piece::default() };

@@ -153,3 +153,24 @@ fn a_rehearsal_ends_where_the_edit_does() {
     }
     assert!(["splits in two", "they merge", "plain node", "new node opens"].iter().all(|phrase| told.contains(phrase)));
 }
+
+#[test]
+fn a_quicklist_pager_names_the_elements_drawn_and_skips_none() {
+    let mut stage = Stage::new();
+    stage.run("CONFIG SET list-max-listpack-size 40");
+    stage.run(&(0..100).fold("RPUSH k".into(), |line, at| format!("{line} item:{at}")));
+    stage.run("LINDEX k 20");
+    let mut next = None;
+    while next != Some(100) {
+        let story = stage.story();
+        let crate::Control::Pager { first, count, .. } = story.controls[0] else { panic!("no pager") };
+        for at in [first, first + count - 1] {
+            let label = format!("[{at}]");
+            let mut shapes = story.scene.sprites.iter().flat_map(|sprite| &sprite.shapes);
+            assert!(shapes.any(|shape| shape.element().text == label), "{label}");
+        }
+        assert!(next.is_none_or(|next| (first..first + count).contains(&next)));
+        next = Some(first + count);
+        (stage.query.aim.turn, stage.query.aim.first) = (stage.view().turn, next);
+    }
+}

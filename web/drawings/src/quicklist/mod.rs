@@ -70,7 +70,7 @@ pub fn story(occasion: &Occasion, view: &QuicklistView) -> Story {
     let mut scene = picture(step);
     scene.height = steps.iter().map(|step| picture(step).height).fold(scene.height, i32::max);
 
-    let (first, len) = (now.index.into(), now.len.into());
+    let (first, len) = ((now.index - now.offset + now.pack.first).into(), now.len.into());
     let mut controls = vec![Control::Pager { first, count: now.pack.shown.into(), len, unit: text.elements() }];
     if now.node_count == 1 && !now.nodes[0].is_plain {
         gauge::draw(&mut scene, text.0, text.limit(), &view.limits);
