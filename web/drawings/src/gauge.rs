@@ -1,4 +1,4 @@
-//! How near a key is to the limits of its encoding, and a safe way to cross one.
+//! Gauges: how near a key is to the limits of its encoding, and a safe way to cross one.
 
 use crate::{Command, Scene, Sprite, command};
 use glasskey_language::Language;
@@ -25,6 +25,15 @@ pub fn lines(language: Language, limits: &[Limit]) -> impl Iterator<Item = Strin
     limits.iter().map(move |limit| [&limit.setting, ": ", &reading(language, limit)].concat())
 }
 
+/// A track, filled as far as `used` is of `most`. Anything at all shows.
+pub fn bar(sprite: &mut Sprite, at: (i32, i32), (width, height): (i32, i32), used: u64, most: u64) {
+    let filled = if used < most { (used as f64 / most as f64 * f64::from(width)) as i32 } else { width };
+    sprite.rect("gk-blank", at, (width, height));
+    if used > 0 {
+        sprite.rect("gk-solid", at, (filled.max(1), height));
+    }
+}
+
 /// Adds a gauge for each limit, under a heading, to the foot of the scene.
 pub fn draw(scene: &mut Scene, language: Language, heading: &str, limits: &[Limit]) {
     let mut title = Sprite::new("gauges", 4, scene.height + 4);
@@ -35,11 +44,9 @@ pub fn draw(scene: &mut Scene, language: Language, heading: &str, limits: &[Limi
     let (width, top) = ((scene.width + 16) / across - 24, scene.height + 30);
     for (nth, limit) in (0..).zip(limits) {
         let mut gauge = Sprite::new(format!("gauge {nth}"), 4 + nth % across * (width + 24), top + nth / across * 30);
-        let filled = (limit.used.min(limit.most) * width as u64).checked_div(limit.most).map_or(width, |it| it as i32);
         gauge.text("gk-small gk-start", (0, 6), &limit.setting);
         gauge.text("gk-note gk-end", (width, 6), reading(language, limit));
-        gauge.rect("gk-grey", (0, 15), (width, 7));
-        gauge.rect("gk-solid", (0, 15), (filled.max(1), 7));
+        bar(&mut gauge, (0, 15), (width, 7), limit.used, limit.most);
         gauge.hint(Text(language).hint(&limit.setting, limit.value));
         scene.height = gauge.y + 28;
         scene.sprites.push(gauge);

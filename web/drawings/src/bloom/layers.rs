@@ -1,7 +1,7 @@
 //! One layer's bits, and the probes that point into them.
 
 use super::text::Text;
-use crate::{Spot, Sprite};
+use crate::{Spot, Sprite, gauge};
 use glasskey_language::readable::{counted, number};
 use glasskey_protocol::drawing::bloom::Layer;
 use std::rc::Rc;
@@ -73,8 +73,7 @@ pub fn bits(sprite: &mut Sprite, text: Text, plan: Plan, layer: &Layer) {
     let [load, shape, fill] = facts(text, layer);
     sprite.text("gk-heading gk-start", (0, 8), text.heading(layer.index));
     sprite.text("gk-note gk-end", (width - 54, 8), load);
-    sprite.rect("gk-blank", (width - 48, 4), (48, 8));
-    sprite.rect("gk-solid", (width - 48, 4), ((layer.items as f64 / layer.capacity as f64 * 48.0).min(48.0) as i32, 8));
+    gauge::bar(sprite, (width - 48, 4), (48, 8), layer.items, layer.capacity);
     sprite.text("gk-note gk-start", (0, bottom + 9), shape);
     sprite.text("gk-note gk-end", (width, bottom + 9), fill);
     let shades: Vec<u8> = layer.cells.iter().map(|&cell| 1 + cell.div_ceil(51)).collect();

@@ -6,6 +6,7 @@ mod plot;
 mod tests;
 mod text;
 
+use crate::gauge::bar;
 use crate::label::{clip, columns};
 use crate::{Act, Control, Field, Occasion, Scene, Sprite, Story, Submit, command};
 use glasskey_language::readable::{counted, excerpt, number, size};
@@ -110,9 +111,8 @@ fn gauge(text: Text, width: i32, y: i32, expected: Option<f64>, promised: f64) -
     let (mut sprite, mark) = (Sprite::new("error", MARGIN, y), width * 3 / 4);
     sprite.text("gk-heading gk-start", (0, 8), text.false_positives());
     sprite.text("gk-bold gk-end", (width, 8), expected.map_or(text.counting().into(), |chance| odds(text, chance)));
-    sprite.rect("gk-blank", (0, 21), (width, 8));
-    let filled = (expected.unwrap_or(0.0) / promised * f64::from(mark)).ceil() as i32;
-    sprite.rect("gk-solid", (0, 21), (filled.min(width), 8));
+    let filled = (expected.unwrap_or(0.0) / promised * f64::from(mark)).ceil() as u64;
+    bar(&mut sprite, (0, 21), (width, 8), filled, width as u64);
     sprite.line("gk-line", (mark, 18), (mark, 34));
     sprite.text("gk-note", (mark, 42), text.made_for(&odds(text, promised)));
     sprite

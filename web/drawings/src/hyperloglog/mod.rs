@@ -7,6 +7,7 @@ mod registers;
 mod tests;
 mod text;
 
+use crate::gauge::bar;
 use crate::{Act, Control, Field, Occasion, Scene, Sprite, Story, Submit, command};
 use glasskey_language::readable::{hex, number};
 use glasskey_protocol::drawing::hyperloglog::{CLOSE_UP, HyperLogLogView, REGISTERS};
@@ -131,8 +132,7 @@ fn gauge(sheet: &mut Sheet, stored: Option<&HyperLogLogView>) {
         let (size, limit) = (u64::from(view.size), view.sparse_limit);
         gauge.text("gk-heading gk-start", (0, 12), text.sparse_size(&number(size), &number(limit)));
         gauge.text("gk-note gk-end", (width, 12), text.then_dense());
-        gauge.rect("gk-blank", (0, 23), (width, 7));
-        gauge.rect("gk-solid", (0, 23), ((size * width as u64 / limit.max(size)) as i32, 7));
+        bar(&mut gauge, (0, 23), (width, 7), size, limit);
     }
     sheet.add(gauge);
 }

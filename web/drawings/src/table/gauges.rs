@@ -1,6 +1,7 @@
 //! What is true of a table as a whole: how full it is, how long its chains are, and where its entries lie.
 
 use super::Text;
+use crate::gauge::bar;
 use crate::{Act, Spot, Sprite};
 use glasskey_language::readable::{counted, number};
 use glasskey_protocol::drawing::table::{Table, TableView};
@@ -33,8 +34,7 @@ pub fn gauges(text: Text, view: &TableView, top: i32, room: i32) -> Sprite {
     };
     sprite.text("gk-heading gk-start", (0, 7), title);
     sprite.text("gk-note gk-end gk-ink", (width, 7), outlook);
-    sprite.rect("gk-blank", (1, 20), (width, 14));
-    sprite.rect("gk-shade-4", (1, 20), (share(filled.0.min(filled.1), filled.1, width), 14));
+    bar(&mut sprite, (1, 23), (width, 8), filled.0.into(), filled.1.into());
     if view.old.is_some() {
         sprite.text("gk-note gk-start", (0, 47), text.ungrowing());
     } else {
