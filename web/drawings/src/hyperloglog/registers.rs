@@ -88,9 +88,9 @@ pub fn grid(sheet: &mut Sheet, frame: &Frame, tally: &[u32; 64], first: usize, l
     let (x, y) = place(first + CLOSE_UP / 2);
     let reach = CLOSE_UP as i32 / 2 * pitch;
     let (left, right, bottom) = ((x - reach).max(0), (x + reach).min(width), y + pitch + 3);
-    let funnel = format!("M{left} {bottom}V{height}L0 {0}M{right} {bottom}V{height}L{width} {0}", height + 18);
-    for [side, rim, ring] in [["gk-clearing"; 3], ["gk-thin", "gk-line", "gk-trail"]] {
-        lens.path(side, funnel.clone());
+    lens.path("gk-thin", format!("M{left} {height}L0 {0}M{right} {height}L{width} {0}", height + 18));
+    lens.path("gk-line gk-dashed", format!("M{left} {bottom}V{height}M{right} {bottom}V{height}"));
+    for [rim, ring] in [["gk-clearing"; 2], ["gk-line", "gk-trail"]] {
         lens.rect(rim, (left, y - 3), (right - left, pitch + 6));
         lit.map(place).into_iter().for_each(|(x, y)| lens.dot(ring, (x + pitch / 2, y + pitch / 2), 8));
     }

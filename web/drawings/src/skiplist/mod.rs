@@ -63,7 +63,10 @@ pub fn story(occasion: &Occasion, view: &SkiplistView) -> Story {
 
 fn scene(occasion: &Occasion, beats: &[Beat], beat: &Beat, layout: &Layout) -> Scene {
     let (room, most) = (occasion.room(), |measure: &dyn Fn(&Beat) -> i32| beats.iter().map(measure).max().unwrap_or(0));
-    let foot = most(&|beat| Layout::new(beat, occasion.room()).height());
+    // On a phone a crowded row can need more than there is room for, and is then scaled down.
+    let (foot, width) = beats.iter().map(|beat| Layout::new(beat, room)).fold((0, room), |(foot, width), each| {
+        (foot.max(each.height()), width.max(each.columns.last().map_or(0, |last| last.x + last.half)))
+    });
     let chain =
         most(&|beat| beat.view.table.buckets.iter().map(|bucket| bucket.entries.len() as i32).max().unwrap_or(0));
     let cost = most(&|beat| beat.cost.0.max(beat.cost.1) as i32);
@@ -88,8 +91,6 @@ fn scene(occasion: &Occasion, beats: &[Beat], beat: &Beat, layout: &Layout) -> S
         sprite.dot("gk-cursor", (0, 0), 5);
         sprites.push(sprite);
     }
-    // On a phone a crowded row can need more than there is room for, and is then scaled down.
-    let width = most(&|beat| Layout::new(beat, room).columns.last().map_or(0, |last| last.x + last.half)).max(room);
     Scene { width, height, sprites, sight: cursor }
 }
 

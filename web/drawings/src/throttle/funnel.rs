@@ -1,5 +1,6 @@
 //! A limiter's arithmetic, in nanoseconds. What is in the funnel is a debt of time.
 
+use glasskey_language::readable::number;
 use glasskey_protocol::drawing::throttle::ThrottleView;
 
 pub struct Funnel {
@@ -46,9 +47,15 @@ pub fn debt(stored: Option<i64>, now: i128) -> i128 {
     stored.map_or(0, |stored| (i128::from(stored) - now).max(0))
 }
 
+/// A count, with its thousands grouped.
+pub fn whole(count: impl Into<i128>) -> String {
+    let count = count.into();
+    [if count < 0 { "-" } else { "" }, &number(count.unsigned_abs() as u64)].concat()
+}
+
 /// To one decimal place, rounded up so that a funnel that is a drop too full looks it.
-pub fn amount(number: f64) -> String {
-    decimal((number * 10.0 - 1e-9).ceil() as u64, 1)
+pub fn amount(level: f64) -> String {
+    decimal((level * 10.0 - 1e-9).ceil() as u64, 1)
 }
 
 /// To a tenth of a second, rounded up, for a time that is running.
@@ -64,6 +71,6 @@ pub fn exactly(nanoseconds: i128) -> String {
 
 fn decimal(units: u64, places: u32) -> String {
     let (one, width) = (10u64.pow(places), places as usize);
-    let digits = format!("{}.{:0width$}", units / one, units % one);
+    let digits = format!("{}.{:0width$}", number(units / one), units % one);
     digits.trim_end_matches('0').trim_end_matches('.').into()
 }

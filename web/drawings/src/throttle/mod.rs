@@ -6,7 +6,7 @@ mod picture;
 mod tests;
 
 use crate::{Act, Control, Occasion, Story, command};
-use funnel::{Funnel, amount, exactly};
+use funnel::{Funnel, amount, exactly, whole};
 use glasskey_protocol::drawing::Drawing;
 use glasskey_protocol::drawing::throttle::ThrottleView;
 use glasskey_protocol::resp::Value;
@@ -18,21 +18,21 @@ strings! {
          and it expires then. The level is that time less the clock. Each call brings the size and the rate with it.",
         "其实并没有东西在滴漏。这个键是一个字符串，只存一个数：漏斗排空的时刻，键也在那时过期。液位就是该时刻减去当前时间。容量和速率由每次调用给出。";
     holds(size: &str): "holds {size}", "容量 {size}";
-    rate(count: i64, period: i64): "{count} per {period} s", "每 {period} 秒 {count} 次";
+    rate(count: &str, period: &str): "{count} per {period} s", "每 {period} 秒 {count} 次";
     was_empty(size: &str):
         "The funnel is empty. It holds {size}, which is max_burst plus one.", "漏斗是空的。它的容量为 {size}，即 max_burst 加一。";
     was_filled(ahead: &str, interval: &str, level: &str, size: &str):
         "The stored time is {ahead} s ahead of the clock. One request drains in {interval} s, so the level is {level} of {size}.",
         "存储的时刻比时钟超前 {ahead} 秒。每个请求需 {interval} 秒排出，所以液位是 {level}，容量为 {size}。";
-    fits(quantity: i64, level: &str): "Pouring in {quantity} brings the level to {level}, which fits.", "倒入 {quantity} 后液位为 {level}，装得下。";
-    spills(quantity: i64, level: &str): "Pouring in {quantity} would bring the level to {level}, over the brim.", "倒入 {quantity} 会使液位达到 {level}，超出上沿。";
-    allowed(cost: &str, left: i64):
+    fits(quantity: &str, level: &str): "Pouring in {quantity} brings the level to {level}, which fits.", "倒入 {quantity} 后液位为 {level}，装得下。";
+    spills(quantity: &str, level: &str): "Pouring in {quantity} would bring the level to {level}, over the brim.", "倒入 {quantity} 会使液位达到 {level}，超出上沿。";
+    allowed(cost: &str, left: &str):
         "The call was allowed, and left room for {left} more. It moved the stored time {cost} s later.",
         "调用被放行，当时还可容纳 {left} 个。它把存储的时刻推后了 {cost} 秒。";
     refused(wait: &str):
         "The call was refused, {wait} s too early. A refusal stores nothing, so it does not delay the next try.",
         "调用被拒绝：早了 {wait} 秒。拒绝不会写入任何内容，所以不会推迟下一次尝试。";
-    never(quantity: i64, size: &str): "Refused for good: {quantity} never fits in a funnel of {size}.", "永远无法放行：容量 {size} 的漏斗装不下 {quantity}。";
+    never(quantity: &str, size: &str): "Refused for good: {quantity} never fits in a funnel of {size}.", "永远无法放行：容量 {size} 的漏斗装不下 {quantity}。";
     peeked: "A quantity of 0 pours nothing in, and only reads the level.", "数量为 0 时不倒入任何东西，只读取液位。";
     got: "GET reads all that the limiter stores: the time at which the funnel is empty.", "GET 读到的就是限流器存储的全部内容：漏斗排空的时刻。";
     lives: "The key's time to live is the time that the funnel takes to empty.", "键的剩余生存时间就是漏斗排空所需的时间。";
@@ -70,19 +70,18 @@ impl Call {
     }
 
     fn steps(&self, text: Text, view: &ThrottleView, funnel: &Funnel) -> Vec<String> {
-        let (debt, size) = (funnel::debt(self.found, self.time), funnel.size.to_string());
+        let (debt, size, quantity) = (funnel::debt(self.found, self.time), whole(funnel.size), whole(view.quantity));
         let found = match debt {
             0 => text.was_empty(&size),
             _ => text.was_filled(&exactly(debt), &exactly(funnel.interval), &amount(funnel.level(debt)), &size),
         };
         let level = amount(funnel.level(debt + funnel.cost));
-        let poured =
-            if self.is_refused { text.spills(view.quantity, &level) } else { text.fits(view.quantity, &level) };
+        let poured = if self.is_refused { text.spills(&quantity, &level) } else { text.fits(&quantity, &level) };
         let verdict = match (self.is_refused, funnel.wait(debt)) {
             (false, _) if view.quantity == 0 => text.peeked().into(),
-            (false, _) => text.allowed(&exactly(funnel.cost), self.reply[2]),
+            (false, _) => text.allowed(&exactly(funnel.cost), &whole(self.reply[2])),
             (true, Some(wait)) => text.refused(&exactly(wait)),
-            (true, None) => text.never(view.quantity, &size),
+            (true, None) => text.never(&quantity, &size),
         };
         vec![found, poured, verdict]
     }
@@ -131,7 +130,7 @@ pub fn story(occasion: &Occasion, view: &ThrottleView) -> Story {
     Story {
         title: text.title(),
         tint: "string",
-        facts: vec![text.holds(&funnel.size.to_string()), text.rate(view.count, view.period)],
+        facts: vec![text.holds(&whole(funnel.size)), text.rate(&whole(view.count), &whole(view.period))],
         steps,
         caption: text.caption().into(),
         legend: vec![("gk-shade-3", text.earlier()), ("gk-lit", text.poured()), ("gk-bad gk-dashed", text.overflow())],

@@ -1,7 +1,7 @@
 //! The funnel, the reply beside it, and under both the stored time against the clock.
 
 use super::Moment;
-use super::funnel::{self, Funnel, amount, exactly, seconds};
+use super::funnel::{self, Funnel, amount, exactly, seconds, whole};
 use crate::label::clip;
 use crate::{Occasion, Scene, Sprite};
 
@@ -9,7 +9,7 @@ strings! {
     level(level: &str, size: &str, room: &str): "The level is {level} of {size}, with room for {room}.", "液位 {level}，容量 {size}，还可容纳 {room} 个。";
     drains(interval: &str): "1 drains every {interval} s", "每 {interval} 秒排出 1 个";
     next: "Next request", "下一个请求";
-    next_of(quantity: i128): "Next request, for {quantity}", "下一个请求（数量 {quantity}）";
+    next_of(quantity: &str): "Next request, for {quantity}", "下一个请求（数量 {quantity}）";
     would_pass(room: &str): "allowed · room for {room}", "放行 · 还可容纳 {room}";
     would_wait(wait: &str): "refused for {wait} s more", "拒绝 · 还需等 {wait} 秒";
     would_fail: "never fits", "永远装不下";
@@ -116,7 +116,7 @@ fn bowl(text: Text, funnel: &Funnel, moment: &Moment, width: i32) -> Sprite {
         let (half, y) = (half(y) as i32, y as i32);
         sprite.line(if tick == funnel.size { "gk-thin gk-dashed" } else { "gk-throttle-tick" }, (-half, y), (half, y));
         if tick == funnel.size || y - labelled >= 16 {
-            sprite.text("gk-small gk-muted gk-end", (-half - 8, y), clip(&tick.to_string(), 7));
+            sprite.text("gk-small gk-muted gk-end", (-half - 8, y), clip(&whole(tick), 7));
             labelled = y;
         }
     }
@@ -124,10 +124,12 @@ fn bowl(text: Text, funnel: &Funnel, moment: &Moment, width: i32) -> Sprite {
         sprite.path("gk-throttle-wall", format!("M{} {}v6L{} {FLOOR}v18", side * mouth, BRIM - 6, side * SPOUT));
     }
     let (level, surface) = (amount(funnel.level(debt)), height(debt));
+    // Tenths of a large level would be a blur, and have no room.
+    let short = if level.len() > 6 { whole(funnel.level(debt).ceil() as i128) } else { level.clone() };
     sprite.text(
         "gk-start gk-bold gk-ink gk-halo",
         (half(surface) as i32 + 9, surface as i32 + 2),
-        format!("◂{}", clip(&level, 7)),
+        format!("◂{}", clip(&short, 7)),
     );
     if let Some(call) = moment.call.filter(|_| share(funnel, moment).is_some()) {
         let top = share(funnel, moment).map_or(surface, |(_, to)| height(to)) as i32;
@@ -138,19 +140,23 @@ fn bowl(text: Text, funnel: &Funnel, moment: &Moment, width: i32) -> Sprite {
         }
     }
     sprite.text("gk-note", (0, FLOOR + 58), text.drains(&exactly(funnel.interval)));
-    sprite.hint(text.level(&level, &funnel.size.to_string(), &funnel.room(debt).to_string()));
+    sprite.hint(text.level(&level, &whole(funnel.size), &whole(funnel.room(debt))));
     sprite
 }
 
 fn forecast(text: Text, funnel: &Funnel, debt: i128, (x, y): (i32, i32), width: i32) -> Sprite {
     let mut sprite = Sprite::new("forecast", x, y);
     let (class, verdict) = match funnel.wait(debt) {
-        Some(0) => ("gk-good gk-round", text.would_pass(&funnel.room(debt).to_string())),
+        Some(0) => ("gk-good gk-round", text.would_pass(&whole(funnel.room(debt)))),
         Some(wait) => ("gk-bad gk-round", text.would_wait(&seconds(wait))),
         None => ("gk-bad gk-round", text.would_fail().into()),
     };
     let quantity = funnel.cost / funnel.interval;
-    sprite.text("gk-heading gk-start", (1, 8), if quantity > 1 { text.next_of(quantity) } else { text.next().into() });
+    sprite.text(
+        "gk-heading gk-start",
+        (1, 8),
+        if quantity > 1 { text.next_of(&whole(quantity)) } else { text.next().into() },
+    );
     sprite.rect(class, (1, 20), (width - 1, 28));
     sprite.text("gk-start gk-bold", (11, 34), clip(&verdict, (width as usize - 16) / 7));
     sprite.hint(format!("{}: {verdict}", text.next()));
@@ -163,6 +169,11 @@ fn reply(text: Text, moment: &Moment, (x, y): (i32, i32), sprites: &mut Vec<Spri
         Some([0, ..]) => text.no_wait(),
         Some([.., -1, _]) => text.no_hope(),
         _ => text.wait(),
+    };
+    let size = match reply.iter().flatten().map(|part| part.to_string().len()).max() {
+        Some(..=5) => "gk-large gk-bold",
+        Some(6 | 7) => "gk-bold",
+        _ => "gk-small",
     };
     let names = [text.limited(), text.limit(), text.remaining(), text.retry(), text.reset()];
     let meanings = [text.passed(), text.size(), text.room(), retry, text.empty_in()];
@@ -179,7 +190,7 @@ fn reply(text: Text, moment: &Moment, (x, y): (i32, i32), sprites: &mut Vec<Spri
         };
         sprite.rect(class, (0, -14), (54, 28));
         if let Some(digits) = reply.map(|reply| reply[at].to_string()) {
-            sprite.text(if digits.len() > 5 { "gk-small" } else { "gk-large gk-bold" }, (27, 0), clip(&digits, 8));
+            sprite.text(size, (27, 0), clip(&digits, 8));
             sprite.hint(format!("{name} = {digits} ({meaning})"));
         }
         sprite.text("gk-start gk-bold", (63, -7), name);

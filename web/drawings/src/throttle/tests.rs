@@ -15,7 +15,7 @@ fn aged(stage: &mut Stage, age: i64) -> Story {
 }
 
 fn numbers(text: &str) -> Vec<f64> {
-    text.split([' ', ',']).filter_map(|word| word.trim_end_matches('.').parse().ok()).collect()
+    text.replace(',', "").split(' ').filter_map(|word| word.trim_end_matches('.').parse().ok()).collect()
 }
 
 #[test]
@@ -92,4 +92,13 @@ fn odd_limits_are_drawn() {
         stage.run(&format!("CL.THROTTLE api {terms}"));
         assert!(stage.steps().iter().all(|story| story.title == "Rate limiter"), "{terms}");
     }
+}
+
+#[test]
+fn large_numbers_are_grouped() {
+    let mut stage = Stage::new();
+    stage.run("CL.THROTTLE api 149999 100000 3600 100000");
+    let story = stage.story();
+    assert_eq!(story.facts, ["holds 150,000", "100,000 per 3,600 s"]);
+    assert_eq!(hint(&story, "funnel"), "The level is 100,000 of 150,000, with room for 50,000.");
 }

@@ -24,6 +24,8 @@ strings! {
     database(db: u32): "database {db}", "数据库 {db}";
     element: "element", "个元素";
     ran(client: &str, command: &str): "{client} ran {command}", "{client} 执行了 {command}";
+    idle_keyspace: "Run a command on any key, and its way through this table is shown here.",
+        "对任意键运行一条命令，这里就会显示它在这张表中的路径。";
     idle: "Run a command on this key, and what it does is shown here.", "对这个键运行一条命令，这里就会显示它做了什么。";
 }
 
@@ -172,7 +174,8 @@ pub fn KeyDrawing(props: &Props) -> Html {
         html! { <div class="gk-options" role="group" aria-label={text.lenses()}>{for view.lenses.iter().map(lens)}</div> }
     });
     let subject = query.key.as_ref().map_or_else(|| text.database(query.db), |key| excerpt(&Excerpt::new(key)));
-    let remark = view.deed.as_ref().map_or_else(|| text.idle().into(), |deed| remark(text.0, deed));
+    let idle = if query.key.is_some() { text.idle() } else { text.idle_keyspace() };
+    let remark = view.deed.as_ref().map_or_else(|| idle.into(), |deed| remark(text.0, deed));
     let (shared, onpose) = (answer.view.clone(), props.onpose.clone());
     let teller = Callback::from(move |Cue { step, age, .. }| {
         let View::Drawing(view) = &*shared else { return None };
