@@ -82,6 +82,17 @@ test("it installs as an app, and after one visit works offline in a restarted br
   expect(await unreachable(page, 1)).toEqual([]);
 });
 
+test("the labs are saved once they have been opened", async ({ host, page, context }) => {
+  const url = host.deploy("/", release(1));
+  await install(page, url, 1);
+  await page.goto(`${url}#lab=pipelining`);
+  await expect(page.getByRole("figure", { name: "Pipelining" })).toBeVisible();
+  await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+  host.unplug();
+  await page.reload();
+  await expect(page.getByRole("figure", { name: "Pipelining" })).toBeVisible();
+});
+
 test("the next visit gets an update, while an open page keeps its own files", async ({ host, page, context }) => {
   const url = host.deploy("/", release(1));
   host.headers["Cache-Control"] = "max-age=600";

@@ -1,7 +1,7 @@
 //! What dialogs are filled with.
 
 use super::{Icon, tag};
-use web_sys::HtmlInputElement;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 /// Whether a key belongs to an input method. Safari ends the composition before the Enter that confirms it, and only
@@ -40,6 +40,25 @@ pub fn text_field(
             }
         </div>
     }
+}
+
+/// One of some numbers, among which the present one is put.
+pub fn select(
+    label: &'static str,
+    usual: &[u32],
+    now: u32,
+    name: &dyn Fn(u32) -> String,
+    onpick: Callback<u32>,
+) -> Html {
+    let (below, above) = (usual.iter().filter(|&&it| it < now), usual.iter().filter(|&&it| it > now));
+    // An option that the visitor has once chosen ignores its attribute, so each is made anew when the choice changes.
+    let option = |&value: &u32| {
+        html! { <option key={format!("{value} {now}")} value={value.to_string()} selected={value == now}>{name(value)}</option> }
+    };
+    let onchange = move |event: Event| {
+        _ = event.target_unchecked_into::<HtmlSelectElement>().value().parse().map(|value| onpick.emit(value));
+    };
+    html! { <select class="gk-field" aria-label={label} {onchange}>{for below.chain([&now]).chain(above).map(option)}</select> }
 }
 
 /// Why something cannot be done, announced when it appears.

@@ -41,3 +41,8 @@ pub fn use_css(node: &NodeRef, property: &'static str, value: String) {
         }
     });
 }
+
+/// Whether the visitor has asked for less motion.
+pub fn wants_calm() -> bool {
+    gloo_utils::window().match_media("(prefers-reduced-motion: reduce)").ok().flatten().is_some_and(|it| it.matches())
+}

@@ -8,9 +8,9 @@ mod measure;
 mod menu;
 
 pub use dialog::{cancel_button, dialog};
-pub use form::{Choice, choice, is_composing, problem, progress, text_field};
+pub use form::{Choice, choice, is_composing, problem, progress, select, text_field};
 pub use icons::Icon;
-pub use measure::{use_css, use_size};
+pub use measure::{use_css, use_size, wants_calm};
 pub use menu::{Menu, menu_item, move_focus};
 
 use yew::prelude::*;

@@ -2,11 +2,10 @@
 
 use super::node::Node;
 use super::remote::Remote;
-use crate::controls::{Icon, Look, button, tag};
+use crate::controls::{Icon, Look, button, select, tag};
 use crate::i18n::use_language;
 use glasskey_drawings::remote::{Machine, Order};
 use glasskey_protocol::lab::{Deed, Halt, NodeId, Part};
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 strings! {
@@ -34,25 +33,6 @@ strings! {
 }
 
 const DELAYS: [u32; 9] = [1, 10, 50, 150, 300, 600, 1000, 3000, 10_000];
-
-/// One of some numbers, among which the present one is put.
-pub fn select(
-    label: &'static str,
-    usual: &[u32],
-    now: u32,
-    name: &dyn Fn(u32) -> String,
-    onpick: Callback<u32>,
-) -> Html {
-    let (below, above) = (usual.iter().filter(|&&it| it < now), usual.iter().filter(|&&it| it > now));
-    // An option that the visitor has once chosen ignores its attribute, so each is made anew when the choice changes.
-    let option = |&value: &u32| {
-        html! { <option key={format!("{value} {now}")} value={value.to_string()} selected={value == now}>{name(value)}</option> }
-    };
-    let onchange = move |event: Event| {
-        _ = event.target_unchecked_into::<HtmlSelectElement>().value().parse().map(|value| onpick.emit(value));
-    };
-    html! { <select class="gk-field" aria-label={label} {onchange}>{for below.chain([&now]).chain(above).map(option)}</select> }
-}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

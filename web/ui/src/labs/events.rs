@@ -51,11 +51,16 @@ pub fn Events(Props { remote, lines: Lines(lines), is_playing }: &Props) -> Html
     let row = |line: &Line| {
         let (name, icon) = tone(line.tone);
         let event = if matches!(line.tone, Tone::Story | Tone::Deed) { "" } else { &line.event };
+        let node = if line.text.starts_with(&line.node) || line.tone == Tone::Deed && line.event != "command" {
+            ""
+        } else {
+            &line.node
+        };
         html! {
             <button key={line.serial} type="button" data-tone={name} value={line.at.to_string()}
                 tabindex={if last == Some(line.serial) { "0" } else { "-1" }}>
                 {tag("time", "", &shown(line.at, 1))}{icon.html()}
-                <span>{tag("b", "", &line.node)}{" "}{tag("code", "", event)}{" "}{&line.text}</span>
+                <span>{tag("code", "", event)}{" "}{tag("b", "", node)}{" "}{&line.text}</span>
             </button>
         }
     };

@@ -90,6 +90,11 @@ pub fn Labs(props: &Props) -> Html {
     use_memo(language, |_| remote.change(&mut |state| state.look.is_chinese = language == Language::Chinese));
     use_memo(props.address.clone(), |address| remote.open(address));
     let (text, state, retrier) = (Text(language), remote.state(), (*remote).clone());
+    let root = use_node_ref();
+    use_effect_with((root.clone(), state.opening), |(root, _)| {
+        reveal(root, "[aria-current]");
+        reveal(root, ".gk-lab-scenarios [aria-pressed=true]");
+    });
     let alone = |content: Html, action: Html| html! { <main class="gk-labs-alone">{content}{action}</main> };
     let (mut place, mut sharing) = (None, Html::default());
     let content = match &state.screen {
@@ -115,7 +120,7 @@ pub fn Labs(props: &Props) -> Html {
     };
     let face = |icon: Icon, label| [icon.html(), tag("span", "", label)].into_iter().collect();
     html! {
-        <div class="glasskey gk-labs" lang={language.tag()} data-theme={theme.name()}>
+        <div ref={root} class="glasskey gk-labs" lang={language.tag()} data-theme={theme.name()}>
             <header class="gk-bar gk-top">
                 {brand()}
                 {link("gk-button gk-quiet gk-labs-home", GALLERY, face(ICON, text.title()))}
@@ -131,6 +136,14 @@ pub fn Labs(props: &Props) -> Html {
             {content}
         </div>
     }
+}
+
+/// Brings an item to the middle of its row, which scrolls on a phone.
+fn reveal(root: &NodeRef, selector: &str) -> Option<()> {
+    let item = root.cast::<web_sys::Element>()?.query_selector(selector).ok()??;
+    let (row, bounds) = (item.parent_element()?, item.get_bounding_client_rect());
+    row.scroll_by_with_x_and_y(bounds.left() + (bounds.width() - f64::from(row.client_width())) / 2.0, 0.0);
+    Some(())
 }
 
 fn link(class: &'static str, fragment: &str, content: Html) -> Html {

@@ -1,5 +1,6 @@
 //! The page's hold on the labs' worker. It asks for one frame at a time, and only while something moves.
 
+use crate::controls::wants_calm;
 use crate::workspace::Workspace;
 use glasskey_drawings::Story;
 use glasskey_drawings::remote::{Clock, Line, Listing, Look, Machine, Order, Poster, Report, Showing};
@@ -96,10 +97,6 @@ impl PartialEq for Remote {
     }
 }
 
-fn wants_calm() -> bool {
-    gloo_utils::window().match_media("(prefers-reduced-motion: reduce)").ok().flatten().is_some_and(|it| it.matches())
-}
-
 impl Remote {
     /// `start` is the mount's `labs` option.
     pub fn new(start: JsValue, render: Callback<()>) -> Self {
@@ -161,6 +158,15 @@ impl Remote {
     pub fn ordering<T: 'static>(&self, order: Order) -> Callback<T> {
         let remote = self.clone();
         Callback::from(move |_| remote.order(order.clone()))
+    }
+
+    /// Without a seed, it draws one.
+    pub fn restarting<T: 'static>(&self, seed: Option<u32>) -> Callback<T> {
+        let remote = self.clone();
+        Callback::from(move |_| {
+            remote.order(Order::Restart(seed.unwrap_or_else(|| 2 + (js_sys::Math::random() * 9997.0) as u32)));
+            remote.order(if wants_calm() { Order::Pause } else { Order::Play });
+        })
     }
 
     pub fn doing<T: 'static>(&self, deed: Deed) -> Callback<T> {
@@ -265,7 +271,7 @@ impl State {
         // A rewind may go back to before a node was added.
         if lab.node.max(self.look.pair.0).max(self.look.pair.1) >= lab.nodes.len().min(moment.nodes.len()) {
             lab.node = moment.nodes.iter().position(|node| node.has_server).unwrap_or(0);
-            let other = usize::from(lab.node == 0);
+            let other = moment.nodes.iter().position(|node| !node.has_server).unwrap_or(usize::from(lab.node == 0));
             (self.look.picked, self.look.pair, self.is_stale) = (None, (lab.node, other), moment.nodes.len() > 1);
         }
         (lab.story, lab.narration, lab.notice) = (Some(moment.story.into()), moment.narration, moment.notice);

@@ -1,10 +1,10 @@
 //! One lab: its scenarios and its figure, and beside them its nodes, its links and its events.
 
-use super::bench::{Bench, select};
+use super::bench::Bench;
 use super::events::Events;
 use super::remote::{Lab, Remote};
 use super::{PREFIX, address, go, time};
-use crate::controls::{Icon, icon_button, problem, tag, toggle, use_size};
+use crate::controls::{Icon, icon_button, problem, select, tag, toggle, use_size};
 use crate::i18n::Language;
 use crate::visualizers::toolkit::StoryFigure;
 use glasskey_drawings::remote::Order;
@@ -17,7 +17,7 @@ use yew::prelude::*;
 strings! {
     scenarios: "Scenarios", "场景";
     free: "Free play", "自由探索";
-    workload: "Workload", "负载";
+    workload: "Workload rate", "负载速率";
     off: "Off", "关闭";
     rate(rate: u32): "{rate} a second", "每秒 {rate} 条";
     reseed(seed: u32): "Restart with another seed (this one is {seed})", "换一个随机种子重新开始（当前为 {seed}）";
@@ -41,8 +41,7 @@ pub fn screen(language: Language, remote: &Remote, lab: &Lab) -> Html {
             move |_| if address().as_ref() == Some(&name) { remote.reopen() } else { go(&[PREFIX, &name].concat()) };
         toggle(title, at == lab.scenario, begin.into())
     };
-    let (reseeder, loader) = (remote.clone(), remote.clone());
-    let reseed = move |_| reseeder.order(Order::Restart(2 + (js_sys::Math::random() * 9997.0) as u32));
+    let loader = remote.clone();
     let rate = |rate| if rate == 0 { text.off().into() } else { text.rate(rate) };
     let onrate = Callback::from(move |rate| loader.order(Order::Do(Deed::Workload(rate))));
     let figure = html! {
@@ -62,15 +61,15 @@ pub fn screen(language: Language, remote: &Remote, lab: &Lab) -> Html {
                         {scenario(None)}{for (0..listing.scenarios.len()).map(|at| scenario(Some(at)))}
                     </div>
                     <label>{tag("span", "", text.workload())}{select(text.workload(), &RATES, lab.workload, &rate, onrate)}</label>
-                    {icon_button(DIE, &text.reseed(lab.clock.seed), reseed.into())}
+                    {icon_button(DIE, &text.reseed(lab.clock.seed), remote.restarting(None))}
                 </div>
                 if let Some(notice) = &lab.notice { {problem(notice)} }
                 {figure}
-                {tag("p", "gk-teaching", super::Text(language).teaching())}
             </div>
             <div class="gk-lab-side">
                 {bench}
                 <Events remote={remote.clone()} lines={super::events::Lines(lab.events.clone())} is_playing={lab.clock.is_playing} />
+                {tag("p", "gk-teaching", super::Text(language).teaching())}
             </div>
         </main>
     }

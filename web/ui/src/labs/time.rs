@@ -1,9 +1,8 @@
 //! The controls of a lab's time.
 
-use super::bench::select;
 use super::events::tone;
 use super::remote::{Lab, Remote};
-use crate::controls::{Icon, icon_button, tag};
+use crate::controls::{Icon, icon_button, select, tag};
 use crate::i18n::Language;
 use crate::visualizers::toolkit::{PAUSE, limited};
 use glasskey_drawings::remote::{Clock, Order, SPEEDS, Tone};
@@ -86,7 +85,7 @@ pub fn controls(language: Language, remote: &Remote, lab: &Lab) -> Html {
             {icon_button(Icon("M13.5 4v8l-5-4zM7.5 4v8l-5-4z"), text.back(), remote.ordering(rewound(clock)))}
             {icon_button(Icon("M4 3.5v9l6-4.5zM12 3.5v9"), text.step(), remote.ordering(Order::Step))}
             {skip}
-            {icon_button(Icon::RESET, text.restart(), remote.ordering(Order::Restart(clock.seed)))}
+            {icon_button(Icon::RESET, text.restart(), remote.restarting(Some(clock.seed)))}
             <div class="gk-player gk-timeline">
                 {track(lab)}
                 <input type="range" aria-label={text.time()} aria-valuetext={shown(at, 1)} max={clock.span.to_string()}

@@ -1,7 +1,7 @@
 //! What stands under a picture: its controls, its legend and its log.
 
 use super::pager::pager;
-use crate::controls::{Look, button, is_composing, problem, tag, toggle};
+use crate::controls::{Look, button, is_composing, problem, select, tag, toggle};
 use crate::i18n::Language;
 use glasskey_drawings::{Act, Control, Field, Log, Submit};
 use wasm_bindgen::JsCast;
@@ -11,6 +11,9 @@ use yew::prelude::*;
 strings! {
     legend: "Legend", "图例";
 }
+
+/// A choice of more than this many is a list that drops down.
+const MOST_IN_A_ROW: usize = 8;
 
 /// The form that was refused, by its first button, and why.
 pub type Complaint = (&'static str, String);
@@ -47,6 +50,13 @@ impl Panel<'_> {
     fn control(&self, control: &Control) -> (&'static str, &'static str, Html) {
         match control {
             Control::Button(label, act) => ("gk-control", "", button(Look::Plain, None, label, self.acting(act))),
+            Control::Choice(name, options, chosen) if options.len() > MOST_IN_A_ROW => {
+                let (acts, places) = (options.clone(), Vec::from_iter(0..options.len() as u32));
+                let label = |at| options.get(at as usize).map(|(label, _)| label.clone()).unwrap_or_default();
+                let onpick = self.onact.reform(move |at: u32| acts[at as usize].1.clone());
+                let list = select(name, &places, *chosen as u32, &label, onpick);
+                ("gk-control", name, [tag("span", "", name), list].into_iter().collect())
+            }
             Control::Choice(name, options, chosen) => {
                 let options =
                     options.iter().enumerate().map(|(at, (label, act))| toggle(label, at == *chosen, self.acting(act)));

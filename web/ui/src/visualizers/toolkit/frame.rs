@@ -6,7 +6,7 @@ use super::player::{Cue, Reel, Teller};
 use super::stage::Stage;
 use super::state::{Driver, State, Told};
 use crate::console::Runner;
-use crate::controls::{is_composing, problem, tag, use_size};
+use crate::controls::{is_composing, problem, tag, use_size, wants_calm};
 use crate::i18n::use_language;
 use crate::workspace::Shown;
 use glasskey_drawings::{Act, Story};
@@ -230,9 +230,8 @@ fn use_frames(frame: &NodeRef, update: &UseForceUpdateHandle, is_running: bool, 
     use_effect(move || {
         let waiting = frame.cast::<Element>().filter(|_| is_running).map(|frame| {
             let (rect, window) = (frame.get_bounding_client_rect(), gloo_utils::document_element().client_height());
-            let calm = gloo_utils::window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
             let is_unseen = rect.bottom() <= 0.0 || rect.top() >= window.into();
-            if !is_smooth || is_unseen || calm.is_some_and(|calm| calm.matches()) {
+            if !is_smooth || is_unseen || wants_calm() {
                 Err(Timeout::new(1000, move || update.force_update()))
             } else {
                 Ok(request_animation_frame(move |_| update.force_update()))
