@@ -19,7 +19,9 @@ pub use start::{Source, Start};
 
 use crate::log::Tone;
 use crate::{Halt, Node, NodeId, Time, World};
+use glasskey_engine::Engine;
 use glasskey_engine::persistence::{Files, FilesView};
+use glasskey_engine::resp::Request;
 
 /// How long the system leaves written data in its cache, as Linux does by default.
 pub const WRITE_BACK: Time = 30_000;
@@ -36,12 +38,18 @@ pub struct Drive {
     files: Files,
     /// When the system will write out its cache, if that holds anything.
     pub write_back_at: Option<Time>,
+    /// The last power cut left part of a command at the AOF's end.
+    pub is_torn: bool,
     /// How many times a process has started.
     pub starts: u32,
     /// What the last of them found.
     pub last_start: Start,
-    /// From the next start, the engine keeps its journal, which the lab must take.
-    pub is_journalled: bool,
+    /// The `user` lines of its redis.conf.
+    users: Vec<Request>,
+    /// A process that ends leaves its [`remains`](Self::remains).
+    pub is_watched: bool,
+    /// For the lab to take, and compare with what the next process loads.
+    pub remains: Option<Box<Engine>>,
 }
 
 impl Node {
@@ -52,11 +60,11 @@ impl Node {
 
     /// Follows whatever the engine has just done.
     pub(crate) fn tend_files(&mut self, now: Time) {
-        let files = self.files();
-        let is_dirty = files.durable < files.commands.len();
+        let is_dirty = self.files().cached() > 0;
         self.drive.write_back_at = is_dirty.then(|| self.drive.write_back_at.unwrap_or(now + WRITE_BACK));
-        if let Some(settings) = self.engine.as_mut().and_then(|engine| engine.take_rewritten_settings()) {
-            self.rewrite_conf(&settings);
+        if let Some(configuration) = self.engine.as_mut().and_then(Engine::take_configuration) {
+            self.rewrite_conf(&configuration.settings);
+            self.drive.users = configuration.users;
         }
     }
 
@@ -96,7 +104,7 @@ impl World {
             let lost = cached.len() - torn;
             drive.files.durable += torn;
             drive.files.commands.truncate(drive.files.durable);
-            drive.write_back_at = None;
+            (drive.write_back_at, drive.is_torn) = (None, torn > 0);
             self.note(Some(id), "cache-lost", Tone::Bad, &|language| Text(language).cache_lost(&name, lost));
         }
     }

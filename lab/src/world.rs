@@ -107,7 +107,10 @@ impl World {
         }
         self.consoles.lose(id);
         let node = &mut self.nodes[id];
-        (node.halt, node.engine, node.due) = (Some(halt), None, None);
+        if let Some(engine) = node.engine.take().filter(|_| node.drive.is_watched) {
+            node.drive.remains = Some(engine.into());
+        }
+        (node.halt, node.due) = (Some(halt), None);
     }
 
     /// Runs a command on a node at once, from a connection of its own that no link carries.

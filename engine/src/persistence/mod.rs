@@ -17,12 +17,11 @@ pub use aof::Fsync;
 pub use files::Contents;
 pub use loader::Loaded;
 pub(crate) use loader::Loader;
-pub use restart::{Files, FilesView};
+pub use restart::{Configuration, Files, FilesView};
 
 use crate::Ctx;
 use crate::error::{Error, Result};
 use crate::number::parse_int;
-use crate::settings::Settings;
 
 /// The least time that a job takes, in milliseconds.
 const SHORTEST_JOB: i64 = 10;
@@ -81,6 +80,13 @@ pub struct Job {
     changes: u64,
 }
 
+impl Job {
+    /// Of the file that it will leave.
+    pub fn size(&self) -> usize {
+        self.file.as_ref().map_or(0, Vec::len)
+    }
+}
+
 /// How one kind of job has fared.
 #[derive(Default)]
 pub struct History {
@@ -112,7 +118,7 @@ pub struct Disk {
     /// The server is a lab's: the next will start from these files, and there is a configuration file among them.
     is_real: bool,
     pub has_saved_to_exit: bool,
-    rewritten_settings: Option<Box<Settings>>,
+    rewritten: Option<Box<Configuration>>,
     /// Nothing can be due until a command says otherwise.
     resting: bool,
 }
@@ -181,7 +187,8 @@ impl Ctx {
         if !self.disk.is_real {
             return Err(Error::new("ERR The server is running without a config file"));
         }
-        self.disk.rewritten_settings = Some(self.settings.clone().into());
+        self.disk.rewritten =
+            Some(Configuration { settings: self.settings.clone(), users: self.acl.saved().collect() }.into());
         Ok(())
     }
 

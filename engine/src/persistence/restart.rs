@@ -2,10 +2,18 @@
 
 use super::{Disk, Loaded, Task};
 use crate::error::Result;
+use crate::journal::Sink;
 use crate::keyspace::Access;
+use crate::resp::Request;
 use crate::settings::{Phase, Settings};
 use crate::types::dict::Node;
 use crate::{Ctx, DATABASES, Engine};
+
+/// What CONFIG REWRITE writes.
+pub struct Configuration {
+    pub settings: Settings,
+    pub users: Vec<Request>,
+}
 
 /// What a process leaves behind.
 #[derive(Clone, Default)]
@@ -34,6 +42,11 @@ impl Files {
 }
 
 impl FilesView<'_> {
+    /// How many bytes a power cut would take.
+    pub fn cached(self) -> usize {
+        self.commands.len() - self.durable
+    }
+
     pub fn to_files(self) -> Files {
         let Self { rdb, base, commands, durable } = self;
         Files { rdb: rdb.map(<[u8]>::to_vec), base: base.to_vec(), commands: commands.to_vec(), durable }
@@ -80,10 +93,22 @@ impl Engine {
         self.cx.configure(&[(name.as_bytes(), value.as_bytes())], Phase::Loading)
     }
 
-    /// The settings as they were at CONFIG REWRITE, if that has run since the last call.
+    /// Adds one of a [`Configuration`]'s users.
     #[doc(hidden)]
-    pub fn take_rewritten_settings(&mut self) -> Option<Box<Settings>> {
-        self.cx.disk.rewritten_settings.take()
+    pub fn read_user(&mut self, user: &Request) -> Result<()> {
+        self.cx.restore_user(user.args())
+    }
+
+    /// From now on, as [`Options::journal`](crate::Options::journal) does.
+    #[doc(hidden)]
+    pub fn keep_journal(&mut self) {
+        self.cx.journal.open(Sink::Store);
+    }
+
+    /// What CONFIG REWRITE wrote, if it has run since the last call.
+    #[doc(hidden)]
+    pub fn take_configuration(&mut self) -> Option<Box<Configuration>> {
+        self.cx.disk.rewritten.take()
     }
 
     /// Loads the AOF if `appendonly` is on, even if there is none, and otherwise `dump.rdb`. The server must be
@@ -92,11 +117,16 @@ impl Engine {
     pub fn start_from(&mut self, files: Files, now: i64) -> Result<Loaded> {
         let cx = &mut self.cx;
         cx.set_real_time(now);
+        let mut changes = 0;
         let loaded = match &files.rdb {
             _ if cx.settings.durability.append_only && !files.base.is_empty() => {
                 let loaded = cx.load_rdb(&files.base, true)?;
-                // Redis too passes over a command that fails.
-                cx.replay_with(&files.commands, &mut |cx, words, out| cx.replay_record(words, out).or(Ok(())))?;
+                // Redis too passes over a command that fails, and counts the others' changes as unsaved.
+                cx.replay_with(&files.commands, &mut |cx, words, out| {
+                    _ = cx.replay_record(words, out);
+                    changes = cx.stats.changes;
+                    Ok(())
+                })?;
                 loaded
             }
             Some(rdb) if !cx.settings.durability.append_only => cx.start_from_rdb(rdb)?,
@@ -105,6 +135,7 @@ impl Engine {
         cx.journal.end_unit(false);
         let disk = &mut cx.disk;
         (disk.rdb, disk.last_load, disk.saved_changes, disk.is_real) = (files.rdb, loaded, cx.stats.changes, true);
+        cx.stats.changes += changes;
         cx.resume_aof(files.base, files.commands, files.durable)?;
         Ok(loaded)
     }

@@ -108,6 +108,7 @@ impl World {
             (start.commands, start.torn) = (commands, files.commands.len() - len);
             files.commands.truncate(len);
             files.durable = files.durable.min(len);
+            node.drive.is_torn = false;
             if start.torn > 0 && settings.number("aof-load-truncated") == 0 {
                 return Err(Refusal::Torn);
             }

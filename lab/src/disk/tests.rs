@@ -182,3 +182,15 @@ fn after_a_stop_either_end_of_a_link_needs_only_a_partial_resync() {
     world.run(replica, "CONFIG REWRITE");
     assert_eq!(world.nodes[replica].conf_value("replicaof"), None);
 }
+
+#[test]
+fn a_rewritten_file_keeps_users_and_every_kind_of_setting() {
+    let mut world = server(&[]);
+    run(&mut world, "ACL SETUSER ann on >secret ~a* +get; CONFIG SET notify-keyspace-events KEA maxmemory 10mb");
+    world.run(0, "CONFIG SET save '' client-output-buffer-limit 'pubsub 1mb 0 0' masterauth 'two words'");
+    run(&mut world, "CONFIG REWRITE");
+    let before = ["ACL LIST", "CONFIG GET *"].map(|line| ask(&mut world, line));
+    run(&mut world, "ACL SETUSER bo on");
+    survivors(&mut world, &[Halt::Kill]);
+    assert_eq!(["ACL LIST", "CONFIG GET *"].map(|line| ask(&mut world, line)), before);
+}

@@ -1,7 +1,8 @@
-//! The labs, each with its nodes, its picture and its scenarios.
+
 
 pub mod cluster;
 pub mod eviction;
+pub mod persistence;
 pub mod pipelining;
 pub mod replication;
 #[cfg(test)]
@@ -9,4 +10,5 @@ mod tests;
 
 use crate::Kind;
 
-pub const KINDS: &[Kind] = &[eviction::KIND, replication::KIND, cluster::KIND, pipelining::KIND];
+pub const KINDS: &[Kind] =
+    &[persistence::KIND, eviction::KIND, replication::KIND, cluster::KIND, pipelining::KIND];
