@@ -8,6 +8,7 @@ mod durability;
 mod generate;
 mod leeway;
 mod referee;
+pub mod replicated;
 pub mod samples;
 mod scripted;
 mod shrink;

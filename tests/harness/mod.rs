@@ -1,5 +1,7 @@
 //! The servers under test behind one interface, and the player of transcripts.
 
+mod hosted;
+mod mesh;
 mod native;
 pub mod process;
 mod relay;
@@ -8,6 +10,8 @@ pub mod script;
 mod tcp;
 
 pub use glasskey_check::{Arrivals, Server, Session};
+pub use hosted::Hosted;
+pub use mesh::Mesh;
 pub use native::Native;
 pub use relay::Relay;
 pub use replica::Replica;

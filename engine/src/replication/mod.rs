@@ -217,7 +217,16 @@ impl Ctx {
     }
 
     fn silence_deadline(&self, replica: &Replica) -> Option<i64> {
-        replica.acknowledges.then(|| replica.heard_at + (self.settings.durability.timeout_seconds + 1) * 1000)
+        self.link_timeout(replica.id).filter(|_| replica.acknowledges)
+    }
+
+    /// When a link will have been silent for `repl-timeout`. Any byte counts: an end that is busy sends newlines.
+    fn link_timeout(&self, id: ClientId) -> Option<i64> {
+        Some(self.heard_at(id)? + (self.settings.durability.timeout_seconds + 1) * 1000)
+    }
+
+    fn heard_at(&self, id: ClientId) -> Option<i64> {
+        Some(self.clients.get(id)?.traffic.times?.1)
     }
 
     #[inline]
@@ -306,9 +315,7 @@ impl Ctx {
 
     /// The data has been replaced, so a replica too must begin again with a full resync.
     pub(crate) fn clear_replication(&mut self) {
-        if self.is_failing_over() {
-            self.abort_failover();
-        }
+        self.end_failover();
         self.distrust_link("its data was replaced");
         self.end_history();
     }

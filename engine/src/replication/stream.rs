@@ -11,7 +11,10 @@ use crate::table::{self, Row};
 /// The command that `words` name, if a primary has any reason to send it. It may not, say, shut its replica down.
 fn resolve(words: &Args<'_>) -> Result<&'static Row> {
     let row = table::resolve(words)?;
-    let frames = matches!(row.name, "select" | "multi" | "exec" | "ping" | "replconf" | "script|load" | "script|flush");
+    let frames = matches!(
+        row.name,
+        "select" | "multi" | "exec" | "discard" | "ping" | "replconf" | "script|load" | "script|flush"
+    );
     if !(frames || may_write(row)) || row.name == "migrate" {
         return Err(Error::join(&[b"ERR '", row.name.as_bytes(), b"' has no place in a replication stream"]));
     }
@@ -84,14 +87,14 @@ impl Ctx {
         self.serve_blocked();
         if self.meters.calls.errors > errors {
             self.stats.durability.stream_errors += 1;
-            // Going on without this write would pass off other data as the primary's.
+            // Going on without this write, or in another database, would pass off other data as the primary's.
             let full = self.full();
-            if out
-                .bytes()
-                .split(|&byte| byte == b'\n')
-                .any(|line| line.get(1..).is_some_and(|text| text.starts_with(full.text())))
-            {
-                self.distrust_link(&self.oversized());
+            let is_grave = |text: &&[u8]| text.starts_with(full.text()) || text.starts_with(b"ERR DB index");
+            let errors = out.bytes().split(|&byte| byte == b'\n').filter_map(|line| line.strip_prefix(b"-"));
+            if let Some(error) = errors.map(<[u8]>::trim_ascii_end).find(is_grave) {
+                self.distrust_link(&format!("the primary's command failed: {}", String::from_utf8_lossy(error)));
+                // The rest of its transaction has run, so even if promoted it has no history to offer.
+                self.change_replication_id();
                 return false;
             }
         }

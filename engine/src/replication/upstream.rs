@@ -132,15 +132,11 @@ impl Ctx {
 
     /// Milliseconds since anything came over the link.
     pub fn primary_silence(&self) -> Option<i64> {
-        Some(self.now - self.heard_at()?)
+        Some(self.now - self.heard_at(self.upstream()?.client?)?)
     }
 
-    fn heard_at(&self) -> Option<i64> {
-        Some(self.clients.get(self.upstream()?.client?)?.traffic.times?.1)
-    }
-
-    fn link_timeout(&self) -> Option<i64> {
-        Some(self.heard_at()? + (self.settings.durability.timeout_seconds + 1) * 1000)
+    fn primary_timeout(&self) -> Option<i64> {
+        self.link_timeout(self.upstream()?.client?)
     }
 
     /// When it next dials or acknowledges.
@@ -153,12 +149,12 @@ impl Ctx {
     }
 
     pub(super) fn upstream_deadline(&self) -> Option<i64> {
-        [self.next_chore(self.upstream()?), self.link_timeout(), self.local_expiry()].into_iter().flatten().min()
+        [self.next_chore(self.upstream()?), self.primary_timeout(), self.local_expiry()].into_iter().flatten().min()
     }
 
     pub(super) fn tend_upstream(&mut self) {
         self.expire_local_keys();
-        if self.link_timeout().is_some_and(|when| when <= self.now) {
+        if self.primary_timeout().is_some_and(|when| when <= self.now) {
             self.drop_link("the primary was silent for longer than repl-timeout");
         }
         let is_due = |upstream: &&Upstream| self.next_chore(upstream).is_some_and(|when| when <= self.now);

@@ -43,7 +43,8 @@ impl<'a> Pattern<'a> {
             Self::Nothing => None,
             Self::Key { field: None, .. } => cx.peek(self.spell(element, name))?.string(),
             Self::Key { field: Some(field), .. } => {
-                Some(cx.peek(self.spell(element, name))?.get::<Hash>()?.get(field)?.value)
+                let field = cx.peek(self.spell(element, name))?.get::<Hash>()?.get(field)?;
+                (!field.is_expired(cx.field_clock())).then_some(field.value)
             }
         }
     }
