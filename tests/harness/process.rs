@@ -4,13 +4,25 @@ use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::{env, fs, io, thread};
+use std::sync::{Arc, Mutex};
+use std::{env, fs, thread};
+
+/// An argument that stands for a free port.
+const FREE_PORT: &str = "<port>";
 
 pub struct Process {
     pub port: u16,
     child: Child,
     /// Its working directory.
     pub folder: PathBuf,
+    log: Arc<Mutex<Vec<String>>>,
+}
+
+impl Process {
+    /// The lines that it has printed since it was ready.
+    pub fn log(&self) -> Vec<String> {
+        self.log.lock().expect("an intact log").clone()
+    }
 }
 
 pub fn redis() -> Process {
@@ -18,6 +30,17 @@ pub fn redis() -> Process {
     let (process, log) = start("redis-server", &settings);
     assert!(log.contains("version=8.8."), "the redis-server on PATH must be 8.8; `make test` installs it\n{log}");
     process
+}
+
+/// A cluster's node that has met nobody. It gossips and syncs without the usual waits.
+pub fn cluster_node(settings: &[&str]) -> Process {
+    let cluster = ["--bind", "127.0.0.1", "--save", "", "--cluster-enabled", "yes", "--cluster-port", FREE_PORT];
+    let haste = ["--cluster-ping-interval", "200", "--repl-diskless-sync-delay", "0"];
+    start("redis-server", &[&cluster[..], &haste, settings].concat()).0
+}
+
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port").port()
 }
 
 pub fn valkey() -> Process {
@@ -34,19 +57,22 @@ fn start(program: &str, args: &[&str]) -> (Process, String) {
     let mut log = String::new();
     // Another process can take the port between our finding it free and the server binding it.
     for _ in 0..3 {
-        let port = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port").port();
+        let port = free_port();
         let folder = env::temp_dir().join(format!("glasskey-test-{}-{port}", std::process::id()));
         fs::create_dir_all(&folder).expect("a temporary folder");
         let mut command = Command::new(program);
-        command.args(args).args(["--port", &port.to_string(), "--enable-debug-command", "yes"]);
+        command.args(args.iter().map(|&arg| if arg == FREE_PORT { free_port().to_string() } else { arg.into() }));
+        command.args(["--port", &port.to_string(), "--enable-debug-command", "yes"]);
         let child = command.current_dir(&folder).stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
         let child = child.unwrap_or_else(|error| panic!("cannot run {program}, which `make test` installs: {error}"));
-        let mut process = Process { port, child, folder };
+        let mut process = Process { port, child, folder, log: Arc::default() };
         let mut output = BufReader::new(process.child.stdout.take().expect("a piped output"));
         log.clear();
         while output.read_line(&mut log).is_ok_and(|length| length > 0) {
             if log.contains("Ready to accept connections") {
-                thread::spawn(move || io::copy(&mut output, &mut io::sink()));
+                let later = process.log.clone();
+                let lines = output.split(b'\n').map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into());
+                thread::spawn(move || lines.for_each(|line| later.lock().expect("an intact log").push(line)));
                 return (process, log);
             }
         }

@@ -4,6 +4,7 @@ mod aof;
 mod aof_faults;
 mod check;
 mod clients;
+mod cluster;
 mod command_reference;
 mod command_scripts;
 mod config;

@@ -33,7 +33,15 @@ impl State {
     pub(super) fn resume_role(&mut self, cx: &mut Ctx) {
         match self.me().primary {
             Some(primary) => self.follow(cx, primary),
-            None => cx.become_primary(),
+            None => {
+                cx.become_primary();
+                // Keys that it has loaded make their slots its own, if they are nobody's.
+                for own in cx.keyspace.keys(0).iter().map(|object| slot(object.key())) {
+                    if self.owners.get(own).is_none() {
+                        self.assign((own, own), Some(self.myself));
+                    }
+                }
+            }
         }
     }
 

@@ -201,6 +201,10 @@ impl Mode for Router {
     }
 
     fn admit_in_script(&self, cx: &Ctx, row: &'static Row, words: &Args<'_>, flags: u32) -> Result<()> {
+        // Redis allows these, but a script's writes cannot be replicated across a change of role.
+        if matches!(row.name, "cluster|replicate" | "cluster|failover" | "cluster|setslot") {
+            return Err(Error::new("ERR This Redis command is not allowed from script"));
+        }
         let routed = self.state.borrow().route(cx, &Demand::of(cx, row, words));
         let slot = routed.map_err(|refusal| explain_to_script(refusal, row.name))?;
         if slot.is_some() && flags & (UNDECLARED | ALLOW_CROSS_SLOT) == 0 {

@@ -87,7 +87,9 @@ pub fn trim(state: &State, cx: &mut Ctx, mut args: Args<'_>) -> Result<()> {
     let mut doomed = vec![false; SLOTS.into()];
     for (first, last) in args.pairs() {
         let (first, last) = slots::span_arg(first, last)?;
-        doomed[first.into()..=last.into()].fill(true);
+        if let Some(slot) = (first..=last).find(|&slot| std::mem::replace(&mut doomed[usize::from(slot)], true)) {
+            return Err(format!("ERR Slot {slot} specified multiple times").into());
+        }
     }
     if let Some(own) = (0..SLOTS).find(|&slot| doomed[usize::from(slot)] && state.covers(slot)) {
         return Err(format!("ERR the slot {own} is served by this node").into());

@@ -6,7 +6,7 @@ use crate::cluster::{Health, Member, Name, State};
 use glasskey_engine::commands::prelude::*;
 use std::fmt::{Display, Write};
 
-/// Nothing here has a send buffer or an atomic migration, so these counters stay at zero.
+/// The lab has no atomic slot migration, so these counters stay at zero.
 const IDLE_MIGRATION: [&str; 7] = [
     "active_tasks",
     "active_trim_running",

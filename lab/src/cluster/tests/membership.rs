@@ -75,3 +75,25 @@ fn a_slot_that_is_taken_loses_its_keys_on_the_replica_too() {
     assert_eq!([0, 3].map(|node| ask(&mut world, node, "DBSIZE")), ["(integer) 1"; 2]);
     assert!(world.log.has("slots-lost"));
 }
+
+#[test]
+fn a_node_claims_the_unassigned_slots_of_the_keys_that_it_loads() {
+    let mut world = World::new(1);
+    let node = add(&mut world, "alone", &[]);
+    create(&mut world, &[node], 1);
+    for line in ["SET b 1", "CLUSTER DELSLOTS 3300 3301", "SAVE"] {
+        assert_eq!(ask(&mut world, node, line), "OK");
+    }
+    world.halt(node, Halt::Kill);
+    world.start(node);
+    assert!(ask(&mut world, node, "CLUSTER NODES").contains("connected 0-3300 3302-16383"));
+}
+
+#[test]
+fn keys_are_lost_with_their_slot_on_a_node_that_has_no_client() {
+    let mut world = cluster(3);
+    ask(&mut world, 0, "CONFIG SET notify-keyspace-events KEA appendonly yes");
+    ask(&mut world, 0, "SET b 1");
+    take_slot(&mut world);
+    assert!(!world.nodes[0].has_key(b"b"));
+}

@@ -1,10 +1,13 @@
 mod failover;
+mod meddling;
 mod membership;
+mod simulation;
 mod waiting;
 
 use super::{State, add, create, is_settled, shares, slot, view};
 use crate::{Deed, NodeId, Time, World};
 use glasskey_protocol::format::{self, Options};
+use glasskey_protocol::message::Event;
 use glasskey_protocol::words;
 use std::cell::Ref;
 
@@ -25,6 +28,27 @@ fn cluster(size: usize) -> World {
 fn ask(world: &mut World, node: NodeId, line: &str) -> String {
     let reply = world.call(node, &words::arguments(line.as_bytes()).unwrap());
     format::plain(&reply, Options::default()).trim().into()
+}
+
+fn type_in(world: &mut World, node: NodeId, line: &str) {
+    let console = node as u32;
+    world.perform(&Deed::Connect { console, node, label: None });
+    world.perform(&Deed::Send { console, bytes: format!("{line}\r\n").into_bytes().into() });
+    world.consoles.events.clear();
+}
+
+/// What each node's console has been sent, without its framing.
+fn heard(world: &mut World) -> Vec<(u32, String)> {
+    let outputs = world.consoles.events.drain(..).filter_map(|event| match event {
+        Event::Output { client, bytes, .. } if !bytes.is_empty() => {
+            let text = String::from_utf8_lossy(&bytes);
+            Some((client, text.lines().filter(|line| !line.starts_with(['*', '$'])).collect::<Vec<_>>().join(" ")))
+        }
+        _ => None,
+    });
+    let mut outputs: Vec<_> = outputs.collect();
+    outputs.sort();
+    outputs
 }
 
 fn state(world: &World, node: NodeId) -> Ref<'_, State> {

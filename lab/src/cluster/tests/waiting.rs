@@ -2,28 +2,6 @@
 
 use super::*;
 use crate::Halt;
-use glasskey_protocol::message::Event;
-
-fn type_in(world: &mut World, node: NodeId, line: &str) {
-    let console = node as u32;
-    world.perform(&Deed::Connect { console, node, label: None });
-    world.perform(&Deed::Send { console, bytes: format!("{line}\r\n").into_bytes().into() });
-    world.consoles.events.clear();
-}
-
-/// What each node's console has been sent, without its framing.
-fn heard(world: &mut World) -> Vec<(u32, String)> {
-    let outputs = world.consoles.events.drain(..).filter_map(|event| match event {
-        Event::Output { client, bytes, .. } if !bytes.is_empty() => {
-            let text = String::from_utf8_lossy(&bytes);
-            Some((client, text.lines().filter(|line| !line.starts_with(['*', '$'])).collect::<Vec<_>>().join(" ")))
-        }
-        _ => None,
-    });
-    let mut outputs: Vec<_> = outputs.collect();
-    outputs.sort();
-    outputs
-}
 
 #[test]
 fn a_message_reaches_every_node_once() {
