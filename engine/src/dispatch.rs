@@ -193,9 +193,7 @@ impl Ctx {
             return Err(Error::new("ERR Replica can't interact with the keyspace"));
         }
         if client.subscriptions.any() && !client.resp3() && !row.is(WHILE_SUBSCRIBED) {
-            let allowed =
-                b"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
-            return Err(Error::join(&[b"ERR Can't execute '", row.name.as_bytes(), allowed]));
+            return Err(Error::while_subscribed(row.name));
         }
         // A transaction that would pass the data limit is refused whole, while it is being queued.
         match &client.transaction {

@@ -35,6 +35,12 @@ impl Error {
         Self::join(&[b"ERR wrong number of arguments for '", command.as_bytes(), b"' command"])
     }
 
+    #[cold]
+    pub fn while_subscribed(command: &str) -> Self {
+        let allowed = b"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
+        Self::join(&[b"ERR Can't execute '", command.as_bytes(), allowed])
+    }
+
     /// This error as the reason why EXEC ran nothing.
     #[cold]
     pub fn aborting_exec(&self) -> Self {

@@ -8,6 +8,9 @@ use crate::error::Result;
 use crate::resp::{Args, Reply};
 use crate::table::{Outcome, Row};
 use crate::{Ctx, Engine};
+use glasskey_protocol::view::CommandDoc;
+
+pub use crate::inspect::command_doc;
 
 pub trait Mode {
     /// What INFO and HELLO call it.
@@ -47,6 +50,9 @@ pub trait Mode {
     fn hides(&self, _key: &[u8]) -> bool {
         false
     }
+
+    /// Changes the commands that a console offers.
+    fn document(&self, _docs: &mut Vec<CommandDoc>) {}
 }
 
 impl Ctx {

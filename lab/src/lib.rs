@@ -25,6 +25,7 @@ mod program;
 pub mod replication;
 mod run;
 mod stopwatch;
+pub mod sentinel;
 mod world;
 
 pub use glasskey_protocol::lab::{Deed, Halt, NodeId, Part, Time};

@@ -10,6 +10,8 @@ use std::{env, fs, thread};
 /// An argument that stands for a free port.
 const FREE_PORT: &str = "<port>";
 
+const SENTINEL_CONF: &str = "sentinel.conf";
+
 pub struct Process {
     pub port: u16,
     child: Child,
@@ -30,6 +32,11 @@ pub fn redis() -> Process {
     let (process, log) = start("redis-server", &settings);
     assert!(log.contains("version=8.8."), "the redis-server on PATH must be 8.8; `make test` installs it\n{log}");
     process
+}
+
+/// It watches nothing yet.
+pub fn sentinel() -> Process {
+    start("redis-server", &[SENTINEL_CONF, "--sentinel", "--bind", "127.0.0.1"]).0
 }
 
 /// A cluster's node that has met nobody. It gossips and syncs without the usual waits.
@@ -60,6 +67,9 @@ fn start(program: &str, args: &[&str]) -> (Process, String) {
         let port = free_port();
         let folder = env::temp_dir().join(format!("glasskey-test-{}-{port}", std::process::id()));
         fs::create_dir_all(&folder).expect("a temporary folder");
+        if args.contains(&SENTINEL_CONF) {
+            fs::write(folder.join(SENTINEL_CONF), "").expect("a file for it to rewrite");
+        }
         let mut command = Command::new(program);
         command.args(args.iter().map(|&arg| if arg == FREE_PORT { free_port().to_string() } else { arg.into() }));
         command.args(["--port", &port.to_string(), "--enable-debug-command", "yes"]);
@@ -69,7 +79,7 @@ fn start(program: &str, args: &[&str]) -> (Process, String) {
         let mut output = BufReader::new(process.child.stdout.take().expect("a piped output"));
         log.clear();
         while output.read_line(&mut log).is_ok_and(|length| length > 0) {
-            if log.contains("Ready to accept connections") {
+            if log.contains("Ready to accept connections") || log.contains("Sentinel ID is") {
                 let later = process.log.clone();
                 let lines = output.split(b'\n').map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into());
                 thread::spawn(move || lines.for_each(|line| later.lock().expect("an intact log").push(line)));

@@ -31,6 +31,7 @@ mod redis_cli;
 mod reference;
 mod replication;
 mod scripts;
+mod sentinel;
 mod sessions;
 mod sketches;
 mod statistics;

@@ -71,7 +71,7 @@ pub struct Client {
     pub(crate) out: Reply,
     pub(crate) transaction: Option<Transaction>,
     pub(crate) watches: watch::Watches,
-    pub(crate) subscriptions: pubsub::Subscriptions,
+    pub subscriptions: pubsub::Subscriptions,
     pub(crate) link: crate::replication::Link,
     pub(crate) blocked: Option<blocking::Blocked>,
     /// Runs nothing more, and is closed once its output is taken.

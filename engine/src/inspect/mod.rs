@@ -40,7 +40,11 @@ impl Inspector {
             self.catch_up(cx);
         }
         match query {
-            Query::Commands => View::Commands(table::rows().iter().map(command_doc).collect()),
+            Query::Commands => {
+                let mut docs = table::rows().iter().map(|row| command_doc(row, row.group.name)).collect();
+                cx.mode.iter().for_each(|mode| mode.document(&mut docs));
+                View::Commands(docs)
+            }
             Query::Tree(query) => self.browsers.tree(cx, query),
             Query::Memory(query) => self.browsers.memory(cx, query),
             Query::Key(query) => View::Key(self.key(cx, query).map(Box::new)),
@@ -111,10 +115,10 @@ fn info(object: &Object, now: i64) -> KeyInfo {
     }
 }
 
-fn command_doc(row: &table::Row) -> CommandDoc {
+pub fn command_doc(row: &table::Command, group: &str) -> CommandDoc {
     CommandDoc {
         name: row.name.into(),
-        group: row.group.name.into(),
+        group: group.into(),
         syntax: row.syntax.into(),
         summary: row.summary.into(),
         complexity: row.complexity.into(),

@@ -132,7 +132,7 @@ pub fn subcommand_misused(args: &Args<'_>, command: &str) -> Error {
 
 /// `ERR <problem> '<word>'. Try <COMMAND> HELP.`
 #[cold]
-fn try_help(problem: &str, word: &[u8], command: &str) -> Error {
+pub fn try_help(problem: &str, word: &[u8], command: &str) -> Error {
     let command = command.to_ascii_uppercase();
     Error::join(&[b"ERR ", problem.as_bytes(), b" '", clip(word, QUOTED), b"'. Try ", command.as_bytes(), b" HELP."])
 }
@@ -145,7 +145,7 @@ fn clip(word: &[u8], most: usize) -> &[u8] {
 }
 
 #[cold]
-fn unknown_command(mut words: Args<'_>) -> Error {
+pub fn unknown_command(mut words: Args<'_>) -> Error {
     let name = clip(words.next().unwrap_or_default(), QUOTED);
     let lead: &[u8] = if words.is_empty() { b"" } else { b", with args beginning with: " };
     let mut quoted = Vec::new();

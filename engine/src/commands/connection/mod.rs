@@ -110,13 +110,19 @@ fn hello(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         cx.client().name = name;
     }
     set_protocol(cx, out, resp3);
-    out.map(7);
+    let is_sentinel = cx.mode_name() == "sentinel";
+    out.map(if is_sentinel { 6 } else { 7 });
     ["server", "redis", "version", REDIS_VERSION, "proto"].iter().for_each(|text| _ = out.str(text));
     out.int(if resp3 { 3 } else { 2 });
     out.str("id");
     out.int(cx.client().id.into());
+    out.field("mode", cx.mode_name().as_bytes());
+    if is_sentinel {
+        out.str("modules");
+        return Ok(out.array(0));
+    }
     let role = if cx.is_replica() { "replica" } else { "master" };
-    ["mode", cx.mode_name(), "role", role, "modules"].iter().for_each(|text| _ = out.str(text));
+    ["role", role, "modules"].iter().for_each(|text| _ = out.str(text));
     Ok(super::module::write_list(out))
 }
 

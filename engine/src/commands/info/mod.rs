@@ -80,14 +80,19 @@ fn info(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     let (usual, all) = (args.is_empty() || asked("default"), asked("all") || asked("everything"));
     let keys: usize = (0..DATABASES).map(|db| cx.keyspace.keys(db).len()).sum();
     let is_usual = |title| !ON_REQUEST.contains(&title) && (title != "Keysizes" || keys <= KEYS_SIZED_UNASKED);
+    Ok(out.verbatim(report(cx, &|title| all || asked(title) || (usual && is_usual(title))).as_bytes()))
+}
+
+/// The sections with these titles.
+pub fn report(cx: &Ctx, is_wanted: &dyn Fn(&'static str) -> bool) -> String {
     let (mut report, mut last) = (Report(String::new()), "");
     for &(title, section) in SECTIONS {
-        if all || asked(title) || (usual && is_usual(title)) {
+        if is_wanted(title) {
             if std::mem::replace(&mut last, title) != title {
                 _ = write!(report.0, "{}# {title}\r\n", if report.0.is_empty() { "" } else { "\r\n" });
             }
             section(cx, &mut report);
         }
     }
-    Ok(out.verbatim(report.0.as_bytes()))
+    report.0
 }
