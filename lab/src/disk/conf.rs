@@ -23,13 +23,8 @@ impl Node {
 
     /// An empty engine, with the settings that hold where the file is silent and then these.
     pub(super) fn configured(&self, seed: u32, lines: &[(String, String)]) -> Result<Engine, Error> {
-<<<<<<< HEAD
-        let (journal, stopwatch) = (self.drive.is_journalled, crate::stopwatch::read);
-        let mut engine =
-            Engine::new(Options { seed, journal, stopwatch, data_limit: DATA_LIMIT, ..Options::default() });
-=======
-        let mut engine = Engine::new(Options { seed, data_limit: DATA_LIMIT, ..Options::default() });
->>>>>>> 3068a7c (Add the persistence lab)
+        let stopwatch = crate::stopwatch::read;
+        let mut engine = Engine::new(Options { seed, stopwatch, data_limit: DATA_LIMIT, ..Options::default() });
         engine.allow_dialling();
         // Each rewind runs a script again.
         engine.read_setting("script-time-limit", "500")?;
