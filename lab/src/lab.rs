@@ -30,14 +30,17 @@ pub trait Lab: Any {
     }
 }
 
+/// Adds a lab's nodes.
+pub type Build = fn(&mut World) -> Box<dyn Lab>;
+
 pub struct Kind {
     /// As it stands in an address.
     pub name: &'static str,
     pub title: fn(Language) -> &'static str,
     /// What it shows and what to try, in a sentence or two.
     pub summary: fn(Language) -> &'static str,
-    /// Adds the nodes, for free play.
-    pub build: fn(&mut World) -> Box<dyn Lab>,
+    /// For free play.
+    pub build: Build,
     pub scenarios: &'static [Scenario],
 }
 
@@ -45,7 +48,7 @@ pub struct Scenario {
     pub name: &'static str,
     pub title: fn(Language) -> &'static str,
     /// In place of the lab's own.
-    pub build: Option<fn(&mut World) -> Box<dyn Lab>>,
+    pub build: Option<Build>,
     pub beats: &'static [Beat],
 }
 

@@ -24,8 +24,8 @@ pub mod plot;
 mod program;
 pub mod replication;
 mod run;
-mod stopwatch;
 pub mod sentinel;
+mod stopwatch;
 mod world;
 
 pub use glasskey_protocol::lab::{Deed, Halt, NodeId, Part, Time};

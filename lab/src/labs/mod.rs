@@ -1,5 +1,3 @@
-
-
 pub mod cluster;
 pub mod eviction;
 pub mod persistence;

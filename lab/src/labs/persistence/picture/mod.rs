@@ -178,7 +178,6 @@ impl Sheet<'_> {
             },
             class: if node == SERVER { "gk-box" } else { "gk-blank" },
             lines: lines[node].iter().cloned().collect(),
-            ..Card::default()
         });
         Map { cards: &cards, size, arrows: &[] }.draw(world, sight, &mut self.scene, &mut self.outline);
         if is_wide { 52 } else { 100 }
