@@ -40,6 +40,9 @@ pub enum Request {
         /// To carry on from an earlier engine: each [`SessionUpdate`] since the last whole one.
         #[serde(default)]
         session: Vec<Bytes>,
+        /// In a lab, the node to connect to in place of the port's own.
+        #[serde(default)]
+        address: Option<String>,
     },
     /// Opens a connection for a program's socket, with the addresses of its end and of the server's. It ends with its
     /// engine, and its commands wait while too much of its output is unread.

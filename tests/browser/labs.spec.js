@@ -127,6 +127,33 @@ test("a node has the real console and key browser, through a crash and a rewind"
   expect(await cli.run("CONFIG SET script-time-limit 20", 'EVAL "while true do end" 0')).toContain("time limit");
 });
 
+test("a console on a cluster's node explains a redirect, and follows it with -c", async ({ page, site }) => {
+  const { cli, ...lab } = await open(page, `${site}#lab=cluster`);
+  expect(await cli.run("SET foo bar")).toBe("(error) MOVED 12182 10.0.0.3:6379");
+  await expect(cli.log).toContainText("Another node serves this key's slot");
+  await page.getByRole("button", { name: /Follow redirects/ }).click();
+  expect(await cli.run("SET foo bar")).toBe("OK");
+  await expect(cli.log).toContainText("-> Redirected to slot [12182] located at 10.0.0.3:6379");
+
+  const source = JSON.parse(await cli.run("CLUSTER MYID"));
+  const target = JSON.parse(await cli.run("GET b", "CLUSTER MYID"));
+  await cli.run(`CLUSTER SETSLOT 12182 IMPORTING ${source}`, "GET foo", `CLUSTER SETSLOT 12182 MIGRATING ${target}`);
+  expect(await cli.run("SET {foo}new here")).toBe("OK");
+  expect(await cli.run("CLUSTER GETKEYSINSLOT 12182 9")).toBe('1) "{foo}new"');
+  await expect(cli.log.locator(".gk-ps").last()).toHaveText("10.0.0.1:6379> ");
+  expect(await cli.run("MGET a b")).toContain("CROSSSLOT");
+  await expect(cli.log).toContainText("the same hash tag");
+
+  await cli.run("30 SET key:{i} {i}");
+  expect(await cli.run("GET key:17")).toBe('"17"');
+  await lab.node.getByRole("combobox", { name: "Node" }).selectOption("node-3");
+  await lab.press("Crash");
+  await lab.node.getByRole("combobox", { name: "Node" }).selectOption("node-1");
+  await cli.send("GET foo");
+  await expect(cli.log).toContainText("Could not connect to Redis at 10.0.0.3:6379");
+  expect(await cli.run("GET b")).toBe("(nil)");
+});
+
 test("a link replays its run in a fresh browser, and after a reload", async ({ page, site, browser }) => {
   const { cli, ...lab } = await open(page, `${site}#lab=pipelining`);
   await page.getByRole("button", { name: /another seed/ }).click();

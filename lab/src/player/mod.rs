@@ -134,7 +134,7 @@ impl Player {
         match input {
             Input::Request(port, node, request) => self.is_full |= !self.ports.request(tape, port, node, request),
             Input::Order(Order::Do(deed)) => {
-                self.ports.dismiss_ghosts(tape, true);
+                self.ports.dismiss_ghosts(tape);
                 self.is_full = !tape.perform(deed);
             }
             Input::Order(Order::Play) => tape.is_playing = true,
@@ -212,6 +212,7 @@ fn moment(tape: &Tape, look: Look, text: Text, is_full: bool, told: &mut Option<
         address: node.address.to_string(),
         halt: node.halt,
         has_server: node.purpose != Purpose::Client,
+        is_clustered: crate::cluster::view(node).is_some(),
     };
     Moment {
         story,

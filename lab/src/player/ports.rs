@@ -8,6 +8,8 @@ use glasskey_engine::{Engine, Options};
 use glasskey_protocol::message::{Connection, Event, Request, Storage};
 use glasskey_protocol::view::{Query, View};
 
+const FULL: &str = "ERR this run is full: rewind or restart the lab";
+
 /// The page picks it, and never reuses it.
 pub type Port = u32;
 
@@ -24,8 +26,8 @@ struct Viewer {
 struct Seat {
     port: Port,
     client: Connection,
-    /// None if its node was down.
-    console: Option<u32>,
+    /// Or else why it could not connect.
+    console: Result<u32, String>,
 }
 
 #[derive(Default)]
@@ -57,6 +59,13 @@ fn view(world: &mut World, node: NodeId, query: &Query) -> View {
     }
 }
 
+/// The node at this address, or else the port's own, if its server is running.
+fn server(world: &World, own: NodeId, address: Option<String>) -> Result<NodeId, String> {
+    let address = address.or_else(|| Some(world.nodes.get(own)?.address.to_string())).unwrap_or_default();
+    let found = world.nodes.iter().position(|node| node.engine.is_some() && node.address.to_string() == address);
+    found.ok_or_else(|| format!("Could not connect to Redis at {address}: it is down"))
+}
+
 impl Ports {
     /// False if the run can hold no more.
     pub fn request(&mut self, tape: &mut Tape, port: Port, node: NodeId, request: Request) -> bool {
@@ -72,30 +81,29 @@ impl Ports {
                     viewer.seen.get_or_insert(stamp(tape, node));
                 }
             }
-            Request::Connect { client, label, .. } => {
-                let is_up = tape.run.bench.world.nodes.get(node).is_some_and(|node| node.engine.is_some());
-                self.dismiss_ghosts(tape, is_up);
-                // Every console that is open was opened by an earlier deed.
-                let console = tape.run.deeds.len() as u32;
-                let is_open = is_up && tape.perform(Deed::Connect { console, node, label });
-                self.seats.push(Seat { port, client, console: is_open.then_some(console) });
+            Request::Connect { client, label, address, .. } => {
+                let console = server(&tape.run.bench.world, node, address).and_then(|node| {
+                    self.dismiss_ghosts(tape);
+                    // Every console that is open was opened by an earlier deed.
+                    let console = tape.run.deeds.len() as u32;
+                    tape.perform(Deed::Connect { console, node, label }).then_some(console).ok_or(FULL.into())
+                });
+                self.seats.push(Seat { port, client, console });
             }
             Request::Send { client, bytes } => {
                 let Some(at) = seat(client) else { return true };
-                let machine = tape.run.bench.world.nodes.get(node).filter(|node| node.engine.is_none());
-                let refusal = machine.map(|node| format!("Could not connect to Redis at {}: it is down", node.address));
-                if !self.seats[at].console.is_some_and(|console| tape.perform(Deed::Send { console, bytes })) {
-                    let error = refusal.as_deref().unwrap_or("ERR this run is full: rewind or restart the lab");
+                let send = |console| tape.perform(Deed::Send { console, bytes }).then_some(()).ok_or(FULL.into());
+                if let Err(error) = self.seats[at].console.clone().and_then(send) {
                     let bytes = format!("-{error}\r\n").into_bytes().into();
                     self.events
                         .push((port, Event::Output { client, bytes, status: None, session: None, settled: None }));
                     self.events.push((port, Event::Closed { client }));
                     self.seats.remove(at);
-                    return refusal.is_some();
+                    return error != FULL;
                 }
             }
             Request::Disconnect { client } => {
-                if let Some(console) = seat(client).and_then(|at| self.seats.remove(at).console) {
+                if let Some(console) = seat(client).and_then(|at| self.seats.remove(at).console.ok()) {
                     tape.perform(Deed::Disconnect { console });
                 }
             }
@@ -105,9 +113,9 @@ impl Ports {
     }
 
     /// Before a new deed, closes the consoles that only the recording had. One might be blocked, and take an element.
-    pub fn dismiss_ghosts(&mut self, tape: &mut Tape, is_deed_coming: bool) {
+    pub fn dismiss_ghosts(&mut self, tape: &mut Tape) {
         for console in tape.run.bench.world.consoles.numbers() {
-            if is_deed_coming && self.seats.iter().all(|seat| seat.console != Some(console)) {
+            if self.seats.iter().all(|seat| seat.console != Ok(console)) {
                 tape.perform(Deed::Disconnect { console });
             }
         }
@@ -122,7 +130,7 @@ impl Ports {
         for mut event in std::mem::take(&mut tape.run.bench.world.consoles.events) {
             let is_last = matches!(event, Event::Closed { .. });
             let (Event::Output { client, .. } | Event::Closed { client }) = &mut event else { continue };
-            let Some(at) = self.seats.iter().position(|seat| seat.console == Some(*client)) else { continue };
+            let Some(at) = self.seats.iter().position(|seat| seat.console == Ok(*client)) else { continue };
             *client = self.seats[at].client;
             self.events.push((self.seats[at].port, event));
             if is_last {

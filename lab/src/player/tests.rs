@@ -56,7 +56,11 @@ impl Page {
 
     fn connect(&mut self) {
         self.client += 1;
-        self.player.request(1, SERVER, Request::Connect { client: self.client, label: None, session: Vec::new() });
+        self.player.request(
+            1,
+            SERVER,
+            Request::Connect { client: self.client, label: None, session: Vec::new(), address: None },
+        );
     }
 
     fn send(&mut self, line: &str) -> String {

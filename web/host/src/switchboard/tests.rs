@@ -22,7 +22,10 @@ impl Pages {
         assert_eq!(welcome, [(GUEST, Event::Storage(Storage::Memory))]);
         assert_eq!(pages.request(GUEST, Request::Knock), welcome);
         for page in [OWNER, GUEST] {
-            pages.request(page, Request::Connect { client: 1, label: Some("Console".into()), session: Vec::new() });
+            pages.request(
+                page,
+                Request::Connect { client: 1, label: Some("Console".into()), session: Vec::new(), address: None },
+            );
         }
         pages
     }

@@ -95,7 +95,7 @@ impl Workspace {
     fn serve(&mut self, request: Request) {
         let now = (self.clock)();
         match request {
-            Request::Connect { client, label, session } => self.connect(client, label, &session),
+            Request::Connect { client, label, session, .. } => self.connect(client, label, &session),
             Request::Rename { client, label } => _ = self.engine_id(client).map(|id| self.engine.rename(id, label)),
             Request::Accept { client, remote, local } => self.accept(client, [remote, local], now),
             Request::Delivered { client, bytes } => self.sockets.delivered(client, bytes),

@@ -14,6 +14,7 @@ strings! {
     name: "Console name", "控制台名称";
     escapes: "Show non-ASCII bytes as escapes: \\x", "以转义形式显示非 ASCII 字节：\\x";
     resp3: "Speak RESP3", "使用 RESP3 协议";
+    follow: "Follow redirects, as redis-cli does with -c", "像 redis-cli 那样跟随重定向：-c";
     wire: "Show the raw bytes on the wire: \\r\\n", "显示传输的原始字节：\\r\\n";
     copy: "Copy transcript", "复制记录";
     copied: "Copied", "已复制";
@@ -44,8 +45,13 @@ pub fn bar(seat: &Seat) -> Html {
         Some(true) => (Icon::CHECK, text.copied()),
         Some(false) => (Icon::ALERT, text.not_copied()),
     };
+    let when_idle = |action| (session.is_free() && !session.is_waiting()).then(|| seat.act(action));
     let controls = [
         if seat.is_active() { crate::reference::opener(state.language) } else { Html::default() },
+        match state.node {
+            Some((_, true)) => switch("-c".into(), text.follow(), session.route.follows, when_idle(Action::Follow)),
+            _ => Html::default(),
+        },
         switch("\\x".into(), text.escapes(), parts.escapes == Escapes::Ascii, Some(seat.act(Action::Escapes))),
         switch("RESP3".into(), text.resp3(), session.status.resp3, session.is_free().then(|| seat.act(Action::Resp3))),
         switch("\\r\\n".into(), text.wire(), parts.wire, Some(seat.act(Action::Wire))),

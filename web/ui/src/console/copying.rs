@@ -1,7 +1,7 @@
 //! The scrollback as a transcript: prompts, commands and replies, which paste back as the same commands.
 
 use super::entry::shown_of;
-use super::scrollback::{Body, Entry, Scrollback};
+use super::scrollback::{Body, Entry, Note, Scrollback, redirected};
 use glasskey_protocol::format::{Escapes, Options, layout};
 use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::words;
@@ -23,6 +23,10 @@ pub fn transcript(scrollback: &Scrollback, escapes: Escapes) -> String {
         let (wire, raw) = match &entry.body {
             Some(Body::Reply(reply)) => (&reply.wire, reply.raw),
             Some(Body::Push(wire) | Body::Flood(_, wire)) => (wire, false),
+            Some(Body::Note(Note::Redirected(slot, address))) => {
+                text.extend([&redirected(*slot, address), "\n"]);
+                continue;
+            }
             _ => continue,
         };
         let layout = layout(&wire.0, Options { escapes, raw }, 0..MOST_ROWS);

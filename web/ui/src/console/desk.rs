@@ -54,6 +54,8 @@ pub struct State {
     /// How many times the visitor has stopped a console.
     pub(super) stops: u32,
     pub guest: Option<Guest>,
+    /// In a lab: its node's address, and whether that is a cluster's.
+    pub node: Option<(String, bool)>,
     /// The engine has been at one thing for a while.
     busy: bool,
     /// The last [`Event::Position`].
@@ -107,6 +109,7 @@ impl Desk {
                 is_performing: false.into(),
                 stops: 0,
                 guest: None,
+                node: None,
                 busy: false,
                 position: None,
                 selected_db: 0,
@@ -122,6 +125,17 @@ impl Desk {
         let desk = Self::new(workspace, select);
         desk.0.borrow_mut().guest = Some(guest);
         desk
+    }
+
+    pub fn for_node(workspace: Workspace, select: Callback<Select>, address: &str, is_clustered: bool) -> Self {
+        let desk = Self::new(workspace, select);
+        desk.change(&mut |state| state.node = Some((address.into(), is_clustered)));
+        desk
+    }
+
+    /// Turns `redis-cli -c` on or off.
+    pub(super) fn toggle_following(&self, number: usize) {
+        self.change(&mut |state| state.session(number).into_iter().for_each(|it| it.set_following(!it.route.follows)));
     }
 
     pub fn lend(&self, catalog: &Rc<Catalog>) {
@@ -313,7 +327,7 @@ impl Desk {
         match event {
             Event::Output { client, bytes, status, .. } => {
                 let Some(console) = state.connected_as(*client) else { return };
-                let seen = !console.session.is_probing();
+                let seen = !console.session.is_probing() && console.session.route.away.is_none();
                 console.session.now = js_sys::Date::now() as u64;
                 found = console.session.receive(bytes, status.as_ref());
                 if let Some(focus) = status.as_ref().and_then(|status| status.focus.clone()).filter(|_| seen) {
@@ -446,13 +460,20 @@ impl State {
         }
         for console in &mut self.consoles {
             console.session.now = js_sys::Date::now() as u64;
+            console.session.route.home = self.node.as_ref().map(|(address, _)| address.clone());
             let mut bytes = console.session.advance();
+            if std::mem::take(&mut console.session.route.has_moved)
+                && let Some(client) = console.connection.take()
+            {
+                self.workspace.send(&Request::Disconnect { client });
+            }
             let label = console.connection.is_none().then(|| console.name(self.language));
             let Console { number, session, connection, .. } = console;
             if !bytes.is_empty() {
                 let client = *connection.get_or_insert_with(|| {
                     let (client, mut greeting) = (self.workspace.next_id(), Vec::new());
-                    self.workspace.send(&Request::Connect { client, label, session: Vec::new() });
+                    let address = session.route.away.clone();
+                    self.workspace.send(&Request::Connect { client, label, session: Vec::new(), address });
                     session.greeting().iter().for_each(|args| encode_command(args, &mut greeting));
                     bytes = [&greeting[..], &bytes].concat();
                     client

@@ -5,8 +5,8 @@ use super::catalog::Catalog;
 use super::folded::{Folded, Style};
 use super::help::help;
 use super::script::{Cause, Fault, explain_odd};
-use super::scrollback::{Body, Echo, Effect, Entry, Note, Reply, Wire};
-use super::session::SHORT_RUN;
+use super::scrollback::{Body, Echo, Effect, Entry, Note, Reply, Wire, redirected};
+use super::session::{FOLLOWED_RUN, SHORT_RUN};
 use super::summary::summary;
 use super::unlock::{Unlock, is_denial};
 use crate::controls::{Icon, Look, button, tag};
@@ -40,6 +40,7 @@ strings! {
     bad_count: "Invalid redis-cli repeat command option value.", "Invalid redis-cli repeat command option value.";
     count_from_one: "A repeat count is a whole number from 1, as in 5 INCR n.", "重复次数须为从 1 起的整数，例如 5 INCR n。";
     uncountable(most: u64): "The replies to this cannot be counted, so it can be repeated {most} times at most.", "这条命令的回复无法逐条计数，最多只能重复 {most} 次。";
+    unfollowable(most: &str): "While the console follows redirects, a command can be repeated {most} times at most, and 4 MB in all.", "控制台跟随重定向时，一条命令最多重复 {most} 次，总计不超过 4 MB。";
     rest_of_line(size: &str): "{size} more of this command.", "这条命令还有 {size}。";
     show_more: "Show more", "显示更多";
     sent: "Sent", "发送";
@@ -111,6 +112,7 @@ pub fn Printed(Props { entry, showing }: &Props) -> Html {
         Some(Body::Summary(run)) => ("", said(summary(run, escapes, language)), [&nothing; 2]),
         Some(Body::Fault(fault)) => ("gk-unread", said(point_at(fault, text)), [&nothing; 2]),
         Some(Body::Help(topic)) => ("", said(help(topic, catalog, language)), [&nothing; 2]),
+        Some(Body::Note(note @ Note::Redirected(..))) => ("", said(say(note, text).into()), [&nothing; 2]),
         Some(Body::Note(note)) => {
             let error = (*note == Note::BadCount).then(|| tag("div", "gk-out-error", text.bad_count()));
             ("", said(error.into_iter().chain([tag("div", "gk-remark", &say(note, text))]).collect()), [&nothing; 2])
@@ -170,6 +172,8 @@ fn say(note: &Note, text: Text) -> String {
         Note::Unconfirmed(count) => text.unconfirmed(&number(*count)),
         Note::BadCount => text.count_from_one().into(),
         Note::Uncountable => text.uncountable(SHORT_RUN),
+        Note::Unfollowable => text.unfollowable(&number(FOLLOWED_RUN)),
+        Note::Redirected(slot, address) => redirected(*slot, address),
         Note::AllBusy => text.all_busy().into(),
         Note::Summary(summary) => summary.clone(),
         Note::Kept(key) => text.kept(key),

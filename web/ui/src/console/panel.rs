@@ -85,6 +85,7 @@ pub enum Action {
     Tabs(bool),
     Escapes,
     Resp3,
+    Follow,
     Wire,
     Copy,
     Rename,
@@ -158,7 +159,7 @@ fn perform(action: Action, number: usize, desk: &Desk, shared: &Rc<RefCell<Panel
             panel.tabs = Some(tabs);
             preferences::save(ARRANGEMENT, if tabs { "tabs" } else { "side-by-side" });
         }
-        Action::Open | Action::Clear | Action::Stop | Action::Show => {}
+        Action::Open | Action::Clear | Action::Stop | Action::Show | Action::Follow => {}
     }
     use Action::{CancelName, Clear, Close, Cycle, KeepName, Open, Rename, Resp3, Stop};
     panel.wants_focus = matches!(action, Open | Close | Clear | Stop | Cycle(_) | Rename | KeepName | CancelName);
@@ -169,6 +170,7 @@ fn perform(action: Action, number: usize, desk: &Desk, shared: &Rc<RefCell<Panel
         (Close, _) => desk.close(number),
         (Clear, _) => desk.clear(number),
         (Stop, _) => desk.interrupt(number),
+        (Action::Follow, _) => desk.toggle_following(number),
         (Resp3, _) => desk.enqueue(Some(number), jobs),
         _ => desk.activate(shown),
     }

@@ -42,12 +42,21 @@ pub enum Note {
     BadCount,
     /// A long run of a command whose replies cannot be counted.
     Uncountable,
+    /// Too long a run for a console that follows redirects.
+    Unfollowable,
+    /// To this slot's node.
+    Redirected(u16, String),
     /// A click had commands to run, and no console was free for them.
     AllBusy,
     /// Sample data left this key of the visitor's alone.
     Kept(String),
     /// What came of commands that were not shown.
     Summary(String),
+}
+
+/// In redis-cli's words, so that it reads the same in a transcript.
+pub fn redirected(slot: u16, address: &str) -> String {
+    format!("-> Redirected to slot [{slot}] located at {address}")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

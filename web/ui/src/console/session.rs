@@ -3,6 +3,7 @@
 
 mod entering;
 mod recovery;
+mod redirects;
 mod run;
 
 use super::click::{Click, Group};
@@ -10,6 +11,7 @@ use super::scrollback::{Body, Echo, MOST_TOKENS_READ, Note, Reply, Scrollback};
 use super::{Command, command, starts_with};
 use glasskey_protocol::message::Status;
 use glasskey_protocol::resp::{self, Reader, Token, Value, encode_command};
+pub use redirects::FOLLOWED_RUN;
 use run::Run;
 pub use run::{Count, SHORT_RUN, Summary};
 use std::collections::VecDeque;
@@ -83,6 +85,7 @@ pub struct Session {
     pub now: u64,
     /// The visitor has typed a WATCH that still stands, and that a click's EXEC would end.
     pub is_watching: bool,
+    pub route: redirects::Route,
     queue: VecDeque<Job>,
     /// Commands that were sent behind the awaited one, each with the line still to be echoed for it.
     ahead: VecDeque<(Option<String>, Command)>,
@@ -102,7 +105,8 @@ impl Session {
         let db = if self.status.db == 0 { String::new() } else { format!("[{}]", self.status.db) };
         let transaction = if self.status.transaction { "(TX)" } else { "" };
         let subscribed = if self.status.subscribed { "(subscribed mode)" } else { "" };
-        format!("redis{db}{transaction}{subscribed}> ")
+        let server = self.route.away.as_deref().or(self.route.home.as_deref()).unwrap_or("redis");
+        format!("{server}{db}{transaction}{subscribed}> ")
     }
 
     /// The prompt, with the states that no echo could have met or that no transcript has.
@@ -159,6 +163,9 @@ impl Session {
     }
 
     fn begin(&mut self, job: Job, out: &mut Vec<u8>) {
+        if matches!(job, Job::Click(_) | Job::Exists(..) | Job::Create(_)) {
+            self.go_home();
+        }
         let mut unseen = |awaited, args: Command| {
             encode_command(&args, out);
             Some(awaited)
@@ -219,7 +226,8 @@ impl Session {
     pub fn greeting(&mut self) -> Vec<Command> {
         let hello = self.status.resp3.then(|| command(&[&"HELLO", &"3"]));
         let select = (self.status.db != 0).then(|| command(&[&"SELECT", &self.status.db.to_string()]));
-        let commands: Vec<_> = [self.credentials.clone(), hello, select].into_iter().flatten().collect();
+        let asking = std::mem::take(&mut self.route.is_asking).then(|| command(&[&"ASKING"]));
+        let commands: Vec<_> = [self.credentials.clone(), hello, select, asking].into_iter().flatten().collect();
         self.unseen = commands.len();
         commands
     }
@@ -256,7 +264,7 @@ impl Session {
                 found = self.take_reply(wire).or(found);
             }
         }
-        if let Some(status) = status {
+        if let Some(status) = status.filter(|_| !self.route.has_moved) {
             self.status = status.clone();
         }
         found
@@ -284,6 +292,7 @@ impl Session {
                 resp::parse(wire).into_iter().flatten().for_each(|(value, _)| group.hear(value));
             }
             (Some(Awaited::Discard), _) => {}
+            (Some(Awaited::Command(args, None)), _) if self.follow(&args, wire) => {}
             (Some(Awaited::Command(args, group)), _) => {
                 let is = |name| starts_with(&args, &[name]);
                 let unwatches =
@@ -350,6 +359,8 @@ impl Session {
             self.drop_queue();
         }
         self.status = Status { db: self.status.db, resp3: self.status.resp3, ..Status::default() };
+        // The node that it was sent to may be gone for good.
+        self.route.away = None;
         (self.awaited, self.silence, self.unseen, self.is_watching) = (None, Silence::None, 0, false);
     }
 

@@ -51,7 +51,8 @@ pub fn Node(&Props { ref remote, id, ref machine, is_shown }: &Props) -> Html {
                 remote.change(&mut |_| {});
             }
         });
-        (Desk::new(workspace.clone(), after_the_reply(&selection)), workspace, listener)
+        let select = after_the_reply(&selection);
+        (Desk::for_node(workspace.clone(), select, &machine.address, machine.is_clustered), workspace, listener)
     });
     let (desk, workspace, _) = &*held;
     use_translation(desk);

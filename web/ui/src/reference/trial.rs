@@ -62,7 +62,12 @@ pub async fn play(workspace: Workspace, example: &str) -> Option<Vec<Heard>> {
                 let (args, mut bytes) = (words::arguments(line.as_bytes()).unwrap_or_default(), Vec::new());
                 if last[client].replace(Options::for_command(&args, Escapes::Readable)).is_none() {
                     let label = Some(CLIENTS[client].into());
-                    workspace.send(&Request::Connect { client: ids[client], label, session: Vec::new() });
+                    workspace.send(&Request::Connect {
+                        client: ids[client],
+                        label,
+                        session: Vec::new(),
+                        address: None,
+                    });
                 }
                 resp::encode_command(&args, &mut bytes);
                 workspace.send(&Request::Send { client: ids[client], bytes: bytes.into() });

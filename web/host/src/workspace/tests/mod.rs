@@ -49,7 +49,7 @@ impl Browser {
             replies: String::new(),
             events: Vec::new(),
         };
-        tab.request(Request::Connect { client: 1, label: None, session: Vec::new() });
+        tab.request(Request::Connect { client: 1, label: None, session: Vec::new(), address: None });
         tab
     }
 

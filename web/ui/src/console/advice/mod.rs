@@ -1,6 +1,7 @@
 //! What is said beside an error: why it happened, and the likely fix. Where that is not clear, nothing is said.
 
 mod case;
+mod groups;
 mod lua;
 mod names;
 mod numbers;
@@ -128,7 +129,7 @@ fn diagnose(case: &Case) -> Option<Advice> {
         _ if starts("ERR hash value is not") => Some(numbers::field(case)),
         _ if starts("ERR invalid longitude,latitude") => numbers::coordinates(case),
         _ if starts("ERR unsupported unit") => Some(numbers::unit(case)),
-        _ if let Some(advice) = rules::by_text(case) => Some(advice),
+        _ if let Some(advice) = groups::by_code(case).or_else(|| rules::by_text(case)) => Some(advice),
         _ if MISFITS.into_iter().any(starts) => {
             shape::misfit(case).or_else(|| starts("ERR value is not a").then(|| numbers::unreadable(case)).flatten())
         }

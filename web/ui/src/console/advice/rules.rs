@@ -47,7 +47,7 @@ strings! {
     immutable: "Redis reads this setting only when it starts.", "这个配置项只在 Redis 启动时读取。";
     bad_setting: "No setting was changed. The present value shows the form that it takes.", "配置均未改动。可以参考当前值的写法。";
     frequency: "Each key tracks either how often or how lately it was used, and `maxmemory-policy` decides which.", "每个键只记录访问频率或最近访问时间中的一种，由 `maxmemory-policy` 决定。";
-    cluster: "This is a single server that holds every key, so there are no slots or nodes to ask about.", "这是一台保存全部键的单机服务器，没有槽位或节点可供查询。";
+    cluster: "This is a single server that holds every key, so there are no slots or nodes to ask about. The cluster lab has them.", "这是一台保存全部键的单机服务器，没有槽位或节点可供查询。集群实验里有。";
     outbound: "A page cannot open a connection to another Redis. To move data, export it from the workspace menu.", "网页无法连接到另一台 Redis。要迁移数据，请从工作区菜单导出。";
     replicas: "`min-replicas-to-write` asks for replicas, and this server has too few.", "`min-replicas-to-write` 要求有副本在线，而此服务器的副本不够。";
     no_file: "There is no configuration file here. A saved workspace keeps its settings by itself.", "这里没有配置文件。已保存的工作区会自动保留配置。";

@@ -1,7 +1,7 @@
 //! What a line comes to: something the console answers itself, a command, or a repeated one.
 
 use super::run::{Run, SHORT_RUN, is_countable};
-use super::{Awaited, Job, Session, Silence};
+use super::{Awaited, FOLLOWED_RUN, Job, Session, Silence};
 use crate::console::script::Fault;
 use crate::console::scrollback::{Body, Note};
 use crate::console::{Command, starts_with};
@@ -48,12 +48,15 @@ impl Session {
     fn repeat(&mut self, count: u64, command: &str, args: &[Vec<u8>]) {
         let Ok(template) = Template::new(command) else { return };
         let is_countable = is_countable(args) && self.silence == Silence::None;
-        if count <= SHORT_RUN && (count * command.len() as u64 <= SHORT_RUN_BYTES || !is_countable) {
+        let most = if self.route.follows { FOLLOWED_RUN } else { SHORT_RUN };
+        if count <= most && (count * command.len() as u64 <= SHORT_RUN_BYTES || !is_countable) {
             for i in (1..=count).rev() {
                 let mut args = Vec::new();
                 template.fill(i, self.now, &mut || self.dice.roll(self.now), &mut args);
                 self.queue.push_front(Job::Again(args));
             }
+        } else if self.route.follows {
+            self.scrollback.answer(Body::Note(Note::Unfollowable));
         } else if is_countable {
             self.awaited = Some(Awaited::Run(Box::new(Run::new(template, count, self.now))));
         } else {
@@ -65,7 +68,7 @@ impl Session {
     pub(super) fn send_ahead(&mut self, out: &mut Vec<u8>) {
         let leads = matches!(&self.awaited, Some(Awaited::Command(args, None)) if is_quick_write(args));
         // A transaction's commands are only queued, so there is no commit to share.
-        while leads && self.is_free() && self.ahead.len() < MOST_AHEAD {
+        while leads && self.is_free() && !self.route.follows && self.ahead.len() < MOST_AHEAD {
             let next = match self.queue.front() {
                 Some(Job::Line(line)) => arguments(line).ok().map(|args| (Some(line.clone()), args)),
                 Some(Job::Again(args)) => Some((None, args.clone())),
