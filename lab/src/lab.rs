@@ -58,12 +58,13 @@ pub struct Beat {
     pub(crate) until: fn(&Bench) -> bool,
     pub(crate) act: fn(&mut Bench),
     pub(crate) say: Option<fn(&Bench, Language) -> String>,
+    pub(crate) slowness: u32,
 }
 
 impl Beat {
     /// It comes no sooner than this long after the one before. Leave time to read what that one said.
     pub const fn after(wait: Time) -> Self {
-        Self { wait, until: |_| true, act: |_| {}, say: None }
+        Self { wait, until: |_| true, act: |_| {}, say: None, slowness: 1 }
     }
 
     pub const fn until(self, until: fn(&Bench) -> bool) -> Self {
@@ -76,6 +77,11 @@ impl Beat {
 
     pub const fn say(self, say: fn(&Bench, Language) -> String) -> Self {
         Self { say: Some(say), ..self }
+    }
+
+    /// Until the next sentence, which follows too soon to read this one, the run plays so many times slower.
+    pub const fn slowed(self, slowness: u32) -> Self {
+        Self { slowness, ..self }
     }
 }
 

@@ -8,6 +8,10 @@ pub struct Run {
     pub deeds: Vec<(Time, Deed)>,
     /// What the scenario last said.
     pub narration: Option<Entry>,
+    /// That sentence's [`Beat::slowed`].
+    pub slowness: u32,
+    /// The world's time once the lab was set up, which for a cluster takes some. The run's own times count from it.
+    pub began: Time,
     /// Those still to come.
     beats: &'static [Beat],
     /// When the next one's wait ends, until it has.
@@ -20,14 +24,15 @@ impl Run {
         let mut world = World::new(seed);
         let lab = scenario.and_then(|scenario| scenario.build).unwrap_or(kind.build)(&mut world);
         let beats = scenario.map_or(&[][..], |scenario| scenario.beats);
-        let beat_due = beats.first().map(|beat| world.now + beat.wait);
-        let mut run = Self { bench: Bench { world, lab }, deeds: Vec::new(), narration: None, beats, beat_due };
+        let (began, beat_due) = (world.now, beats.first().map(|beat| world.now + beat.wait));
+        let bench = Bench { world, lab };
+        let mut run = Self { bench, deeds: Vec::new(), narration: None, slowness: 1, began, beats, beat_due };
         run.pass(0);
         run
     }
 
     pub fn now(&self) -> Time {
-        self.bench.world.now
+        self.bench.world.now - self.began
     }
 
     pub fn beats_left(&self) -> usize {
@@ -44,18 +49,18 @@ impl Run {
     /// When something next happens.
     pub fn deadline(&self) -> Option<Time> {
         let deadlines = [self.bench.world.deadline(), self.bench.lab.deadline(), self.beat_due];
-        deadlines.into_iter().flatten().min().map(|when| when.max(self.now()))
+        deadlines.into_iter().flatten().min().map(|when| (when - self.began).max(self.now()))
     }
 
     pub fn pass(&mut self, millis: Time) {
         let end = self.now() + millis;
         while let Some(next) = self.deadline().filter(|&next| next <= end) {
             let Bench { world, lab } = &mut self.bench;
-            world.step(next);
+            world.step(self.began + next);
             lab.observe(world);
             self.play_beats();
         }
-        self.bench.world.now = end;
+        self.bench.world.now = self.began + end;
     }
 
     /// Lets time pass until this is so, for so long at most. Returns whether it is.
@@ -69,7 +74,7 @@ impl Run {
 
     fn play_beats(&mut self) {
         while let [beat, rest @ ..] = self.beats {
-            let now = self.now();
+            let now = self.bench.world.now;
             self.beat_due.take_if(|due| *due <= now);
             if self.beat_due.is_some() || !(beat.until)(&self.bench) {
                 return;
@@ -78,7 +83,7 @@ impl Run {
             if let Some(say) = beat.say {
                 let entry = Entry::new(now, None, "story", Tone::Story, &|language| say(&self.bench, language));
                 self.bench.world.log.push(entry.clone());
-                self.narration = Some(entry);
+                (self.narration, self.slowness) = (Some(entry), beat.slowness);
             }
             (self.beats, self.beat_due) = (rest, rest.first().map(|next| now + next.wait));
         }

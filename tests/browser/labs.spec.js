@@ -25,7 +25,7 @@ test("every scenario of every lab runs to its end", async ({ page, site }) => {
   const skip = page.getByRole("button", { name: "Skip to the next part" });
   for (const title of titles) {
     await tabs.filter({ hasText: title }).click();
-    await expect(page.getByRole("heading", { level: 2 })).toHaveText(title);
+    await expect(page.getByRole("heading", { level: 2 }).first()).toHaveText(title);
     const scenarios = (await page.getByRole("group", { name: "Scenarios" }).getByRole("button").all()).slice(1);
     expect(scenarios.length, title).toBeGreaterThanOrEqual(3);
     for (const scenario of scenarios) {

@@ -1,8 +1,9 @@
-// Takes the README's picture from the build in dist/: `node tests/browser/screenshot.js`.
+// Takes the pictures of the README and of docs/labs.md from the build in dist/: `node tests/browser/screenshot.js`.
 
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
-import { visit } from "./harness.js";
+import { consoleIn, visit } from "./harness.js";
+import { labIn } from "./labs.js";
 import config from "./playwright.config.js";
 import { serveSite } from "./server.js";
 
@@ -23,6 +24,15 @@ await page
   .first()
   .waitFor();
 await cli.input.fill("ZRANK leaderboard ");
-await page.screenshot({ path: fileURLToPath(new URL("../../docs/playground.png", import.meta.url)) });
+const save = (name) => page.screenshot({ path: fileURLToPath(new URL(`../../docs/${name}.png`, import.meta.url)) });
+await save("playground");
+
+await page.setViewportSize({ width: 1440, height: 860 });
+await page.goto(`${url}#lab=sentinel/failover`);
+const lab = labIn(page);
+await lab.seek(14_500);
+await lab.node.getByRole("combobox", { name: "Node" }).selectOption("s1");
+await consoleIn(lab.node).run("SENTINEL GET-MASTER-ADDR-BY-NAME mymaster");
+await save("labs");
 await browser.close();
 close();

@@ -55,7 +55,7 @@ fn inert_settings() -> String {
     let mut names: Vec<_> = settings::inert().map(|parameter| format!("`{}`", parameter.name)).collect();
     names.sort();
     format!(
-        "\n## Inert settings\n\nCONFIG checks, keeps and reports these, and they change nothing.\n\n{}\n",
+        "\n## Inert settings\n\nCONFIG checks, keeps and reports these, and outside the cluster lab they change nothing.\n\n{}\n",
         names.join(", ")
     )
 }

@@ -32,3 +32,22 @@ fn every_scenario_ends_alike_however_its_time_is_cut_and_whoever_looks() {
         assert_eq!(watched.bench.world.log.entries, whole.bench.world.log.entries, "{name}");
     }
 }
+
+#[test]
+fn every_scenario_begins_at_zero_and_leaves_time_to_read() {
+    let mut hurried = Vec::new();
+    for (kind, scenario) in scenarios() {
+        let mut run = Run::new(kind, Some(scenario), 1);
+        assert_eq!(run.now(), 0);
+        while run.beats_left() > 0 {
+            let (said, slowness, since) = (run.narration.clone(), run.slowness, run.now());
+            run.pass_until(LONGEST, &|run| run.narration != said || run.beats_left() == 0);
+            let (text, shown) = (said.as_ref().map_or("", |it| it.text(Language::English)), run.now() - since);
+            // Five words a second.
+            if shown * Time::from(slowness) < 200 * text.split_whitespace().count() as Time {
+                hurried.push(format!("{} {}: {shown} ms for {text}", kind.name, scenario.name));
+            }
+        }
+    }
+    assert!(hurried.is_empty(), "{hurried:#?}");
+}

@@ -10,7 +10,7 @@ pub use link::Unreadable;
 pub use ports::Port;
 
 use crate::labs::KINDS;
-use crate::{Kind, NodeId, Purpose, Run, Sight, World};
+use crate::{Kind, NodeId, Purpose, Run, Sight};
 use glasskey_drawings::Control;
 use glasskey_drawings::label::clip_end;
 use glasskey_drawings::remote::{Frame, Line, Listing, Look, Machine, Moment, Order, Poster, Report, Showing};
@@ -33,6 +33,7 @@ strings! {
     newer: "This link was made by a newer Glasskey. Reload this page, or open the link on the site that made it.", "此链接由更新版本的 Glasskey 生成。请刷新此页面，或在生成它的网站上打开。";
     too_large: "This link holds more than a run may: an hour, and 10,000 actions of 1 MiB in all.", "此链接的内容超过了一次运行的上限：一小时，以及总计 1 MiB 的 10,000 个操作。";
     unknown(name: &str): "There is no lab or scenario called “{name}”.", "没有名为“{name}”的实验或场景。";
+    slowly(sentence: &str): "{sentence} (In slow motion.)", "{sentence}（慢动作）";
     too_long: "A run lasts an hour at most. Rewind it, or restart it.", "一次运行最长一小时。请回退或重新开始。";
     full: "That was not done: a run holds 10,000 actions and commands, of 1 MiB in all. Rewind it, or restart it.", "未执行：一次运行最多容纳 10,000 个操作和命令，总计 1 MiB。请回退或重新开始。";
 }
@@ -214,23 +215,25 @@ fn moment(tape: &Tape, look: Look, text: Text, is_full: bool, told: &mut Option<
         has_server: node.purpose != Purpose::Client,
         is_clustered: crate::cluster::view(node).is_some(),
     };
+    let narration = run.narration.as_ref().map_or((KINDS[tape.lab].summary)(language), |it| it.text(language));
     Moment {
         story,
-        narration: run.narration.as_ref().map_or((KINDS[tape.lab].summary)(language), |it| it.text(language)).into(),
+        narration: if run.slowness > 1 { text.slowly(narration) } else { narration.into() },
         notice: is_full.then(|| text.full()).or((run.now() >= LONGEST_RUN).then(|| text.too_long())).map(String::from),
         workload: world.workload,
         nodes: world.nodes.iter().map(machine).collect(),
         link: (link.delay, link.is_cut),
-        events: (told.replace(events) != Some(events)).then(|| lines(world, language)),
+        events: (told.replace(events) != Some(events)).then(|| lines(run, language)),
     }
 }
 
-fn lines(world: &World, language: Language) -> Vec<Line> {
+fn lines(run: &Run, language: Language) -> Vec<Line> {
+    let world = &run.bench.world;
     let shown = world.log.entries.len().min(LINES);
     let entries = world.log.entries.range(world.log.entries.len() - shown..);
     let lines = entries.zip((world.log.count - shown) as u32..).map(|(entry, serial)| Line {
         serial,
-        at: entry.at,
+        at: (entry.at - run.began).max(0),
         node: entry.node.and_then(|id| world.nodes.get(id)).map(|node| node.name.clone()).unwrap_or_default(),
         event: entry.event.into(),
         tone: entry.tone,

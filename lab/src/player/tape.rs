@@ -165,7 +165,7 @@ impl Tape {
         let had_more = self.run.beats_left() > 0;
         let is_watched = self.goal.is_none() || self.sign.is_some();
         if self.goal.is_none() && self.is_playing {
-            self.owed += Time::from(elapsed) * Time::from(self.speed);
+            self.owed += Time::from(elapsed) * Time::from(self.speed) / Time::from(self.run.slowness);
         }
         let end = self.goal.unwrap_or(self.run.now() + self.owed / 100).min(LONGEST_RUN);
         self.owed %= 100;

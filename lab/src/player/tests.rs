@@ -1,6 +1,6 @@
 use super::link::{MOST_BYTES, MOST_DEEDS};
 use super::*;
-use crate::{Deed, Halt, Time};
+use crate::{Deed, Halt, Time, World};
 use glasskey_drawings::remote::Clock;
 use glasskey_protocol::view::{Query, TreeQuery, View};
 

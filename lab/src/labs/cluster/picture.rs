@@ -17,7 +17,7 @@ const GAP: i32 = 22;
 
 strings! {
     primary: "primary", "主节点";
-    replica: "replica", "从节点";
+    replica: "replica", "副本";
     slots(count: &str): "{count} slots", "{count} 个槽";
     copies(node: &str): "copies {node}", "复制 {node}";
     keys(count: &str, epoch: u64): "{count} keys · epoch {epoch}", "{count} 键 · 纪元 {epoch}";
@@ -28,7 +28,7 @@ strings! {
     writes(count: &str): "{count} writes", "写入 {count} 次";
     no_reply: "no reply", "没有回复";
     idle: "idle", "空闲";
-    to_move(count: &str): "{count} slots to go", "还剩 {count} 个槽";
+    to_move(count: &str): "slots to go: {count}", "还剩 {count} 个槽";
     seen_by(node: &str): "as {node} sees it", "{node} 的视角";
     add: "Add a shard", "添加分片";
     rebalance: "Rebalance", "均衡槽";

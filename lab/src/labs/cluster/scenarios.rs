@@ -18,7 +18,7 @@ strings! {
     mapless: "This application keeps no map. It sends every write to one node, and follows each MOVED.", "这个应用不保存槽映射。它把每次写入都发给同一个节点，再跟随 MOVED。";
     detours(moved: u32, writes: usize): "{moved} of {writes} writes took two round trips. Now it asks for CLUSTER SLOTS once, and keeps the answer.",
         "{writes} 次写入中有 {moved} 次走了两个往返。现在它查询一次 CLUSTER SLOTS，并保存结果。";
-    swap: "Writes go straight to their owners. But a map goes stale: node-1 now hands over to its replica.", "写入直达持有者。但映射会过时：现在 node-1 把主节点身份交给它的从节点。";
+    swap: "Writes go straight to their owners. But a map goes stale: node-1 now hands over to its replica.", "写入直达持有者。但映射会过时：现在 node-1 把主节点身份交给它的副本。";
     corrected(moved: u32): "Redirects so far: {moved}. A MOVED is how a client learns that its map is wrong, so nobody needs to tell it.",
         "迄今的重定向：{moved} 次。客户端通过 MOVED 得知自己的映射有误，因此无需任何人通知它。";
     grow: "Add a shard and move slots", "添加分片并迁移槽";
@@ -32,19 +32,19 @@ strings! {
     calm: "The nodes ping each other all the time. There is no Sentinel: they watch each other.", "节点之间不停地互相 ping。这里没有 Sentinel，它们彼此监视。";
     silent: "node-2 loses power. A third of the slots have nobody to serve them, but nobody knows yet.", "node-2 断电了。三分之一的槽无人服务，但还没有节点知道。";
     suspected: "After 3 s without an answer a node marks it PFAIL: one opinion, spread by gossip.", "3 秒没有响应后，某个节点把它标记为 PFAIL：这只是一家之言，通过 gossip 传播。";
-    condemned: "A majority of the primaries agree, so it is FAIL. Its replica asks them for their votes.", "多数主节点达成一致，于是标记为 FAIL。它的从节点向各主节点请求投票。";
-    promoted: "The replica has won, and claims the slots under a new, higher epoch.", "从节点当选，并以更高的新纪元宣告持有这些槽。";
+    condemned: "A majority of the primaries agree, so it is FAIL. Its replica asks them for their votes.", "多数主节点达成一致，于是标记为 FAIL。它的副本向各主节点请求投票。";
+    promoted: "The replica has won, and claims the slots under a new, higher epoch.", "副本当选，并以更高的新纪元宣告持有这些槽。";
     back: "node-2 is back, and still believes that the slots are its own.", "node-2 回来了，它仍以为这些槽属于自己。";
     outcome(failed: usize, lost: usize): "The higher epoch wins, so node-2 is now a replica. Writes that failed meanwhile: {failed}. Acknowledged and then lost: {lost}.",
-        "较高的纪元胜出，node-2 成了从节点。期间失败的写入：{failed} 次；确认后又丢失的：{lost} 次。";
+        "较高的纪元胜出，node-2 成了副本。期间失败的写入：{failed} 次；确认后又丢失的：{lost} 次。";
     down: "A whole shard is gone", "整个分片宕机";
-    both: "node-3 and its replica are both killed. No copy of their slots is left to promote.", "node-3 和它的从节点都被杀死了。这些槽已没有可提升的副本。";
+    both: "node-3 and its replica are both killed. No copy of their slots is left to promote.", "node-3 和它的副本都被杀死了。这些槽已没有可提升的副本。";
     refusing: "With any slot unserved, the whole cluster refuses keys, even those of healthy shards.", "只要有槽无人服务，整个集群就拒绝所有键，包括健康分片上的。";
     partly: "With cluster-require-full-coverage off, the other shards serve what they can. Choose between a plain outage and a partial one.",
         "关闭 cluster-require-full-coverage 后，其他分片会继续服务。你要在完全停摆与部分可用之间做出选择。";
     split: "A minority keeps writing", "少数派继续写入";
     parted: "The network splits. The application is left with node-1, and everyone else is on the other side.", "网络分区了。应用这一侧只有 node-1，其余节点都在另一侧。";
-    outnumbered: "node-1 took writes until it noticed that it cannot reach a majority. The other side elects its replica.", "node-1 一直接受写入，直到发现自己联系不上多数派。另一侧则选出它的从节点。";
+    outnumbered: "node-1 took writes until it noticed that it cannot reach a majority. The other side elects its replica.", "node-1 一直接受写入，直到发现自己联系不上多数派。另一侧则选出它的副本。";
     rejoined: "The network heals. node-1 learns that it was replaced, and copies its successor.", "网络恢复。node-1 得知自己已被取代，转而复制继任者。";
     lost(lost: usize): "Acknowledged writes lost: {lost}. Replication is asynchronous, so only the node timeout bounds what a minority can lose.",
         "已确认却丢失的写入：{lost} 次。复制是异步的，少数派可能丢失多少只受节点超时的限制。";
@@ -181,9 +181,9 @@ pub const ALL: &[Scenario] = &[
         build: None,
         beats: &[
             say!(Beat::after(0), calm),
-            say!(Beat::after(READ).act(|bench| bench.perform(&Deed::Halt(1, Halt::PowerCut))), silent),
-            say!(Beat::after(0).until(|bench| bench.world.log.has("pfail")), suspected),
-            say!(Beat::after(0).until(|bench| bench.world.log.has("fail")), condemned),
+            say!(Beat::after(READ).act(|bench| bench.perform(&Deed::Halt(1, Halt::PowerCut))), silent).slowed(2),
+            say!(Beat::after(0).until(|bench| bench.world.log.has("pfail")), suspected).slowed(5),
+            say!(Beat::after(0).until(|bench| bench.world.log.has("fail")), condemned).slowed(5),
             say!(Beat::after(0).until(|bench| bench.world.log.has("elected")), promoted),
             say!(Beat::after(READ).act(|bench| bench.perform(&Deed::Start(1))), back),
             Beat::after(5_000)

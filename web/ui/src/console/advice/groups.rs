@@ -8,8 +8,8 @@ strings! {
     cross_slot: "All the keys of one command must be in one slot. Give them the same hash tag, as in `{ann}:cart` and `{ann}:name`.", "一条命令的所有键必须位于同一个槽。请给它们加上相同的哈希标签，如 `{ann}:cart` 和 `{ann}:name`。";
     try_again: "The slot is being moved, and only some of these keys have gone so far. Try again once the move has ended.", "这个槽正在迁移，这些键只迁走了一部分。请等迁移结束后再试。";
     cluster_down: "This node finds a slot that nobody serves, or cannot reach a majority of the primaries.", "此节点发现有槽无人服务，或者联系不上多数主节点。";
-    read_only: "This node is a replica, and its data comes from its primary. Write there.", "此节点是从节点，数据来自它的主节点。请到主节点上写入。";
-    primary_down: "This replica has lost its primary, and is set to refuse reads that might be stale.", "此从节点与主节点断开了，并且被设置为拒绝可能过时的读取。";
+    read_only: "This node is a replica, and its data comes from its primary. Write there.", "此节点是副本，数据来自它的主节点。请到主节点上写入。";
+    primary_down: "This replica has lost its primary, and is set to refuse reads that might be stale.", "此副本与主节点断开了，并且被设置为拒绝可能过时的读取。";
 }
 
 /// The error's code, what it means, and a line to offer.
