@@ -9,6 +9,7 @@ function frameGaps() {
   const observer = new MutationObserver(() => times.push(performance.now()));
   observer.observe(document.querySelector(".gk-lab-figure .gk-stage"), {
     subtree: true,
+    childList: true,
     attributeFilter: ["transform"],
   });
   const gaps = () => times.slice(1).map((time, at) => time - times[at]);
@@ -43,7 +44,7 @@ export async function labTimes() {
       await during("Winding on ten minutes, and rewinding", async () => {
         // The timeline grows as the run does, so it is made to reach that far.
         await lab.slider.evaluate((slider) => {
-          slider.max = slider.value = 600_000;
+          slider.value = slider.max = 600_000;
           slider.dispatchEvent(new Event("input", { bubbles: true }));
         });
         await lab.arrived();

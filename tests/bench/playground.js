@@ -18,7 +18,8 @@ function installMeters() {
     );
   /** From the next event of this type to the first frame in which the last match of `selector` has this text. */
   globalThis.arm = (type, selector, text) => {
-    globalThis.elapsed = new Promise((resolve) => {
+    globalThis.elapsed = new Promise((resolve, reject) => {
+      setTimeout(reject, 60_000, new Error(`${selector} never showed ${text}`));
       const follow = async ({ timeStamp }) => {
         const shows = () => !selector || [...document.querySelectorAll(selector)].at(-1)?.textContent.includes(text);
         let end = await painted();

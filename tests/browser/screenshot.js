@@ -30,7 +30,7 @@ await save("playground");
 await page.setViewportSize({ width: 1440, height: 860 });
 await page.goto(`${url}#lab=sentinel/failover`);
 const lab = labIn(page);
-await lab.seek(14_500);
+await lab.seek(11_600);
 await lab.node.getByRole("combobox", { name: "Node" }).selectOption("s1");
 await consoleIn(lab.node).run("SENTINEL GET-MASTER-ADDR-BY-NAME mymaster");
 await save("labs");

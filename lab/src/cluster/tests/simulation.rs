@@ -14,7 +14,9 @@ const FAULTS: usize = 14;
 struct Scrutineer {
     entries_read: usize,
     votes: BTreeSet<(NodeId, u64)>,
-    victories: BTreeSet<u64>,
+    /// By epoch and shard. As in Redis, two shards can share an epoch: a replica that has just won has a vote of its
+    /// own, though its old primary may have used one. The epochs are then told apart as any collision is.
+    victories: BTreeSet<(u64, String)>,
     breaches: Vec<String>,
 }
 
@@ -28,7 +30,10 @@ impl Lab for Scrutineer {
         for entry in world.log.entries.iter().rev().take(unread) {
             let is_sound = match (entry.event, entry.node) {
                 ("vote", Some(node)) => self.votes.insert((node, state(world, node).last_vote_epoch)),
-                ("elected", Some(node)) => self.victories.insert(state(world, node).me().epoch),
+                ("elected", Some(node)) => {
+                    let winner = state(world, node);
+                    self.victories.insert((winner.me().epoch, winner.me().shard.to_string()))
+                }
                 _ => true,
             };
             if !is_sound {
@@ -130,6 +135,10 @@ fn simulate(seed: u32, moves_slots: bool) -> [usize; 2] {
     }
     let claimed = nodes.iter().map(|&node| state(world, node)).map(|it| it.owners.count(it.myself));
     assert_eq!(claimed.sum::<u16>(), SLOTS, "seed {seed}");
+    let mut epochs = BTreeSet::new();
+    for primary in nodes.iter().map(|&node| state(world, node)).filter(|it| it.owners.count(it.myself) > 0) {
+        assert!(epochs.insert(primary.me().epoch), "seed {seed}: two primaries still share an epoch");
+    }
     for &node in &nodes {
         let head = primary_of(world, node).unwrap_or(node);
         assert_eq!(primary_of(world, head), None, "seed {seed}");
@@ -144,7 +153,7 @@ fn simulate_all(moves_slots: bool) -> [usize; 2] {
 }
 
 #[test]
-fn an_epoch_has_one_winner_and_a_healed_cluster_agrees() {
+fn a_shard_has_one_winner_in_an_epoch_and_a_healed_cluster_agrees() {
     let [elections, _] = simulate_all(false);
     println!("{elections} elections were won");
     assert!(elections > 0 || chaos::seeds(20).len() < 20);

@@ -76,8 +76,21 @@ pub fn is_fit(world: &World) -> bool {
     !mover(world).is_busy() && survey(world).is_some()
 }
 
+/// A move that stopped just before its last command left its source migrating a slot that it no longer has.
+fn close_finished(world: &mut World) {
+    let mut finished = Vec::new();
+    for (id, view) in views(world) {
+        let gone = view.migrating.keys().filter(|&&slot| view.owners.get(slot) != Some(view.myself));
+        finished.extend(gone.map(|&slot| (id, slot)));
+    }
+    finished.into_iter().for_each(|(id, slot)| world.run(id, &format!("CLUSTER SETSLOT {slot} STABLE")));
+}
+
 /// Migrations that were left open come first, and then nothing else is done.
 fn order(world: &mut World, is_slow: bool, plan: &dyn Fn(Vec<Share>) -> Vec<Batch>) {
+    if is_fit(world) {
+        close_finished(world);
+    }
     let batches = survey(world).map(|(shares, open)| if open.is_empty() { plan(shares) } else { open });
     let refusal: fn(Text) -> &'static str = match batches {
         _ if mover(world).is_busy() => Text::busy,

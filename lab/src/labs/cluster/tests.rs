@@ -71,7 +71,10 @@ fn a_move_that_a_fault_interrupts_can_be_finished() {
         press(&mut run, "rebalance");
         run.pass(10_000);
         let world = &run.bench.world;
-        assert!(views(world).all(|(_, view)| view.migrating.is_empty() && view.importing.is_empty()), "seed {seed}");
+        for (id, view) in views(world) {
+            let open: Vec<_> = view.migrating.keys().chain(view.importing.keys()).collect();
+            assert!(open.is_empty(), "seed {seed}: node {id} has {open:?} open");
+        }
         assert_eq!(shares(world).iter().sum::<u16>(), cluster::SLOTS, "seed {seed}");
     }
 }

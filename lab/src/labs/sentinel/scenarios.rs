@@ -135,10 +135,11 @@ const fn repair_after(wait: i64) -> Beat {
 const FAILOVER: &[Beat] = &[
     Beat::after(0).say(|_, language| Text(language).routine().into()),
     kill_after(7_000),
-    Beat::after(3_500)
+    Beat::after(3_000)
         .until(|bench| watch(bench).inquiry.is_agreed)
-        .say(|bench, language| Text(language).agreed(watch(bench).inquiry.agreeing, quorum(&bench.world))),
-    Beat::after(6_000).until(is_replaced).say(|bench, language| promotion(bench, language, Text(language).spreads())),
+        .say(|bench, language| Text(language).agreed(watch(bench).inquiry.agreeing, quorum(&bench.world)))
+        .slowed(4),
+    Beat::after(1_500).until(is_replaced).say(|bench, language| promotion(bench, language, Text(language).spreads())),
     repair_after(7_000).say(|bench, language| Text(language).returns(old(bench))),
     Beat::after(7_000).until(is_whole).say(|bench, it| Text(it).rejoined(old(bench), failed(bench), lost(bench))),
 ];
