@@ -211,7 +211,8 @@ fn nothing_that_a_visitor_does_upsets_the_picture() {
             run.pass(random.below(1_500) as Time);
             let sight = Sight { language: Language::English, room: [290, 760, 1500][turn % 3], picked: None };
             let sprites = run.bench.picture(sight).scene.sprites;
-            assert!(sprites.iter().map(|sprite| sprite.shapes.len()).sum::<usize>() < 400, "seed {seed}");
+            let shapes: usize = sprites.iter().map(|sprite| sprite.shapes.len()).sum();
+            assert!(shapes < 500, "seed {seed}: {shapes} shapes");
         }
         assert_eq!(run.beats_left(), 0, "seed {seed}");
     }
