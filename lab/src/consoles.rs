@@ -41,7 +41,7 @@ impl Consoles {
         self.open.iter().map(|console| console.number).collect()
     }
 
-    fn find(&self, number: u32) -> Option<(NodeId, ClientId)> {
+    pub(crate) fn find(&self, number: u32) -> Option<(NodeId, ClientId)> {
         self.open.iter().find(|console| console.number == number).map(|console| (console.node, console.client))
     }
 }

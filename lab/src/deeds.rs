@@ -4,7 +4,8 @@ use crate::log::{Tone, Words};
 use crate::{Deed, Halt, NodeId, World};
 use glasskey_drawings::label::clip_end;
 use glasskey_protocol::format::{self, Options};
-use glasskey_protocol::words;
+use glasskey_protocol::paste::is_among;
+use glasskey_protocol::{resp, words};
 
 const LONGEST_DELAY: u32 = 60_000;
 const HEAVIEST_WORKLOAD: u32 = 1_000;
@@ -19,6 +20,32 @@ strings! {
     delayed(one: &str, other: &str, delay: u32): "Between {one} and {other} a message now takes {delay} ms.", "{one} 与 {other} 之间的消息现在需要 {delay} 毫秒。";
     isolated(node: &str): "Every link of {node} is cut.", "切断了 {node} 的所有链路。";
     all_healed: "Every link is healed.", "恢复了所有链路。";
+}
+
+/// The commands and subcommands that change what a node is, or how it behaves.
+const DRASTIC: &str = "shutdown replicaof slaveof failover flushall flushdb debug config|set client|kill client|pause \
+    sentinel|set sentinel|failover sentinel|reset sentinel|remove sentinel|simulate-failure cluster|failover \
+    cluster|forget cluster|reset cluster|replicate cluster|setslot cluster|delslots cluster|delslotsrange";
+
+fn commands(mut bytes: &[u8]) -> impl Iterator<Item = Vec<Vec<u8>>> {
+    std::iter::from_fn(move || {
+        let (command, length) = resp::parse(bytes).ok()??;
+        bytes = &bytes[length..];
+        Some(command.items().iter().filter_map(|word| word.bytes().map(Vec::from)).collect())
+    })
+}
+
+/// Whether a scenario can no longer count on going as it was written.
+pub(crate) fn upsets(deed: &Deed) -> bool {
+    let is_drastic = |words: Vec<Vec<u8>>| {
+        let name = |count| String::from_utf8_lossy(&words[..words.len().min(count)].join(&b'|')).to_ascii_lowercase();
+        is_among(&name(1), DRASTIC) || is_among(&name(2), DRASTIC)
+    };
+    match deed {
+        Deed::Connect { .. } | Deed::Disconnect { .. } | Deed::Workload(_) => false,
+        Deed::Send { bytes, .. } => commands(bytes).any(is_drastic),
+        _ => true,
+    }
 }
 
 impl World {
@@ -74,7 +101,13 @@ impl World {
                 self.did(Some(node), "command", &|_| line.clone());
             }
             Deed::Connect { console, node, ref label } => self.open_console(console, node, label.clone()),
-            Deed::Send { console, ref bytes } => self.send_from_console(console, bytes),
+            Deed::Send { console, ref bytes } => {
+                if let Some(((node, _), first)) = self.consoles.find(console).zip(commands(bytes).next()) {
+                    let line = clip_end(&words::join(&first), 80) + commands(bytes).nth(1).map_or("", |_| " …");
+                    self.did(Some(node), "typed", &|_| line.clone());
+                }
+                self.send_from_console(console, bytes);
+            }
             Deed::Disconnect { console } => self.close_console(console),
             Deed::Start(_) | Deed::Knob(..) => {}
         }

@@ -37,8 +37,8 @@ strings! {
     unreachable: "the connection was refused", "连接被拒绝";
     closed: "the connection was closed", "连接被关闭";
     orphaned: "that is a replica whose own link is down", "对方也是副本，且自己的复制连接已断开";
-    dropped(primary: &str, node: &str): "{primary} gives up on {node}, which it cannot reach, and stops keeping its stream for it.",
-        "{primary} 联系不上 {node}，断开了它，不再为它保留复制流。";
+    dropped(primary: &str, node: &str): "{primary} gives up on {node}, which it cannot reach, and drops the connection. The backlog stays.",
+        "{primary} 联系不上 {node}，断开了连接。积压缓冲区仍然保留。";
     outrun(node: &str, primary: &str): "The next byte that {node} needs has left {primary}'s backlog. Only a full resync can help it now.",
         "{node} 需要的下一个字节已被挤出 {primary} 的积压缓冲区。现在只能全量重同步了。";
     pauses(node: &str): "{node} holds back writes until a replica has acknowledged all of its stream.", "{node} 暂停写入，直到有副本确认收到全部复制流。";

@@ -1,7 +1,18 @@
 //! One playing of a lab. What happens depends on its seed and its deeds, and not on how time is cut into frames.
 
+use crate::deeds::upsets;
 use crate::log::{Entry, Tone};
 use crate::{Beat, Bench, Deed, Kind, Scenario, Time, World};
+
+/// A scenario gives up on a step that is this late.
+const PATIENCE: Time = 60_000;
+
+strings! {
+    taken_over: "You have changed the run, so the scenario stops here and free play goes on. Restart to see it as written.",
+        "你改变了这次运行，场景到此为止，接下来是自由探索。要看原来的场景，请重新开始。";
+    stalled: "What the scenario was waiting for has not come, so it stops here. Restart to see it as written.",
+        "场景等待的事情没有发生，因此到此为止。要看原来的场景，请重新开始。";
+}
 
 pub struct Run {
     pub bench: Bench,
@@ -14,8 +25,8 @@ pub struct Run {
     pub began: Time,
     /// Those still to come.
     beats: &'static [Beat],
-    /// When the next one's wait ends, until it has.
-    beat_due: Option<Time>,
+    /// When the next one's wait ends.
+    beat_due: Time,
 }
 
 impl Run {
@@ -24,9 +35,12 @@ impl Run {
         let mut world = World::new(seed);
         let lab = scenario.and_then(|scenario| scenario.build).unwrap_or(kind.build)(&mut world);
         let beats = scenario.map_or(&[][..], |scenario| scenario.beats);
-        let (began, beat_due) = (world.now, beats.first().map(|beat| world.now + beat.wait));
+        let (began, beat_due) = (world.now, world.now + beats.first().map_or(0, |beat| beat.wait));
         let bench = Bench { world, lab };
         let mut run = Self { bench, deeds: Vec::new(), narration: None, slowness: 1, began, beats, beat_due };
+        run.pass(0);
+        run.bench.lab.observe(&mut run.bench.world);
+        run.play_beats();
         run.pass(0);
         run
     }
@@ -40,6 +54,9 @@ impl Run {
     }
 
     pub fn perform(&mut self, deed: Deed) {
+        if !self.beats.is_empty() && upsets(&deed) {
+            self.give_up(Text::taken_over);
+        }
         self.bench.perform(&deed);
         self.deeds.push((self.now(), deed));
         self.play_beats();
@@ -48,7 +65,9 @@ impl Run {
 
     /// When something next happens.
     pub fn deadline(&self) -> Option<Time> {
-        let deadlines = [self.bench.world.deadline(), self.bench.lab.deadline(), self.beat_due];
+        let beat = [self.beat_due, self.beat_due + PATIENCE].into_iter().find(|&due| due > self.bench.world.now);
+        let deadlines =
+            [self.bench.world.deadline(), self.bench.lab.deadline(), beat.filter(|_| self.beats_left() > 0)];
         deadlines.into_iter().flatten().min().map(|when| (when - self.began).max(self.now()))
     }
 
@@ -75,17 +94,28 @@ impl Run {
     fn play_beats(&mut self) {
         while let [beat, rest @ ..] = self.beats {
             let now = self.bench.world.now;
-            self.beat_due.take_if(|due| *due <= now);
-            if self.beat_due.is_some() || !(beat.until)(&self.bench) {
+            if now >= self.beat_due + PATIENCE {
+                return self.give_up(Text::stalled);
+            } else if now < self.beat_due || !(beat.until)(&self.bench) {
                 return;
             }
             (beat.act)(&mut self.bench);
             if let Some(say) = beat.say {
                 let entry = Entry::new(now, None, "story", Tone::Story, &|language| say(&self.bench, language));
-                self.bench.world.log.push(entry.clone());
-                (self.narration, self.slowness) = (Some(entry), beat.slowness);
+                self.narrate(entry, beat.slowness);
             }
-            (self.beats, self.beat_due) = (rest, rest.first().map(|next| now + next.wait));
+            (self.beats, self.beat_due) = (rest, now + rest.first().map_or(0, |next| next.wait));
         }
+    }
+
+    fn narrate(&mut self, entry: Entry, slowness: u32) {
+        self.bench.world.log.push(entry.clone());
+        (self.narration, self.slowness) = (Some(entry), slowness);
+    }
+
+    /// Its sentences were written for a run that went as planned, and might be false of this one.
+    fn give_up(&mut self, why: fn(Text) -> &'static str) {
+        self.beats = &[];
+        self.narrate(Entry::new(self.bench.world.now, None, "stop", Tone::Story, &|it| why(Text(it)).into()), 1);
     }
 }

@@ -154,6 +154,20 @@ test("a console on a cluster's node explains a redirect, and follows it with -c"
   expect(await cli.run("GET b")).toBe("(nil)");
 });
 
+test("a scenario that is upset says so, and Space then pauses", async ({ page, site }) => {
+  const lab = await open(page, `${site}#lab=sentinel/failover`);
+  await lab.press("Play");
+  await lab.press("Crash");
+  await expect(lab.narration).toContainText("the scenario stops here");
+  await page.keyboard.press("Space");
+  await expect(lab.controls.getByRole("button", { name: "Play" })).toBeVisible();
+  await lab.node.getByRole("combobox", { name: "Node" }).selectOption("s1");
+  const cli = consoleIn(lab.node);
+  await cli.run("SET a 1");
+  await expect(cli.log).toContainText("A sentinel holds no data");
+  await expect(lab.events).toContainText("s1 SET a 1");
+});
+
 test("a link replays its run in a fresh browser, and after a reload", async ({ page, site, browser }) => {
   const { cli, ...lab } = await open(page, `${site}#lab=pipelining`);
   await page.getByRole("button", { name: /another seed/ }).click();

@@ -35,7 +35,7 @@ strings! {
     no_aof(node: &str): "{node} starts empty: appendonly is on and there is no AOF, so Redis does not read dump.rdb.", "{node} 以空库启动：appendonly 已开启却没有 AOF，Redis 不会去读 dump.rdb。";
     from_rdb(node: &str, keys: u64): "{node} loads dump.rdb, as appendonly is off in its redis.conf. Keys: {keys}.", "{node} 的 redis.conf 未开启 appendonly，因此加载 dump.rdb，得到 {keys} 个键。";
     expired(count: u64): " Left out as expired: {count}.", "另有 {count} 个键已过期，未加载。";
-    from_aof(node: &str, commands: usize, keys: u64): "{node} loads its AOF: the base, then the commands since ({commands}). Keys: {keys}.", "{node} 加载 AOF：先读基础文件，再重放其后的 {commands} 条命令，得到 {keys} 个键。";
+    from_aof(node: &str, commands: usize, keys: u64): "{node} loads its AOF, as appendonly is on in its redis.conf: the base, then the commands since ({commands}). Keys: {keys}.", "{node} 的 redis.conf 开启了 appendonly，因此加载 AOF：先读基础文件，再重放其后的 {commands} 条命令，得到 {keys} 个键。";
     truncated(node: &str, bytes: usize): "{node}'s AOF ends in the middle of a command. As aof-load-truncated is on, the {bytes}-byte fragment is cut off.", "{node} 的 AOF 在一条命令中间断掉了。由于 aof-load-truncated 已开启，这 {bytes} 字节的残片被截去。";
     torn(node: &str): "{node} refuses to start: its AOF ends in the middle of a command, and aof-load-truncated is off. The lab cuts the fragment off, as redis-check-aof --fix would: start it again.", "{node} 拒绝启动：AOF 在一条命令中间断掉，而 aof-load-truncated 已关闭。实验已像 redis-check-aof --fix 那样截去残片，请再次启动。";
     failed(node: &str, error: &Error): "{node} cannot start: {error}", "{node} 无法启动：{error}";

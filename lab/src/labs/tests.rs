@@ -1,7 +1,7 @@
 //! What holds for every lab and every scenario.
 
 use super::KINDS;
-use crate::{Kind, Run, Scenario, Sight, Time};
+use crate::{Deed, Halt, Kind, Run, Scenario, Sight, Time};
 use glasskey_language::Language;
 
 /// No scenario takes longer.
@@ -17,6 +17,7 @@ fn every_scenario_ends_alike_however_its_time_is_cut_and_whoever_looks() {
         let name = format!("{} {}", kind.name, scenario.name);
         let [mut whole, mut watched] = [(); 2].map(|()| Run::new(kind, Some(scenario), 1));
         assert!(whole.pass_until(LONGEST, &|run| run.beats_left() == 0), "{name} does not end");
+        assert!(!whole.bench.world.log.has("stop"), "{name} stalls");
         for frame in 0.. {
             watched.pass((whole.now() - watched.now()).min(777));
             let (language, room) = ([Language::English, Language::Chinese][frame % 2], [290, 760, 1300][frame % 3]);
@@ -50,4 +51,22 @@ fn every_scenario_begins_at_zero_and_leaves_time_to_read() {
         }
     }
     assert!(hurried.is_empty(), "{hurried:#?}");
+}
+
+#[test]
+fn a_scenario_stops_and_says_so_once_a_visitor_upsets_it() {
+    let send = |line: &str| {
+        let mut bytes = Vec::new();
+        glasskey_protocol::resp::encode_command(&line.split(' ').collect::<Vec<_>>(), &mut bytes);
+        Deed::Send { console: 1, bytes: bytes.into() }
+    };
+    for ((kind, scenario), deed) in scenarios().zip([Deed::Halt(1, Halt::Kill), send("config SET hz 5")].iter().cycle())
+    {
+        let mut run = Run::new(kind, Some(scenario), 1);
+        run.perform(Deed::Connect { console: 1, node: 1, label: None });
+        run.perform(send("CONFIG GET hz"));
+        assert!(run.beats_left() > 0);
+        run.perform(deed.clone());
+        assert_eq!((run.beats_left(), run.narration.unwrap().event), (0, "stop"));
+    }
 }

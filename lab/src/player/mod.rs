@@ -34,6 +34,7 @@ strings! {
     too_large: "This link holds more than a run may: an hour, and 10,000 actions of 1 MiB in all.", "此链接的内容超过了一次运行的上限：一小时，以及总计 1 MiB 的 10,000 个操作。";
     unknown(name: &str): "There is no lab or scenario called “{name}”.", "没有名为“{name}”的实验或场景。";
     slowly(sentence: &str): "{sentence} (In slow motion.)", "{sentence}（慢动作）";
+    erased: "That has replaced what you had done after this moment.", "这次操作取代了你原先在此刻之后做过的事。";
     too_long: "A run lasts an hour at most. Rewind it, or restart it.", "一次运行最长一小时。请回退或重新开始。";
     full: "That was not done: a run holds 10,000 actions and commands, of 1 MiB in all. Rewind it, or restart it.", "未执行：一次运行最多容纳 10,000 个操作和命令，总计 1 MiB。请回退或重新开始。";
 }
@@ -213,13 +214,16 @@ fn moment(tape: &Tape, look: Look, text: Text, is_full: bool, told: &mut Option<
         address: node.address.to_string(),
         halt: node.halt,
         has_server: node.purpose != Purpose::Client,
+        is_sentinel: node.purpose == Purpose::Sentinel,
         is_clustered: crate::cluster::view(node).is_some(),
     };
     let narration = run.narration.as_ref().map_or((KINDS[tape.lab].summary)(language), |it| it.text(language));
+    let notices =
+        [(is_full, text.full()), (run.now() >= LONGEST_RUN, text.too_long()), (tape.has_erased, text.erased())];
     Moment {
         story,
         narration: if run.slowness > 1 { text.slowly(narration) } else { narration.into() },
-        notice: is_full.then(|| text.full()).or((run.now() >= LONGEST_RUN).then(|| text.too_long())).map(String::from),
+        notice: notices.into_iter().find_map(|(is_due, notice)| is_due.then(|| notice.into())),
         workload: world.workload,
         nodes: world.nodes.iter().map(machine).collect(),
         link: (link.delay, link.is_cut),

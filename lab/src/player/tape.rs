@@ -35,6 +35,8 @@ pub struct Tape {
     owed: Time,
     /// The bytes of the deeds played.
     weight: usize,
+    /// Since it was last wound, a new deed has taken the place of recorded ones.
+    pub has_erased: bool,
     /// Counts the times that the run was begun again.
     pub takes: u32,
 }
@@ -74,6 +76,7 @@ impl Tape {
             speed: 100,
             owed: 0,
             weight: 0,
+            has_erased: false,
             takes: 0,
         })
     }
@@ -117,7 +120,7 @@ impl Tape {
     fn rewind(&mut self) {
         let played = std::mem::replace(&mut self.run, begin(self.lab, self.scenario, self.seed)).deeds;
         played.into_iter().rev().for_each(|deed| self.future.push_front(deed));
-        (self.weight, self.takes) = (0, self.takes + 1);
+        (self.weight, self.takes, self.has_erased) = (0, self.takes + 1, false);
     }
 
     pub fn restart(&mut self, seed: u32) {
@@ -149,6 +152,7 @@ impl Tape {
     pub fn perform(&mut self, deed: Deed) -> bool {
         let has_room = self.has_room_for(&deed);
         if has_room {
+            self.has_erased |= !self.future.is_empty();
             (self.future, self.reach) = (VecDeque::new(), self.run.now());
             self.play(deed);
         }

@@ -118,6 +118,7 @@ pub struct Machine {
     pub halt: Option<Halt>,
     /// An application has none.
     pub has_server: bool,
+    pub is_sentinel: bool,
     pub is_clustered: bool,
 }
 

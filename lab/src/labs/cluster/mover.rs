@@ -19,8 +19,8 @@ strings! {
     opened(slot: u16, from: &str, to: &str): "Slot {slot} is open: IMPORTING on {to}, MIGRATING on {from}. {from} still owns it.",
         "槽 {slot} 进入迁移状态：{to} 上是 IMPORTING，{from} 上是 MIGRATING。它仍归 {from} 所有。";
     migrated(key: &str, to: &str): "MIGRATE has moved {key} to {to}.", "MIGRATE 已把 {key} 迁移到 {to}。";
-    given(slots: usize, from: &str, to: &str): "SETSLOT NODE: {to} takes over from {from}, whose keys have all gone. Slots: {slots}.",
-        "SETSLOT NODE：键已全部迁走，{to} 从 {from} 接管了 {slots} 个槽。";
+    given(slots: usize, from: &str, to: &str): "SETSLOT NODE: slots pass from {from} to {to}, now that their keys have moved. Slots: {slots}.",
+        "SETSLOT NODE：这些槽的键已迁完，{to} 从 {from} 接管了 {slots} 个槽。";
     failed(node: &str, why: &str): "Moving slots stops at {node}: {why}. No key is lost, and rebalancing finishes the open slots.",
         "槽迁移在 {node} 处中止：{why}。没有键丢失，再次均衡会完成未结束的迁移。";
     silence: "it does not answer", "它没有响应";

@@ -100,7 +100,8 @@ pub fn story(lab: &Shards, world: &World, sight: Sight) -> Story {
 
 /// The gravest thing on its mind, and the class of its card.
 fn concern(view: &State, text: Text) -> (String, &'static str) {
-    let with = |health| view.members.values().find(|it| it.health == health).map(|it| &it.contact.label);
+    let ailing = |health| view.members.values().filter(move |it| it.health == health);
+    let with = |health| ailing(health).min_by_key(|it| !it.is_primary()).map(|it| &it.contact.label);
     let bid = view.election.as_ref().filter(|it| it.epoch.is_some() && !it.is_over && !view.me().is_primary());
     let usual = if view.me().is_primary() { "gk-box" } else { "gk-blank" };
     bid.map(|bid| (text.votes(bid.votes.len(), view.quorum()), "gk-lit"))

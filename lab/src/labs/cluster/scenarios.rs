@@ -2,6 +2,7 @@
 
 use super::{APP, SHARDS, Shards, TOOL, admin, app, mover, router, views};
 use crate::cluster::{self, slot};
+use crate::log::Tone;
 use crate::{Beat, Bench, Deed, Halt, NodeId, Scenario, Time, World};
 use glasskey_language::Language;
 
@@ -24,8 +25,8 @@ strings! {
     grow: "Add a shard and move slots", "添加分片并迁移槽";
     meeting: "Two new nodes MEET one member, and gossip introduces them to the rest. They have no slots yet.", "两个新节点与一个成员 MEET，再由 gossip 把它们介绍给其他节点。它们还没有槽。";
     opening(slot: u16): "First one slot, slowly. Slot {slot} has Ann's four keys, and MIGRATE moves them one at a time.", "先慢慢迁移一个槽。槽 {slot} 里有 Ann 的四个键，MIGRATE 会逐个迁移它们。";
-    asking: "Meanwhile the owner serves the keys that it still has, and for any other answers ASK: try the new node, just this once.",
-        "迁移期间，持有者照常服务仍在本地的键，对其余的键则回复 ASK：仅此一次，去问新节点。";
+    asking: "Meanwhile the owner serves the keys that it still has, and for any other answers ASK: try node-7, at 10.0.0.9, just this once.",
+        "迁移期间，持有者照常服务仍在本地的键，对其余的键则回复 ASK：仅此一次，去问 node-7（10.0.0.9）。";
     the_rest: "Once the slot has changed hands the answer is MOVED. Now the shares are evened out, many slots at a time.", "槽易主之后，回复就变成 MOVED。现在成批迁移，使各节点的槽数均衡。";
     grown(written: usize, lost: usize): "The application never stopped: {written} writes were acknowledged, and {lost} lost.", "应用从未停止：{written} 次写入得到确认，丢失 {lost} 次。";
     failover: "A primary fails", "主节点故障";
@@ -44,10 +45,11 @@ strings! {
         "关闭 cluster-require-full-coverage 后，其他分片会继续服务。你要在完全停摆与部分可用之间做出选择。";
     split: "A minority keeps writing", "少数派继续写入";
     parted: "The network splits. The application is left with node-1, and everyone else is on the other side.", "网络分区了。应用这一侧只有 node-1，其余节点都在另一侧。";
+    cut_off: "node-1 and the application are cut off from all the other nodes.", "切断了 node-1 和应用与其余所有节点之间的链路。";
     outnumbered: "node-1 took writes until it noticed that it cannot reach a majority. The other side elects its replica.", "node-1 一直接受写入，直到发现自己联系不上多数派。另一侧则选出它的副本。";
     rejoined: "The network heals. node-1 learns that it was replaced, and copies its successor.", "网络恢复。node-1 得知自己已被取代，转而复制继任者。";
-    lost(lost: usize): "Acknowledged writes lost: {lost}. Replication is asynchronous, so only the node timeout bounds what a minority can lose.",
-        "已确认却丢失的写入：{lost} 次。复制是异步的，少数派可能丢失多少只受节点超时的限制。";
+    lost(lost: usize): "Acknowledged writes lost: {lost}. Replication is asynchronous, so a minority loses what it takes until the node timeout, or min-replicas-to-write, stops it.",
+        "已确认却丢失的写入：{lost} 次。复制是异步的，在节点超时或 min-replicas-to-write 阻止它之前，少数派接受的写入都会丢失。";
 }
 
 fn point_at(bench: &mut Bench, key: &str) {
@@ -96,6 +98,7 @@ fn failed(world: &World) -> usize {
 
 fn split(bench: &mut Bench) {
     bench.world.workload = 10;
+    bench.world.note(None, "cut", Tone::Deed, &|language| Text(language).cut_off().into());
     for (near, far) in [0, APP].into_iter().flat_map(|near| (1..APP).chain([TOOL]).map(move |far| (near, far))) {
         bench.world.network.set_cut(near, far, true, bench.world.now);
     }

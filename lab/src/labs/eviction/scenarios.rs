@@ -21,13 +21,13 @@ strings! {
     sampling: "Redis keeps no list in order of use. When it needs room it samples five keys, and throws out the worst that it has seen.",
         "Redis 并不维护按使用顺序排列的链表。需要空间时，它抽样五个键，淘汰见过的最差的那个。";
     rates(rates: &str): "Hit rates: {rates}.", "命中率：{rates}。";
-    hot_lesson: "A policy can only guess what will be wanted next. Past use is a good guess. noeviction does not guess: it keeps whatever came first, and refuses every other write.",
-        "策略只能猜测接下来需要什么。根据使用情况来猜是个好办法；noeviction 不做猜测：它只保留最先到来的内容，并拒绝其余所有写入。";
+    hot_lesson: "Past use is a better guess than chance. noeviction does well only because the hot items happened to come first: it now refuses every write, and can never learn another.",
+        "根据使用情况来猜，好过随机淘汰。noeviction 表现不错，只是因为热门条目碰巧来得早：它现在拒绝一切写入，再也装不进新的热点。";
     scan: "A scan floods the cache", "扫描冲垮缓存";
     warming: "First the caches learn which 30 items are popular.", "先让缓存记住哪 30 个条目是热门。";
     flood: "Now a batch job reads thousands of items, once each. To LRU, each looks like the most useful key of all.",
         "现在一个批处理任务读取数千个条目，每个只读一次。在 LRU 看来，每一个都像是最有用的键。";
-    scan_lesson: "At best 40% of these requests could hit. LFU does not mistake one read for popularity.", "这些请求最多只有 40% 能命中。LFU 不会把一次读取误当成热门。";
+    scan_lesson: "Only about 40% of these requests could ever hit. LFU does not mistake one read for popularity.", "这些请求中只有约 40% 有可能命中。LFU 不会把一次读取误当成热门。";
     shifting: "Fashions change", "热点迁移";
     turn: "Now 30 other items become popular. LRU forgets the old ones in seconds; their LFU counters fall by only one a minute.",
         "现在另外 30 个条目成了热门。LRU 几秒内就会忘掉旧的，而它们的 LFU 计数每分钟只减一。";

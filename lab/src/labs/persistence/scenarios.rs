@@ -29,7 +29,7 @@ strings! {
     cache_kept: "A crash of Redis alone does not touch the OS cache.", "只是 Redis 崩溃，不会影响操作系统缓存。";
     unpowered(count: usize): "Now the power fails. Writes not yet synced: {count}. The OS cache is memory too.",
         "现在断电了，有 {count} 次写入尚未同步。操作系统缓存同样是内存。";
-    one_second: "everysec survives a kill whole, and a power cut all but about the last second.", "everysec 能完整扛过杀进程；断电则会丢掉最后约一秒。";
+    one_second: "With everysec, a power cut loses about a second, and a kill nothing. A slow disk makes Redis hold writes back, and then either can lose up to two.", "在 everysec 下，断电大约丢一秒，杀死进程则不丢。磁盘很慢时 Redis 会推迟写入，这时两者都可能丢到两秒。";
     policies: "always, everysec and no", "always、everysec 与 no";
     always: "The same power cut, three times. First appendfsync always: the reply waits for the disk, so the cache stays empty.",
         "同样的断电来三次。先是 appendfsync always：回复要等落盘之后，所以缓存始终是空的。";

@@ -19,15 +19,20 @@ pub struct Racer {
     began: Time,
     /// How long its race took, once that has ended.
     pub took: Option<Time>,
+    /// Each batch goes as two packets, this far apart.
+    pub gap: Option<Time>,
+    /// When the second is due, and how many commands it has.
+    rest: Option<(Time, usize)>,
 }
 
 impl Racer {
     pub fn new(server: Address) -> Self {
-        Self { line: Line::new(server), total: 0, batch: 1, replies: Vec::new(), trips: 0, began: 0, took: None }
+        let (total, replies, trips, began, took, gap, rest) = Default::default();
+        Self { line: Line::new(server), total, batch: 1, replies, trips, began, took, gap, rest }
     }
 
     pub fn is_racing(&self) -> bool {
-        !self.line.pending.is_empty()
+        !self.line.pending.is_empty() || self.rest.is_some()
     }
 
     pub fn race(&mut self, io: &mut Io<'_>, total: usize, batch: usize) {
@@ -40,16 +45,23 @@ impl Racer {
     }
 
     fn send(&mut self, io: &mut Io<'_>) {
-        let (count, mut bytes) = (self.batch.min(self.total - self.replies.len()), Vec::new());
+        let count = self.batch.min(self.total - self.replies.len());
+        self.rest = self.gap.filter(|_| count > 1).map(|gap| (io.now() + gap, count / 2));
+        self.send_packet(io, count - self.rest.map_or(0, |(_, later)| later));
+        self.trips += 1;
+    }
+
+    fn send_packet(&mut self, io: &mut Io<'_>, count: usize) {
+        let mut bytes = Vec::new();
         (0..count).for_each(|_| resp::encode_command(&["INCR", KEY], &mut bytes));
         self.line.send_encoded(io, bytes, vec![(); count]);
-        self.trips += 1;
     }
 }
 
 impl Program for Racer {
     fn start(&mut self, _: &mut Io<'_>) {
         self.line.hear(News::Closed);
+        self.rest = None;
     }
 
     fn hear(&mut self, io: &mut Io<'_>, _: Socket, news: News<'_>) {
@@ -57,7 +69,7 @@ impl Program for Racer {
         for heard in self.line.hear(news) {
             match heard {
                 Heard::Reply((), reply) => self.replies.push(reply),
-                Heard::Lost(()) => unknown += 1,
+                Heard::Lost(()) => (unknown, self.rest) = (unknown + 1, None),
                 Heard::Unasked(_) => {}
             }
         }
@@ -76,8 +88,10 @@ impl Program for Racer {
     }
 
     fn deadline(&self) -> Option<Time> {
-        None
+        self.rest.map(|(due, _)| due)
     }
 
-    fn tick(&mut self, _: &mut Io<'_>) {}
+    fn tick(&mut self, io: &mut Io<'_>) {
+        self.rest.take().into_iter().for_each(|(_, count)| self.send_packet(io, count));
+    }
 }

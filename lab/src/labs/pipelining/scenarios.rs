@@ -1,5 +1,6 @@
 //! The pipelining lab's scenarios.
 
+use super::racer::Racer;
 use super::{LANES, build, is_over, millis, racer};
 use crate::{Beat, Bench, Deed, Scenario};
 use glasskey_engine::Value;
@@ -24,10 +25,12 @@ strings! {
     enough: "Most of the gain comes early. A huge batch adds little, and its replies wait in the server's memory.",
         "大部分收益来自最初的几倍。过大的批次收益很小，回复还会堆积在服务器内存里。";
     atomic: "Not a transaction", "不是事务";
-    counting: "The lower client counts to 20, five commands at a time.", "下面的客户端每批五条，一直数到 20。";
-    intruder: "Another client adds 100 to the same key.", "另一个客户端给同一个键加了 100。";
-    jumped(from: i64, to: i64): "The replies jump from {from} to {to}: the other client got in between. A pipeline only saves waiting. To keep others out, use MULTI or a script.",
-        "回复从 {from} 跳到了 {to}：另一个客户端插了进来。管道只是省去等待；要防止别人插入，请用 MULTI 或脚本。";
+    counting: "The lower client will send all 20 commands as one pipeline, over a slow link. A long pipeline never fits in one packet: this one takes two.",
+        "下面的客户端将通过一条很慢的链路，用一个管道发出全部 20 条命令。长管道装不进一个数据包：这一个分成两包。";
+    intruder: "The server has run the first half, and the second is still on its way. Another client adds 100 to the same key.",
+        "服务器已执行完前一半，后一半还在路上。这时另一个客户端给同一个键加了 100。";
+    jumped(from: i64, to: i64): "The replies jump from {from} to {to}: the other client got into the middle of the pipeline. A pipeline only saves waiting. To keep others out, use MULTI or a script.",
+        "回复从 {from} 跳到了 {to}：另一个客户端插到了管道中间。管道只是省去等待；要防止别人插入，请用 MULTI 或脚本。";
     unbroken: "This time nothing got in between, but nothing promised that. To keep others out, use MULTI or a script.",
         "这一次没有命令插进来，但这并无保证。要防止别人插入，请用 MULTI 或脚本。";
 }
@@ -94,8 +97,12 @@ pub const ALL: &[Scenario] = &[
         build: Some(build),
         beats: &[
             Beat::after(0).act(|bench| bench.world.perform(&Deed::Delay(LANES[1][0], LANES[1][1], 800))),
-            Beat::after(0).act(|bench| turn(bench, "batch", 5)).say(|_, language| Text(language).counting().into()),
-            Beat::after(3_500)
+            Beat::after(0).say(|_, language| Text(language).counting().into()),
+            Beat::after(6_000).act(|bench| {
+                bench.world.with(LANES[1][0], |racer: &mut Racer, _| racer.gap = Some(1_200));
+                turn(bench, "race", 0);
+            }),
+            Beat::after(1_400)
                 .act(|bench| bench.world.run(LANES[1][1], "INCRBY visits 100"))
                 .say(|_, language| Text(language).intruder().into()),
             OVER.say(|bench, language| match jump(bench) {
@@ -129,7 +136,8 @@ mod tests {
     }
 
     #[test]
-    fn another_client_gets_in_between_batches() {
-        assert_eq!(jump(&played(3)), Some((10, 111)));
+    fn another_client_gets_into_the_middle_of_one_pipeline() {
+        let bench = played(3);
+        assert_eq!((jump(&bench), racer(&bench.world, 1).trips), (Some((10, 111)), 1));
     }
 }

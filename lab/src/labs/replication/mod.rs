@@ -8,6 +8,7 @@ mod scenarios;
 mod tests;
 
 use crate::app::{App, Fate};
+use crate::log::Tone;
 use crate::replication::{Observer, primary_of};
 use crate::{Kind, Lab, NodeId, Purpose, Sight, World};
 use clients::{Care, Finder, Reader};
@@ -33,6 +34,8 @@ const TIMES: [(&str, &str); 3] =
     [("repl-timeout", "4"), ("repl-ping-replica-period", "2"), ("min-replicas-max-lag", "2")];
 
 strings! {
+    configured(name: &str, value: &str): "CONFIG SET {name} {value}, on each of the four servers: settings are not replicated.",
+        "在四台服务器上分别执行 CONFIG SET {name} {value}：配置不会被复制。";
     title: "Replication", "主从复制";
     summary: "Replicas follow one stream of writes. Cut a link for a moment or for long, slow one down, or kill the primary.",
         "副本跟随同一条写入流。试试短暂或长时间切断链路、让链路变慢，或者杀死主节点。";
@@ -118,14 +121,11 @@ fn head(world: &World, node: NodeId) -> NodeId {
 
 /// Changes a setting on every server, and in its file.
 fn configure(world: &mut World, name: &str, value: &str) {
-    let told = target(world);
+    world.note(None, "conf", Tone::Deed, &|language| Text(language).configured(name, value));
     for id in SERVERS {
         world.nodes[id].edit_conf(name, value);
-        if id != told {
-            world.call(id, &["CONFIG", "SET", name, value]);
-        }
+        world.call(id, &["CONFIG", "SET", name, value]);
     }
-    world.run(told, &format!("CONFIG SET {name} {value}"));
 }
 
 impl Lab for Replication {

@@ -42,9 +42,9 @@ strings! {
         "reader 向 A 写入一个数，收到 OK 后立即从 C 读取。它不能直接写 C：日志里可以看到副本的回答是 READONLY。";
     slow: "Now the link from A to C is slow. A still answers OK at once: it never waits for a replica.", "现在 A 到 C 的链路变慢了。A 仍然立即回复 OK：它从不等待副本。";
     counted(stale: usize, all: usize): "Stale reads: {stale} of {all}.", "读到旧数据：{all} 次中有 {stale} 次。";
-    waits: "Now the reader follows each write with WAIT 2, which blocks until two replicas have acknowledged it.", "现在 reader 在每次写入后发送 WAIT 2，阻塞到两个副本都确认为止。";
+    waits: "Now the reader follows each write with WAIT 2 4000, which blocks until two replicas have acknowledged it, or for 4 s.", "现在 reader 在每次写入后发送 WAIT 2 4000，阻塞到两个副本都确认，最多等 4 秒。";
     cost(millis: Time): "A write took {millis} ms.", "一次写入用了 {millis} 毫秒。";
-    syncs: "WAITAOF 1 2 asks for more: that A and two replicas have synced the write to their AOFs.", "WAITAOF 1 2 要求更高：A 和两个副本都已把这次写入同步到各自的 AOF。";
+    syncs: "WAITAOF 1 2 4000 asks for more: that A and two replicas have synced the write to their AOFs.", "WAITAOF 1 2 4000 要求更高：A 和两个副本都已把这次写入同步到各自的 AOF。";
     cut_off: "Last, C is cut off from A, so the wait can only time out.", "最后切断 C 与 A 的链路，等待只能以超时结束。";
     wait_lesson(count: i64, millis: Time): "The wait counted {count} of 2 replicas after {millis} ms, and A kept the write. Waiting tells you how far a write has got. It undoes nothing, so check the count.",
         "等待了 {millis} 毫秒，2 个副本中有 {count} 个确认，而 A 保留了这次写入。等待只告诉你写入传到了哪里，并不会撤销它，所以一定要检查返回的数量。";

@@ -73,6 +73,7 @@ fn build(world: &mut World, count: usize, quorum: usize) -> Box<dyn Lab> {
     (0..count).for_each(|_| add_sentinel(world, 0, quorum));
     world.pass(3_500);
     world.workload = 10;
+    world.log.entries.clear();
     let (inquiry, ledger, replication) = (Inquiry::default(), Ledger::default(), Observer::brief());
     Box::new(Watch { count, primary: 0, epoch: 0, inquiry, ledger, replication, forget_at: None, lost_before: 0 })
 }

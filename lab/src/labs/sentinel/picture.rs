@@ -11,8 +11,8 @@ use glasskey_drawings::{Act, Control, Scene, Story};
 use glasskey_language::readable::number;
 
 strings! {
-    caption(down_after: &str, timeout: &str): "Each card shows what that node believes. down-after-milliseconds is {down_after} s and failover-timeout {timeout} s, where Redis's defaults are 30 s and 180 s. Links are slow so that messages can be seen; to make up for it, a sentinel waits a moment before it stands for election.",
-        "每张卡片显示该节点自己的看法。down-after-milliseconds 是 {down_after} 秒，failover-timeout 是 {timeout} 秒，而 Redis 的默认值是 30 秒和 180 秒。为了能看清消息，链路很慢；作为补偿，哨兵在竞选前会随机等待片刻。";
+    caption(down_after: &str, timeout: &str): "Each card shows what that node believes. down-after-milliseconds is {down_after} s and failover-timeout {timeout} s, where Redis's defaults are 30 s and 180 s. Links are slow so that messages can be seen; to make up for it, a sentinel waits a moment before it stands for election. The app asks again only when a write fails; a better client also listens for +switch-master.",
+        "每张卡片显示该节点自己的看法。down-after-milliseconds 是 {down_after} 秒，failover-timeout 是 {timeout} 秒，而 Redis 的默认值是 30 秒和 180 秒。为了能看清消息，链路很慢；作为补偿，哨兵在竞选前会随机等待片刻。应用只在写入失败时才重新询问；更好的客户端还会监听 +switch-master。";
     partitioned(primary: &str): "The network splits: {primary}, s1 and the app are on one side, and the rest on the other.", "网络分区：{primary}、s1 和应用在一边，其余节点在另一边。";
     primary_of(primary: &str, epoch: i64): "primary {primary}, epoch {epoch}", "主节点 {primary}，纪元 {epoch}";
     acknowledged(count: &str): "{count} acknowledged", "{count} 次写入已确认";

@@ -15,8 +15,8 @@ strings! {
     promoted(leader: &str, epoch: i64, replica: &str, why: &str): "{leader} led epoch {epoch} and promoted {replica} ({why}).", "{leader} 主持了纪元 {epoch}，提升了 {replica}（{why}）。";
     replaced(primary: &str): "The primary is now {primary}.", "现在的主节点是 {primary}。";
     spreads: "Its hellos carry that epoch, so the others take its word.", "它的 hello 消息带着这个纪元，其他哨兵因此采纳了它的配置。";
-    returns(old: &str): "{old} starts again, and still thinks it is the primary. The sentinels watch it for 8 s, in case it is they who are out of date.",
-        "{old} 重新启动，仍以为自己是主节点。哨兵会先观察 8 秒，以防过时的其实是自己。";
+    returns(old: &str): "{old} starts again, and still thinks it is the primary. The sentinels watch it for at least 8 s, in case it is they who are out of date.",
+        "{old} 重新启动，仍以为自己是主节点。哨兵会先观察至少 8 秒，以防过时的其实是自己。";
     rejoined(old: &str, failed: usize, lost: usize): "{old} is a replica now. Nobody had to step in, but a failover takes time: {failed} writes failed, and {lost} acknowledged ones were lost.",
         "{old} 现在是副本了。全程无需人工介入，但故障转移需要时间：{failed} 次写入失败，{lost} 次已确认的写入丢失。";
 
@@ -204,7 +204,7 @@ const CHOICE: &[Beat] = &[
 ];
 
 const SPLIT: &[Beat] = &[
-    Beat::after(1_500)
+    Beat::after(2_250)
         .act(|bench| turn(bench, "partition", 0))
         .say(|bench, language| Text(language).divided(primary(bench))),
     Beat::after(6_000).until(is_replaced).say(|bench, language| Text(language).two(old(bench), primary(bench))),

@@ -77,6 +77,7 @@ fn min_replicas_bounds_what_a_split_brain_loses() {
     play_until(&mut run, 0);
     let (before, after) = (watch(&run).lost_before, lost(&run) - watch(&run).lost_before);
     assert!(before > 150 && (1..=40).contains(&after), "{before} and then {after}");
+    assert!(!run.bench.world.log.has("-failover-abort-not-elected"), "a split vote would blur the lesson");
     let lesson = run.narration.as_ref().unwrap().text(Language::English);
     assert!(lesson.contains(&format!("{before} without the setting, {after} with it")));
 }

@@ -26,6 +26,8 @@ pub enum Job {
     Again(Command),
     /// A visible SELECT, unless the console is in this database already.
     Select(u32),
+    /// Ends the queue unless the console is in this database, since what follows was meant for it.
+    Insist(u32),
     /// Finds out, unseen, whether any of these keys exists. An error is printed instead, and ends the queue.
     Exists(Vec<String>, Callback<Found>),
     /// A line whose second word is a key, run only if that key does not exist.
@@ -181,8 +183,12 @@ impl Session {
                 self.send(args, group, out);
             }
             Job::Again(args) => self.send(args, None, out),
-            Job::Select(db) if db == self.status.db => {}
-            Job::Select(db) => self.enter(format!("SELECT {db}"), out),
+            Job::Select(db) | Job::Insist(db) if db == self.status.db => {}
+            Job::Select(db) => {
+                self.queue.push_front(Job::Insist(db));
+                self.enter(format!("SELECT {db}"), out);
+            }
+            Job::Insist(_) => self.drop_queue(),
             Job::Exists(keys, then) => {
                 let exists = ["EXISTS".into()].into_iter().chain(keys.into_iter().map(Vec::from)).collect();
                 self.awaited = unseen(Awaited::Exists(then), exists);
@@ -426,6 +432,17 @@ mod tests {
         assert_eq!(sent(&mut session).unwrap(), "GET k");
         let prompts: Vec<_> = session.scrollback.entries().map(|entry| entry.echo.clone().unwrap().prompt).collect();
         assert_eq!(prompts, ["redis> ", "redis[3]> "]);
+    }
+
+    #[test]
+    fn a_click_does_not_run_in_another_database_than_its_own() {
+        for (reply, db, next) in [("+OK\r\n", 1, Some("DEL k".into())), ("-NOPERM\r\n", 0, None)] {
+            let mut session = Session::default();
+            session.enqueue(vec![Job::Select(1), Job::Click(Click::new(command(&[&"DEL", &"k"]), None))]);
+            assert_eq!(sent(&mut session).unwrap(), "SELECT 1");
+            session.receive(reply.as_bytes(), Some(&Status { db, ..Status::default() }));
+            assert_eq!(sent(&mut session), next);
+        }
     }
 
     #[test]

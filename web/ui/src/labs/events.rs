@@ -51,7 +51,9 @@ pub fn Events(Props { remote, lines: Lines(lines), is_playing }: &Props) -> Html
     let row = |line: &Line| {
         let (name, icon) = tone(line.tone);
         let event = if matches!(line.tone, Tone::Story | Tone::Deed) { "" } else { &line.event };
-        let node = if line.text.starts_with(&line.node) || line.tone == Tone::Deed && line.event != "command" {
+        let node = if line.text.starts_with(&line.node)
+            || line.tone == Tone::Deed && !matches!(&*line.event, "command" | "typed")
+        {
             ""
         } else {
             &line.node

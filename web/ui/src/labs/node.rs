@@ -23,7 +23,8 @@ strings! {
     down(node: &str): "{node} is down. Start it, and the console connects again with your next command.", "{node} 没有在运行。启动它之后，下一条命令会自动重新连接。";
     no_keys(node: &str): "{node} is down, and has nothing in memory.", "{node} 没有在运行，内存中没有任何数据。";
     application(node: &str): "{node} is an application, with no Redis of its own. Pick a server for its console and its keys.", "{node} 是一个应用程序，本身没有 Redis。请选择一台服务器来使用控制台和查看键。";
-    invitation(node: &str): "This console is on {node} itself: no link delays it, and it answers while time is paused.", "此控制台就在 {node} 上：没有链路延迟，时间暂停时也会回复。";
+    invitation(node: &str): "This console is on {node} itself: no link delays it, and it answers while time is paused. A command that waits needs time to play, and a rewind ends the connection.", "此控制台就在 {node} 上：没有链路延迟，时间暂停时也会回复。需要等待的命令只有在时间流动时才会继续；回退会断开连接。";
+    sentinel(node: &str): "{node} is a sentinel, and holds no keys. Ask it SENTINEL MASTERS in its console.", "{node} 是哨兵，不保存任何键。可以在它的控制台里执行 SENTINEL MASTERS。";
     no_key: "Pick a key, or run a command on one.", "请选择一个键，或对一个键运行命令。";
 }
 
@@ -68,7 +69,9 @@ pub fn Node(&Props { ref remote, id, ref machine, is_shown }: &Props) -> Html {
             <Consoles desk={desk.clone()} focus=false draft="" welcome={vacant(&text.invitation(name))} />
         </>
     };
-    let keys = if is_up {
+    let keys = if machine.is_sentinel {
+        vacant(&text.sentinel(name))
+    } else if is_up {
         html! { <KeyBrowser /> }
     } else {
         vacant(&text.no_keys(name))

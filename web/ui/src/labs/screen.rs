@@ -53,9 +53,10 @@ pub fn screen(language: Language, remote: &Remote, lab: &Lab) -> Html {
             link={lab.link} picked={state.look.picked} /></>
     };
     html! {
-        <main class="gk-lab" data-scenario={lab.scenario.map(|_| "")}>
+        <main class="gk-lab" data-scenario={lab.scenario.map(|_| "")} onkeydown={time::keys(remote, lab.clock)}
+            onclick={time::keep_space_for_pause}>
             {tag("h2", "gk-unseen", &listing.title)}
-            <div class="gk-lab-main" onkeydown={time::keys(remote, lab.clock)}>
+            <div class="gk-lab-main">
                 <div class="gk-lab-scenarios">
                     <div role="group" aria-label={text.scenarios()}>
                         {scenario(None)}{for (0..listing.scenarios.len()).map(|at| scenario(Some(at)))}

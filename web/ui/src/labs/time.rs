@@ -7,7 +7,8 @@ use crate::i18n::Language;
 use crate::visualizers::toolkit::{PAUSE, limited};
 use glasskey_drawings::remote::{Clock, Order, SPEEDS, Tone};
 use glasskey_protocol::lab::Time;
-use web_sys::{Element, HtmlInputElement};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, FocusOptions, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 strings! {
@@ -23,6 +24,7 @@ strings! {
     winding(time: &str): "Replaying: {time}", "正在重放：{time}";
 }
 
+const TAKES_KEYS: &str = "select, textarea, input:not([type=range]), dialog *, .gk-lab-desk *";
 const REWIND: Time = 5_000;
 /// A replay that has less than this to go is over before it could be read about.
 const BRIEF: Time = 20_000;
@@ -49,7 +51,7 @@ pub fn keys(remote: &Remote, clock: Clock) -> Callback<KeyboardEvent> {
     Callback::from(move |event: KeyboardEvent| {
         let is_at = |selector| event.target_unchecked_into::<Element>().matches(selector) == Ok(true);
         let order = match event.key().as_str() {
-            _ if event.ctrl_key() || event.meta_key() || event.alt_key() || is_at("select, dialog *") => return,
+            _ if event.ctrl_key() || event.meta_key() || event.alt_key() || is_at(TAKES_KEYS) => return,
             " " if is_at(".gk-stage, input") => toggled(clock),
             "." => Order::Step,
             "," => rewound(clock),
@@ -60,6 +62,18 @@ pub fn keys(remote: &Remote, clock: Clock) -> Callback<KeyboardEvent> {
         event.prevent_default();
         remote.order(order);
     })
+}
+
+/// A button that was clicked would keep the focus, and Space would press it again.
+pub fn keep_space_for_pause(event: MouseEvent) {
+    let find = |selector| event.target_unchecked_into::<Element>().closest(selector).ok().flatten();
+    let buttons = ":is(.gk-lab-scenarios, .gk-lab-link, .gk-lab-deeds) button";
+    let picture = find(".gk-lab").and_then(|lab| lab.query_selector(".gk-lab-figure .gk-stage").ok()?);
+    if let (1.., Some(_), Some(picture)) = (event.detail(), find(buttons), picture) {
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        _ = picture.unchecked_into::<HtmlElement>().focus_with_options(&options);
+    }
 }
 
 pub fn controls(language: Language, remote: &Remote, lab: &Lab) -> Html {

@@ -231,7 +231,7 @@ fn controls(world: &World, text: Text) -> Vec<Control> {
         let label = |value| match value {
             "" => text.off(),
             "8000" => "8 kB",
-            "67108864" => "64 MB",
+            "67108864" => "67.1 MB",
             _ if value.len() > 12 => text.usual(),
             _ => value,
         };

@@ -26,7 +26,7 @@ strings! {
     snapshot: "a snapshot: all the data, written and synced", "快照：写出全部数据并同步";
     only_here(count: &str): "writes only here: {count}", "只在这里的写入：{count}";
     all_logged: "every write is passed on", "每次写入都已交出去";
-    all_saved: "every write is saved", "每次写入都已保存";
+    all_saved: "nothing is only here", "没有只在这里的写入";
     gone: "gone with the process", "已随进程消失";
     emptied: "emptied before", "每次回复之前";
     each_reply: "each reply", "都会清空";

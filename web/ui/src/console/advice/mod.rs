@@ -110,7 +110,8 @@ fn diagnose(case: &Case) -> Option<Advice> {
     }
     // These quote the visitor's words, which must not be taken for the phrases of other errors.
     if starts("ERR unknown command") || starts("ERR wrong number") && names::is_sql(case) {
-        return shape::punctuation(case).or_else(|| Some(names::unknown_command(case)));
+        let known = groups::misplaced(case).or_else(|| shape::punctuation(case));
+        return known.or_else(|| Some(names::unknown_command(case)));
     }
     if starts("ERR unknown subcommand '") || starts("ERR wrong number") && !case.subcommands(case.name()).is_empty() {
         return shape::punctuation(case).or_else(|| names::unknown_subcommand(case));
