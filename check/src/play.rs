@@ -6,6 +6,7 @@
 use crate::block::{Block, Step};
 use crate::markdown::Kind;
 use crate::order::{self, Order};
+use crate::session::repeated;
 use crate::{Arrivals, Finding, Report, Session, Severity, compare, diff, rewrite, word};
 use glasskey_protocol::format::Escapes;
 use glasskey_protocol::paste::is_among;
@@ -16,7 +17,6 @@ use std::collections::BTreeMap;
 const BLOCKING: &str = "blpop brpop brpoplpush blmove blmpop bzpopmin bzpopmax bzmpop xread xreadgroup wait waitaof";
 /// redis-cli answers the first two itself. The others turn the connection into a replica's, or end the engine.
 const NOT_SENT: &str = "help clear sync psync debug|segfault debug|panic";
-const MOST_REPEATS: usize = 100_000;
 
 #[derive(Default)]
 struct Terminal<'a> {
@@ -164,15 +164,10 @@ impl<'a> Player<'a> {
         if let Some(db) = step.db.filter(|&db| db != std::mem::replace(&mut self.terminals[index].db, db)) {
             self.send_unseen(index, &["SELECT", &db.to_string()]);
         }
-        let (connection, mut args) = (index.to_string(), step.args());
-        // redis-cli repeats a command that has a number before it.
-        if let (Ok(repeats @ ..=MOST_REPEATS), [_, command @ ..]) = (word(args, 0).parse(), args)
-            && !command.is_empty()
-        {
-            args = command;
-            (0..repeats).for_each(|_| self.session.send(&connection, args));
-        } else {
-            self.session.perform(&connection, &step.action);
+        let (connection, args) = (index.to_string(), repeated(step.args()).map_or(step.args(), |(_, rest)| rest));
+        match &step.action {
+            Action::Command(words) => self.session.enter(&connection, words),
+            action => self.session.perform(&connection, action),
         }
         let (name, shown) = (word(args, 0), step.reply.first().map(|line| line.text.trim()));
         let (mut arrivals, may_block) = (self.session.receive(&connection), is_among(&name, BLOCKING));

@@ -1,6 +1,7 @@
 //! Named clients of one server, which connect on first use and receive whole replies.
 
 use glasskey_protocol::format::{self, Escapes, Options};
+use glasskey_protocol::repeat::{Dice, Template};
 use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::transcript::{Action, CLOSED, NO_REPLY};
 use glasskey_protocol::words;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 
 /// How long a reply that is due may take to come.
 pub const PATIENCE_MS: u32 = 3000;
+const MOST_REPEATS: u64 = 100_000;
 const MOST_TIMERS: usize = 10_000;
 
 /// A server's connections, as bytes. The methods panic if the server itself fails.
@@ -55,6 +57,12 @@ impl Arrivals {
         let texts: Vec<_> = texts.chain(notes.iter().filter(|note| note.0).map(|note| note.1.into())).collect();
         texts.iter().flat_map(|text| text.trim_end().lines()).map(|line| line.trim_end().into()).collect()
     }
+}
+
+/// The count and the command of words that begin with redis-cli's repeat prefix.
+pub fn repeated(words: &[Vec<u8>]) -> Option<(u64, &[Vec<u8>])> {
+    let count = str::from_utf8(words.first()?).ok()?.parse().ok().filter(|&count| count <= MOST_REPEATS)?;
+    (words.len() > 1).then(|| (count, &words[1..]))
 }
 
 pub struct Session {
@@ -116,6 +124,19 @@ impl Session {
     pub fn send(&mut self, client: &str, args: &[impl AsRef<[u8]>]) {
         let mut bytes = Vec::new();
         resp::encode_command(args, &mut bytes);
+        self.send_raw(client, &bytes);
+    }
+
+    /// Sends words as a console does: so many times if a number comes first, with `{i}` and `{rand}` filled in.
+    pub fn enter(&mut self, client: &str, words: &[Vec<u8>]) {
+        let run =
+            repeated(words).and_then(|(count, command)| Some((count, Template::new(&words::join(command)).ok()?)));
+        let Some((count, template)) = run else { return self.send(client, words) };
+        let (mut args, mut bytes, mut dice) = (Vec::new(), Vec::new(), Dice::default());
+        for i in 1..=count {
+            template.fill(i, 0, &mut || dice.roll(0), &mut args);
+            resp::encode_command(&args, &mut bytes);
+        }
         self.send_raw(client, &bytes);
     }
 

@@ -7,6 +7,7 @@ pub mod drawing;
 pub mod format;
 pub mod hint;
 pub mod lab;
+pub mod lesson;
 pub mod message;
 pub mod paste;
 pub mod reference;

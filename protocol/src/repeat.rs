@@ -32,6 +32,17 @@ pub fn command(line: &str) -> &str {
     split(line).map_or(line, |repeat| repeat.command)
 }
 
+/// A linear congruential generator, whose high bits are random enough for sample data.
+#[derive(Default)]
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn roll(&mut self, now: u64) -> u32 {
+        self.0 = (self.0 ^ now).wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (self.0 >> 32) as u32
+    }
+}
+
 /// A repeated command, ready to be spelled out many times.
 pub struct Template {
     /// Each word, and whether it has anything to fill in.

@@ -13,6 +13,7 @@
 //!
 //! A text whose first command has no prompt is a plain list of commands, without replies.
 
+pub mod cue;
 mod matching;
 
 use crate::format::prints_raw;

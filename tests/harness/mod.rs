@@ -1,6 +1,7 @@
 //! The servers under test behind one interface, and the player of transcripts.
 
 mod hosted;
+mod hurried;
 mod mesh;
 mod native;
 pub mod process;
@@ -11,6 +12,7 @@ mod tcp;
 
 pub use glasskey_check::{Arrivals, Server, Session};
 pub use hosted::Hosted;
+pub use hurried::Hurried;
 pub use mesh::Mesh;
 pub use native::Native;
 pub use relay::Relay;

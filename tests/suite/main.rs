@@ -16,6 +16,7 @@ mod false_primary;
 mod following;
 mod fuzz;
 mod keys;
+mod lessons;
 mod lua;
 mod lua_libraries;
 mod mesh;

@@ -1,6 +1,6 @@
 //! Decides whether a printed reply is the one that a transcript shows.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Match {
     /// Line for line. In the transcript, `{*}` stands for any text and `{1..9}` for an integer in that range.
     #[default]

@@ -12,13 +12,13 @@ use crate::selection::Select;
 use crate::workspace::{Health, Listener, Workspace};
 use glasskey_protocol::message::{Connection, Event, Request};
 use glasskey_protocol::resp::encode_command;
+pub use glasskey_protocol::transcript::cue::MOST_CONSOLES;
 use glasskey_protocol::view::{Query, View};
 use gloo_render::{AnimationFrame, request_animation_frame};
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 use yew::Callback;
 
-pub const MOST_CONSOLES: usize = 4;
 /// In characters.
 const LONGEST_NAME: usize = 24;
 

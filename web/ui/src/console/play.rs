@@ -6,7 +6,8 @@ use super::scrollback::{Body, Note};
 use super::{Desk, Job};
 use crate::workspace::{Health, Listener};
 use glasskey_protocol::resp::Value;
-use glasskey_protocol::transcript::{self, Action, strip_prompt};
+use glasskey_protocol::transcript;
+pub use glasskey_protocol::transcript::cue::{Cue, Deed, clients};
 use gloo_timers::callback::Timeout;
 use std::cell::{Ref, RefCell};
 use std::collections::VecDeque;
@@ -15,47 +16,6 @@ use yew::Callback;
 
 /// A cue that is entered alone is followed by the drawings, and costs a render. Only the last ones are worth that.
 const MOST_ONE_BY_ONE: usize = 50;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cue {
-    /// The name in its prompt; empty for the default client.
-    pub client: String,
-    /// Where it was written, from 1.
-    pub line: usize,
-    pub deed: Deed,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Deed {
-    Enter(String),
-    /// In milliseconds.
-    Wait(u32),
-    Close,
-}
-
-impl Cue {
-    /// As a line of a transcript.
-    pub fn spelled(&self, is_prompted: bool) -> String {
-        match &self.deed {
-            Deed::Enter(line) if is_prompted => [&self.client, "> ", line].concat(),
-            Deed::Enter(line) => line.clone(),
-            Deed::Wait(time) => format!("@wait {time}"),
-            Deed::Close if self.client.is_empty() => if is_prompted { "> QUIT" } else { "QUIT" }.into(),
-            Deed::Close => ["@close ", &self.client].concat(),
-        }
-    }
-}
-
-/// The client at each console: the default one first, and the others as they appear.
-pub fn clients(cues: &[Cue]) -> Vec<String> {
-    let mut clients = Vec::new();
-    for Cue { client, .. } in cues.iter().filter(|cue| !matches!(cue.deed, Deed::Wait(_))) {
-        if !clients.contains(client) && clients.len() <= MOST_CONSOLES {
-            clients.insert(if client.is_empty() { 0 } else { clients.len() }, client.clone());
-        }
-    }
-    clients
-}
 
 pub fn names_clients(cues: &[Cue]) -> bool {
     cues.iter().any(|cue| !cue.client.is_empty())
@@ -69,19 +29,7 @@ pub fn write(cues: &[Cue]) -> String {
 /// The cues of what [`write`] wrote, if one console could not simply be given its commands.
 pub fn for_several(text: &str) -> Option<Vec<Cue>> {
     let lines: Vec<_> = text.lines().collect();
-    let cue = |step: transcript::Step| {
-        let deed = match step.action {
-            Action::Command(_) => {
-                let spelled = lines[step.lines.clone()].join("\n");
-                Deed::Enter(strip_prompt(&spelled).map_or(&*spelled, |(_, rest)| rest).into())
-            }
-            Action::Wait(time) => Deed::Wait(time),
-            Action::Close => Deed::Close,
-            _ => return None,
-        };
-        Some(Cue { client: step.client.into(), line: step.lines.start + 1, deed })
-    };
-    let cues: Vec<_> = transcript::parse(text).ok()?.into_iter().filter_map(cue).collect();
+    let cues: Vec<_> = transcript::parse(text).ok()?.iter().filter_map(|step| Cue::of(step, &lines)).collect();
     let is_needed = names_clients(&cues) || cues.iter().any(|cue| matches!(cue.deed, Deed::Wait(_)));
     (is_needed && clients(&cues).len() <= MOST_CONSOLES).then_some(cues)
 }

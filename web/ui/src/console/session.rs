@@ -10,6 +10,7 @@ use super::click::{Click, Group};
 use super::scrollback::{Body, Echo, MOST_TOKENS_READ, Note, Reply, Scrollback};
 use super::{Command, command, starts_with};
 use glasskey_protocol::message::Status;
+use glasskey_protocol::repeat::Dice;
 use glasskey_protocol::resp::{self, Reader, Token, Value, encode_command};
 pub use redirects::FOLLOWED_RUN;
 use run::Run;
@@ -99,7 +100,7 @@ pub struct Session {
     unseen: usize,
     /// An error has been printed since the last echo. Those that follow it need no advice.
     has_failed: bool,
-    dice: run::Dice,
+    dice: Dice,
 }
 
 impl Session {

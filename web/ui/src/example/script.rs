@@ -4,6 +4,7 @@ use crate::console::MOST_CONSOLES;
 use crate::console::play::{self, Cue, Deed, Trouble};
 use crate::i18n::Language;
 use glasskey_protocol::paste::{self, Doubt, Item, Kind, Reader, Vocabulary};
+use glasskey_protocol::transcript::cue::unseated;
 use glasskey_protocol::transcript::is_remark;
 use glasskey_protocol::words::SplitError;
 
@@ -99,8 +100,7 @@ pub fn read(text: &str, vocabulary: Vocabulary) -> Result<Vec<Cue>, Fault> {
         };
         cues.push(Cue { client: client.into(), line, deed });
     }
-    let clients = play::clients(&cues);
-    match cues.iter().find(|cue| clients.get(MOST_CONSOLES) == Some(&cue.client)) {
+    match unseated(&cues) {
         Some(cue) => Err(Fault { line: cue.line, cause: Cause::Crowded }),
         None => Ok(cues),
     }

@@ -5,7 +5,7 @@ use super::{Awaited, Session};
 use crate::console::scrollback::{Body, Reply, Wire};
 use crate::console::{Command, starts_with};
 use glasskey_protocol::message::Status;
-use glasskey_protocol::repeat::Template;
+use glasskey_protocol::repeat::{Dice, Template};
 use glasskey_protocol::resp::{Reader, encode_command};
 
 /// A run of up to this many prints every reply.
@@ -25,17 +25,6 @@ pub fn is_countable(args: &[Vec<u8>]) -> bool {
     !(name.ends_with(b"subscribe")
         || odd.split(' ').any(|odd| odd.as_bytes() == name)
         || starts_with(args, &["client", "reply"]))
-}
-
-/// A linear congruential generator, whose high bits are random enough for sample data.
-#[derive(Default)]
-pub struct Dice(u64);
-
-impl Dice {
-    pub fn roll(&mut self, now: u64) -> u32 {
-        self.0 = (self.0 ^ now).wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 32) as u32
-    }
 }
 
 /// The replies of one kind.
