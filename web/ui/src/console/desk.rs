@@ -16,6 +16,7 @@ pub use glasskey_protocol::transcript::cue::MOST_CONSOLES;
 use glasskey_protocol::view::{Query, View};
 use gloo_render::{AnimationFrame, request_animation_frame};
 use std::cell::{Cell, Ref, RefCell};
+use std::mem::take;
 use std::rc::Rc;
 use yew::Callback;
 
@@ -56,6 +57,8 @@ pub struct State {
     pub guest: Option<Guest>,
     /// In a lab: its node's address, and whether that is a cluster's.
     pub node: Option<(String, bool)>,
+    /// Hears each line that is typed, and says whether it was one of the course's own words.
+    tutor: Option<Callback<String, bool>>,
     /// The engine has been at one thing for a while.
     busy: bool,
     /// The last [`Event::Position`].
@@ -110,6 +113,7 @@ impl Desk {
                 stops: 0,
                 guest: None,
                 node: None,
+                tutor: None,
                 busy: false,
                 position: None,
                 selected_db: 0,
@@ -204,6 +208,33 @@ impl Desk {
         });
     }
 
+    /// Leaves a console for each of these clients and no more, with a new connection. One that keeps its name keeps what
+    /// it has printed.
+    pub fn seat(&self, clients: &[String]) {
+        self.change(&mut |state| {
+            let mut old = take(&mut state.consoles);
+            for client in old.iter().filter_map(|console| console.connection) {
+                state.workspace.send(&Request::Disconnect { client });
+            }
+            for number in 1..=clients.len().clamp(1, MOST_CONSOLES) {
+                let given_name = clients.get(number - 1).cloned().unwrap_or_default();
+                let mut console = Console { number, given_name, ..Console::default() };
+                if let Some(before) = old.iter_mut().find(|before| before.number == number) {
+                    (console.uses, console.session.scrollback) = (before.uses, take(&mut before.session.scrollback));
+                    if before.given_name != console.given_name {
+                        console.session.scrollback.clear();
+                    }
+                }
+                state.consoles.push(console);
+            }
+            state.active = 1;
+        });
+    }
+
+    pub fn set_tutor(&self, tutor: Callback<String, bool>) {
+        self.0.borrow_mut().tutor = Some(tutor);
+    }
+
     pub fn activate(&self, number: usize) {
         self.change(&mut |state| state.active = number);
     }
@@ -242,6 +273,11 @@ impl Desk {
     /// Runs what was typed. Returns false if it has several lines and a fault, in which case none of them ran.
     pub fn submit(&self, number: usize, text: &str) -> bool {
         let text = text.trim_start_matches('\u{feff}').trim_ascii();
+        let tutor = self.state().tutor.clone();
+        if tutor.is_some_and(|tutor| tutor.emit(text.into())) {
+            self.0.borrow_mut().history.add(&[text]);
+            return true;
+        }
         let lines = if text.contains('\n') { script::commands(text) } else { Ok(vec![text.into()]) };
         let accepted = lines.is_ok();
         let jobs = match lines {
@@ -315,7 +351,7 @@ impl Desk {
             let Some(console) = state.consoles.iter_mut().find(|console| console.number == used) else { return };
             (state.active, console.uses) = (used, console.uses.wrapping_add(1));
             match number {
-                Some(_) => console.session.enqueue(std::mem::take(&mut jobs)),
+                Some(_) => console.session.enqueue(take(&mut jobs)),
                 None => console.session.scrollback.print(Body::Note(Note::AllBusy)),
             }
         });
@@ -462,7 +498,7 @@ impl State {
             console.session.now = js_sys::Date::now() as u64;
             console.session.route.home = self.node.as_ref().map(|(address, _)| address.clone());
             let mut bytes = console.session.advance();
-            if std::mem::take(&mut console.session.route.has_moved)
+            if take(&mut console.session.route.has_moved)
                 && let Some(client) = console.connection.take()
             {
                 self.workspace.send(&Request::Disconnect { client });

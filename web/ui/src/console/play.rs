@@ -4,7 +4,9 @@
 use super::desk::MOST_CONSOLES;
 use super::scrollback::{Body, Note};
 use super::{Desk, Job};
-use crate::workspace::{Health, Listener};
+use crate::workspace::{Health, Listener, Workspace};
+use glasskey_protocol::clock::ClockChange;
+use glasskey_protocol::message::Request;
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::transcript;
 pub use glasskey_protocol::transcript::cue::{Cue, Deed, clients};
@@ -42,6 +44,13 @@ pub struct Trouble {
     pub error: Option<String>,
 }
 
+#[derive(Clone, Copy)]
+struct Manner {
+    is_unseen: bool,
+    /// A wait moves the workspace's clock on, and takes no time.
+    jumps: bool,
+}
+
 /// Dropping it ends the play.
 pub struct Player(Rc<RefCell<Play>>);
 
@@ -53,7 +62,7 @@ struct Play {
     current: Option<(usize, usize)>,
     pause: Option<Timeout>,
     stops: u32,
-    is_unseen: bool,
+    manner: Manner,
     onend: Callback<Option<Trouble>>,
     trouble: Option<Trouble>,
     listener: Option<Listener>,
@@ -72,6 +81,29 @@ impl Player {
             }
             desk.rename(number, client);
         }
+        Self::begin(desk, clients, cues, Manner { is_unseen, jumps: false }, onend)
+    }
+
+    /// Goes on in consoles that [`Desk::seat`] gave these clients, whatever they are in the middle of. Waits move the
+    /// clock. `onend` may be called at once, or from a drop, so it must not touch what holds the player.
+    pub fn act(desk: &Desk, clients: Vec<String>, cues: Vec<Cue>, onend: Callback<Option<Trouble>>) -> Self {
+        Self::begin(desk, clients, cues, Manner { is_unseen: false, jumps: true }, onend)
+    }
+
+    /// The same, in consoles of its own that nobody sees.
+    pub fn prepare(workspace: &Workspace, cues: Vec<Cue>, onend: Callback<Option<Trouble>>) -> Self {
+        let (desk, clients) = (Desk::new(workspace.clone(), Callback::noop()), clients(&cues));
+        desk.seat(&clients);
+        Self::begin(&desk, clients, cues, Manner { is_unseen: true, jumps: true }, onend)
+    }
+
+    fn begin(
+        desk: &Desk,
+        clients: Vec<String>,
+        cues: Vec<Cue>,
+        manner: Manner,
+        onend: Callback<Option<Trouble>>,
+    ) -> Self {
         let (workspace, stops) = (desk.state().workspace().clone(), desk.state().stops);
         let play = Rc::new_cyclic(|play: &Weak<_>| {
             let play = play.clone();
@@ -82,7 +114,7 @@ impl Player {
                 current: None,
                 pause: None,
                 stops,
-                is_unseen,
+                manner,
                 onend,
                 trouble: None,
                 listener: Some(workspace.listen(move |_| go_on(&play))),
@@ -115,7 +147,7 @@ fn go_on(weak: &Weak<RefCell<Play>>) {
             Deed::Enter(line) => {
                 play.current = Some((number, cue.line));
                 let mut jobs = vec![Job::Line(line)];
-                while !play.is_unseen
+                while !play.manner.is_unseen
                     && play.cues.len() > MOST_ONE_BY_ONE
                     && let Some(Cue { deed: Deed::Enter(line), .. }) =
                         play.cues.pop_front_if(|next| next.client == cue.client && matches!(next.deed, Deed::Enter(_)))
@@ -126,6 +158,10 @@ fn go_on(weak: &Weak<RefCell<Play>>) {
                 continue;
             }
             Deed::Close => play.desk.hang_up(number),
+            Deed::Wait(time) if play.manner.jumps => {
+                let (workspace, change) = (play.desk.state().workspace().clone(), ClockChange::Advance(time.into()));
+                workspace.send(&Request::Clock { id: workspace.next_id(), change: Some(change) });
+            }
             Deed::Wait(time) => {
                 let weak = weak.clone();
                 play.pause = Some(Timeout::new(time.min(i32::MAX as u32), move || {
@@ -159,7 +195,7 @@ impl Play {
                 return false;
             }
             self.current = None;
-            if self.is_unseen {
+            if self.manner.is_unseen {
                 let is_blocked = current.status.blocked;
                 let error = current.scrollback.entries().find_map(|entry| error_in(entry.body.as_ref()?));
                 let error = error.or(is_blocked.then_some(None));
@@ -178,7 +214,7 @@ impl Play {
 
     fn end(&mut self) {
         self.listener = None;
-        if self.is_unseen {
+        if self.manner.is_unseen {
             (1..=self.clients.len()).for_each(|number| self.desk.hang_up(number));
         }
         std::mem::take(&mut self.onend).emit(self.trouble.take());
