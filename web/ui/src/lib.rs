@@ -21,6 +21,7 @@ mod labs;
 mod monitor;
 mod mount;
 mod preferences;
+pub mod presenter;
 mod programs;
 mod reference;
 pub mod selection;

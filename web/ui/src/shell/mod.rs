@@ -10,6 +10,7 @@ use crate::files::Files;
 use crate::i18n::Language;
 use crate::labs::{Labs, use_address};
 use crate::mount::{Options, Panels};
+use crate::presenter::{Presenting, use_look};
 use crate::share::Opener;
 use crate::spaces::{Dialogs, Spaces};
 use crate::theme::{Theme, use_system_theme};
@@ -40,6 +41,7 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
     let spaces = spaces.watched(Callback::from(move |()| update.force_update()));
     let (visit, root) = (spaces.visit(), spaces.root());
     let (key, whole) = (visit.number, options.panels == Panels::All);
+    let presenting = use_look(&root);
     let lab = use_address(spaces.is_site());
     // The prompt is inert until the dialog that led here has closed, whose own way back went with the last workspace.
     let (focused, focuser) = (use_mut_ref(|| (0, false)), spaces.clone());
@@ -57,7 +59,9 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
         <ContextProvider<Language> context={language}>
         <ContextProvider<Theme> context={theme}>
         <ContextProvider<Spaces> context={spaces}>
-            <div ref={root} class="glasskey" lang={language.tag()} data-theme={theme.name()} data-away={labs.is_some().then_some("")}>
+        <ContextProvider<Presenting> context={presenting.clone()}>
+            <div ref={root} class="glasskey" lang={language.tag()} data-theme={theme.name()} data-away={labs.is_some().then_some("")}
+                data-presenting={presenting.is_on().then_some("")}>
                 {stage}
                 // Components here outlast a switch, and find the workspace through `use_spaces`.
                 if whole {
@@ -66,6 +70,7 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
                 }
                 <Dialogs />
             </div>
+        </ContextProvider<Presenting>>
         </ContextProvider<Spaces>>
         // Outside `Spaces`, so that nothing in a lab can reach the visitor's workspaces.
         if let Some(labs) = labs { {labs} }

@@ -8,6 +8,7 @@ use super::state::{Driver, State, Told};
 use crate::console::Runner;
 use crate::controls::{is_composing, problem, tag, use_size, wants_calm};
 use crate::i18n::use_language;
+use crate::presenter::{Presenting, Way, use_drawing_steps};
 use crate::workspace::Shown;
 use glasskey_drawings::{Act, Story};
 use glasskey_protocol::view::View;
@@ -30,6 +31,8 @@ strings! {
 
 /// From this width of window the style sheet enlarges the page's type, and a picture is enlarged to match.
 const PROJECTOR: (i32, f64) = (1800, 17.0 / 14.0);
+/// While presenting, a picture is laid out as if the window had no more than this width and height.
+const SLIDE: (f64, f64) = (880.0, 495.0);
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -80,12 +83,22 @@ pub fn StoryFigure(props: &Props) -> Html {
     // An example adds no heading to its page's outline, and keeps the page's size of type.
     let is_guest = use_context::<Runner>().is_some_and(|runner| runner.0.state().guest.is_some());
     let size = use_size(&frame);
+    let clicked = driver.clone();
+    let presenting = use_drawing_steps(Callback::from(move |way| {
+        let has_moved = clicked.0.borrow_mut().try_step(if way == Way::On { 1 } else { -1 });
+        clicked.1.force_update();
+        has_moved
+    }));
     let mut state = driver.0.borrow_mut();
     let window = *use_memo(size, |_| {
         let page = gloo_utils::document_element();
         (page.client_width(), page.client_height())
     });
-    let scale = if window.0 >= PROJECTOR.0 && !is_guest { PROJECTOR.1 } else { 1.0 };
+    let scale = match presenting {
+        Some(_) => (f64::from(window.0) / SLIDE.0).min(f64::from(window.1) / SLIDE.1).max(1.0),
+        None if window.0 >= PROJECTOR.0 && !is_guest => PROJECTOR.1,
+        None => 1.0,
+    };
     let room =
         if state.is_full { full_room(size, state.inline_height) } else { (f64::from(props.room) / scale) as i32 };
     let onroom = props.onroom.clone();
@@ -95,6 +108,7 @@ pub fn StoryFigure(props: &Props) -> Html {
 
     let Props { teller, view, subject, remark, plot, turn, .. } = props;
     let (teller, view, subject, remark) = (teller.clone(), view.clone(), subject.clone(), remark.clone());
+    state.player.starts_at_first = presenting.as_ref().is_some_and(Presenting::walks_drawings);
     state.player.offer(Reel { teller, view, subject, remark, plot: *plot, turn: *turn, arrived: now });
     state.player.settle();
     let reel = state.player.shown.clone().expect_throw("a reel has been offered");
@@ -186,7 +200,7 @@ pub fn StoryFigure(props: &Props) -> Html {
                 <p class="gk-figure-facts" title={facts.clone()}>{facts}</p>
                 <Stage scene={scene.clone()} cast={name} label={text.picture()} keys={text.keys()} height={tallest}
                     {room} {scale} window={window.1}
-                    is_full={state.is_full} zoom={state.zoom} {onzoom} onact={&onact} />
+                    is_full={state.is_full} is_presented={presenting.is_some()} zoom={state.zoom} {onzoom} onact={&onact} />
                 {transport(text.0, &driver, &state, props.player.clone())}
                 <div class={if is_idle { "gk-telling gk-idle" } else { "gk-telling" }} data-longest={longest}>
                     <p class="gk-sentence" aria-live={if is_quiet { "off" } else { "polite" }} aria-atomic="true">{sentence}</p>

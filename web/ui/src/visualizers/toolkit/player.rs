@@ -48,10 +48,15 @@ pub struct Player {
     pub speed: usize,
     /// Others are changing the story faster than it could be read out.
     pub is_flooded: bool,
+    /// A new story is shown at once, and waits at its first step.
+    pub starts_at_first: bool,
 }
 
 impl Player {
     pub fn offer(&mut self, mut reel: Reel) {
+        let is_new = self.latest.as_ref().is_none_or(|last| (last.plot, &last.subject) != (reel.plot, &reel.subject));
+        // A command's story may come before its turn does, which must not take it to its end.
+        let rewinds = self.starts_at_first && (is_new || self.step == Some(0) && !self.is_playing);
         if let Some(last) = self.latest.take() {
             if Rc::ptr_eq(&last.view, &reel.view) {
                 reel.arrived = last.arrived;
@@ -61,6 +66,10 @@ impl Player {
             } else if last.plot != reel.plot {
                 self.is_flooded = reel.arrived - last.arrived < 1000.0;
             }
+        }
+        if rewinds {
+            self.release();
+            (self.step, self.shown) = (Some(0), None);
         }
         self.latest = Some(reel);
     }
@@ -138,6 +147,16 @@ mod tests {
         (0..2).for_each(|_| player.advance(3));
         assert_eq!((offer(&mut player, 4, 1), player.step, player.is_playing), (2, Some(2), false));
         assert_eq!((offer(&mut player, 5, 5), player.step, player.is_behind()), (5, None, false));
+    }
+
+    #[test]
+    fn for_a_clicker_each_story_waits_at_its_first_step() {
+        let mut player = Player { starts_at_first: true, ..Player::default() };
+        assert_eq!((offer(&mut player, 1, 0), offer(&mut player, 1, 1), player.step), (1, 1, Some(0)));
+        player.seek(1, 3);
+        assert_eq!((offer(&mut player, 1, 1), player.step), (1, Some(1)));
+        assert_eq!((offer(&mut player, 1, 2), player.step), (1, None));
+        assert_eq!((offer(&mut player, 2, 2), player.step), (2, Some(0)));
     }
 
     #[test]

@@ -31,6 +31,8 @@ pub struct Props {
     /// The height of the window.
     pub window: i32,
     pub is_full: bool,
+    /// The style sheet gives it its box, as in full screen, and it stays large enough for a room to read.
+    pub is_presented: bool,
     /// 1 is the size that fits.
     pub zoom: f64,
     /// Given a factor.
@@ -45,8 +47,11 @@ pub fn Stage(props: &Props) -> Html {
     let boards = Boards { props: props.clone(), scroller, picture, hand };
     let (size, scene) = (use_size(&frame), &props.scene.0);
     let (width, tallest) = (f64::from(scene.width.max(1)), f64::from(props.height.max(1)));
+    let filling = (f64::from(size.0) / width).min(f64::from(size.1) / tallest);
     let fit = if props.is_full {
-        (f64::from(size.0) / width).min(f64::from(size.1) / tallest).clamp(LEAST_FIT, MOST_FIT)
+        filling.clamp(LEAST_FIT, MOST_FIT)
+    } else if props.is_presented {
+        filling.clamp(LEAST_FIT * props.scale, MOST_FIT * props.scale)
     } else {
         // A phone has no width to spare, and is scrolled in any case.
         let least = if props.room < PHONE { 1.0 } else { 0.8 };

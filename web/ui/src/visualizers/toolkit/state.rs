@@ -61,6 +61,13 @@ impl State {
         self.player.seek(self.at().saturating_add_signed(by), self.steps);
     }
 
+    /// The same, and whether there was a step to take.
+    pub fn try_step(&mut self, by: isize) -> bool {
+        let before = self.at();
+        self.step_by(by);
+        self.at() != before
+    }
+
     pub fn zoom_by(&mut self, factor: f64) {
         self.zoom =
             Some(self.zoom * factor).filter(|zoom| (zoom - 1.0).abs() > 0.001).unwrap_or(1.0).clamp(1.0, MOST_ZOOM);

@@ -1,0 +1,82 @@
+//! Whether the page is being shown to a room. `style/presenter.css` does the rest, by the root's `data-presenting`.
+
+use super::clicker::{self, Way};
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use yew::prelude::*;
+
+/// Takes a step of a drawing's story. Returns false if it has none left that way.
+type Stepper = Callback<Way, bool>;
+
+/// What hears the clicker. Each lasts as long as the component that offered it.
+#[derive(Default)]
+pub(super) struct Audience {
+    drawing: RefCell<Weak<Stepper>>,
+    pub script: RefCell<Weak<RefCell<Callback<Way>>>>,
+    /// Whether the clicker passes over a drawing's own steps.
+    skips_drawings: Cell<bool>,
+}
+
+impl Audience {
+    /// A drawing's steps come before the next command, unless the press is `hasty`.
+    pub fn press(&self, way: Way, hasty: bool) {
+        let drawing = self.drawing.borrow().upgrade().filter(|_| !hasty && !self.skips_drawings.get());
+        if !drawing.is_some_and(|drawing| drawing.emit(way)) {
+            let script = self.script.borrow().upgrade().map(|script| script.borrow().clone());
+            script.inspect(|script| script.emit(way));
+        }
+    }
+}
+
+/// A context that outlasts a switch of workspace.
+#[derive(Clone)]
+pub struct Presenting {
+    is_on: UseStateHandle<bool>,
+    pub(super) audience: Rc<Audience>,
+}
+
+impl PartialEq for Presenting {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_on() == other.is_on()
+    }
+}
+
+impl Presenting {
+    pub fn is_on(&self) -> bool {
+        *self.is_on
+    }
+
+    pub fn set(&self, is_on: bool) {
+        self.is_on.set(is_on);
+    }
+
+    /// Whether a drawing starts each story at its first step, for the clicker to go through.
+    pub fn walks_drawings(&self) -> bool {
+        self.is_on() && !self.audience.skips_drawings.get()
+    }
+}
+
+/// For the root, which provides the result as a context.
+#[hook]
+pub fn use_look(root: &NodeRef) -> Presenting {
+    let presenting = Presenting { is_on: use_state_eq(|| false), audience: use_memo((), |()| Audience::default()) };
+    let root = root.clone();
+    use_effect_with(presenting.clone(), move |presenting| {
+        let listeners = root.cast().filter(|_| presenting.is_on()).map(|root| clicker::listen(&root, presenting));
+        move || drop(listeners)
+    });
+    presenting
+}
+
+#[hook]
+pub fn use_presenting() -> Presenting {
+    use_context().expect("the shell provides the mode")
+}
+
+/// Offers a drawing's steps to the clicker. Returns the mode if it is on: a lab or an example has none.
+#[hook]
+pub fn use_drawing_steps(stepper: Stepper) -> Option<Presenting> {
+    let (stepper, presenting) = (use_memo((), |()| stepper), use_context::<Presenting>()?);
+    presenting.audience.drawing.replace(Rc::downgrade(&stepper));
+    presenting.is_on().then_some(presenting)
+}
