@@ -2,54 +2,70 @@
 //!
 //! All that a client can see follows it, as `Ctx::now`. What serves the host or a view, such as a lease, reads
 //! `Ctx::real`, so that a paused clock cannot hold it for ever.
+//!
+//! A fast clock must not race while nobody has the workspace open. So whatever is stored notes the real time too, and a
+//! clock that is read back *rests*: it goes on from there at the rate of real time, until the engine is next used.
 
 use crate::error::{Error, Result};
 use crate::{Ban, Ctx, Engine};
-use glasskey_protocol::clock::{ClockChange, ClockReading};
+use glasskey_protocol::clock::{Anchor, ClockChange, ClockReading, FASTEST, LATEST};
 
-/// The year 2200. CL.THROTTLE keeps nanoseconds in 64 bits, which run out in 2262.
-const LATEST: i64 = 7_258_118_400_000;
 const OUT_OF_RANGE: Error = Error::new("ERR the clock must stay between the years 1970 and 2200");
+const TOO_FAST: Error = Error::new("ERR the clock can run at most 86400 times as fast as real time");
 
-/// It read `time` when the real time was `real`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Clock {
-    real: i64,
-    time: i64,
-    rate: u32,
+    anchor: Anchor,
+    /// While it rests, the rate that it will take up again.
+    resting: Option<u32>,
 }
 
 impl Clock {
-    pub const REAL: Self = Self { real: 0, time: 0, rate: 1 };
+    pub const REAL: Self = Self::running(Anchor::REAL);
 
-    /// One that shows the real time at this moment, and goes on at this one's rate.
+    const fn running(anchor: Anchor) -> Self {
+        Self { anchor, resting: None }
+    }
+
+    /// One that shows the real time at this moment, and is paused if this one is.
     pub fn restarted(self, real: i64) -> Self {
-        if self.rate == 1 { Self::REAL } else { Self { real, time: real, ..self } }
+        if self.anchor.rate == 0 { Self::running(Anchor { real, time: real, rate: 0 }) } else { Self::REAL }
+    }
+
+    pub fn anchor(self) -> Anchor {
+        self.anchor
     }
 
     #[inline]
     pub fn read(self, real: i64) -> i64 {
-        self.time.wrapping_add(real.wrapping_sub(self.real).wrapping_mul(self.rate.into()))
+        self.anchor.read(real)
     }
 
-    /// The real time at which it comes to `time`, unless it is paused.
-    #[inline]
-    fn reaches(self, time: i64) -> Option<i64> {
-        let ahead = time.saturating_sub(self.time);
-        match i64::from(self.rate) {
-            0 => None,
-            rate => Some(self.real.saturating_add(ahead.saturating_add(rate - 1) / rate)),
+    fn rate(self) -> u32 {
+        self.resting.unwrap_or(self.anchor.rate)
+    }
+
+    /// As the journal and a snapshot keep it, at this real time.
+    pub fn saved(self, real: i64) -> [i64; 3] {
+        match self.rate() {
+            rate @ 2.. => [real, self.read(real).clamp(0, LATEST), rate.into()],
+            rate => [self.anchor.real, self.anchor.time, rate.into()],
         }
     }
 
-    /// As the journal and a snapshot keep it.
-    pub fn saved(self) -> [i64; 3] {
-        [self.real, self.time, self.rate.into()]
+    pub fn restore([real, time, rate]: [i64; 3]) -> Result<Self> {
+        let rate = u32::try_from(rate).ok().filter(|&rate| rate <= FASTEST).ok_or(TOO_FAST)?;
+        let clock = Self { anchor: Anchor { real, time, rate: rate.min(1) }, resting: (rate > 1).then_some(rate) };
+        (real >= 0 && (0..=LATEST).contains(&time)).then_some(clock).ok_or(OUT_OF_RANGE)
     }
 
-    pub fn restore([real, time, rate]: [i64; 3]) -> Result<Self> {
-        let is_sound = real >= 0 && (0..=LATEST).contains(&time) && (0..=1).contains(&rate);
-        is_sound.then_some(Self { real, time, rate: rate as u32 }).ok_or(OUT_OF_RANGE)
+    /// The journal says that a fast clock showed `time` at this real time.
+    pub fn restore_moment(self, real: i64, time: i64) -> Result<Self> {
+        Self::restore([real, time, self.rate().into()])
+    }
+
+    fn woken(self, real: i64) -> Self {
+        self.resting.map_or(self, |rate| Self::running(Anchor { real, time: self.read(real).clamp(0, LATEST), rate }))
     }
 }
 
@@ -59,6 +75,16 @@ impl Ctx {
     pub(crate) fn set_real_time(&mut self, real: i64) {
         self.real = real;
         self.set_time(self.clock.read(real));
+        self.journal.real = (self.clock.anchor.rate > 1).then_some(real);
+    }
+
+    /// The same, once the data has been loaded.
+    #[inline]
+    pub(crate) fn run_at(&mut self, real: i64) {
+        if self.clock.resting.is_some() {
+            self.clock = self.clock.woken(real);
+        }
+        self.set_real_time(real);
     }
 
     pub(crate) fn set_clock(&mut self, clock: Clock) {
@@ -69,7 +95,7 @@ impl Ctx {
     /// Turns a deadline on the clock into one for the host. A paused clock has none, but for what is due already.
     #[inline]
     pub(crate) fn real_deadline(&self, when: i64) -> Option<i64> {
-        self.clock.reaches(when).or((when <= self.now).then_some(self.real))
+        self.clock.anchor.reaches(when).or((when <= self.now).then_some(self.real))
     }
 
     /// The next time at which a waiting client may go on, and so run commands that ask what time it is.
@@ -92,7 +118,7 @@ impl Ctx {
 impl Engine {
     /// What the workspace's clock shows at the real time `now`.
     pub fn clock(&self, now: i64) -> ClockReading {
-        ClockReading { time: self.cx.clock.read(now), rate: self.cx.clock.rate }
+        self.cx.clock.woken(now).anchor.reading(now)
     }
 
     /// Changes the clock, and does all that falls due on the way: keys expire, and waits time out in order.
@@ -118,19 +144,22 @@ impl Engine {
         let ClockReading { time, rate } = self.clock(now);
         let clock = Clock::restore(match change {
             ClockChange::Pause => [now, time, 0],
-            ClockChange::Resume => [now, time, 1],
+            ClockChange::Resume => [now, time, rate.max(1).into()],
+            ClockChange::Run(rate) => [now, time, rate.into()],
             ClockChange::Advance(millis) => [now, time.saturating_add(millis), rate.into()],
             ClockChange::Set(time) => [now, time, rate.into()],
-            ClockChange::Reset => Clock::REAL.saved(),
-        })?;
+            ClockChange::Reset => Clock::REAL.saved(now),
+        })?
+        .woken(now);
         self.tick(now);
         while let Some(time) = self.cx.next_wake().filter(|&when| when < clock.read(now)) {
-            self.move_to(Clock { real: now, time, rate });
+            self.move_to(Clock::running(Anchor { real: now, time, rate }));
         }
         self.move_to(clock);
         let journal = &mut self.cx.journal;
-        journal
-            .write(None, true, |record| _ = clock.saved().into_iter().fold(record.word(b"@anchor"), |r, n| r.int(n)));
+        journal.write(None, true, |record| {
+            _ = clock.saved(now).into_iter().fold(record.word(b"@anchor"), |r, n| r.int(n))
+        });
         journal.end_unit(false);
         self.cx.version += 1;
         Ok(())

@@ -195,7 +195,7 @@ impl Engine {
     }
 
     pub(crate) fn advance(&mut self, now: i64) {
-        self.cx.set_real_time(now);
+        self.cx.run_at(now);
         self.cx.wake_meters();
         self.cx.time_out_pause();
         if !self.cx.migration.is_under_way() {
@@ -388,7 +388,7 @@ impl Engine {
 
     /// Looks at the server, and changes nothing that a client could see.
     pub fn inspect(&mut self, query: &Query, now: i64) -> View {
-        self.cx.set_real_time(now);
+        self.cx.run_at(now);
         self.inspector.view(&mut self.cx, query)
     }
 }

@@ -4,7 +4,7 @@
 //! picked, and a command with several effects is wrapped in MULTI and EXEC. It has a feed for each [`Sink`].
 //!
 //! The store's feed also has private records, for what a replica does not get but a saved workspace must keep:
-//! `CONFIG SET`, `@clock <ms>`, `@encoding <key> <code>`, `@pad <key> <length>`, `@keys <snapshot slice>`,
+//! `CONFIG SET`, `@clock <ms> [<real ms>]`, `@encoding <key> <code>`, `@pad <key> <length>`, `@keys <snapshot slice>`,
 //! `@user <name> <rule>...`, `@deluser <name>`, `@anchor <real ms> <ms> <rate>`, which changes the workspace's clock,
 //! and `@defaults`, which resets the settings. Where a replica's records are less than the whole truth, they lie
 //! between `@exactly <command>`, which replay runs in their place, and `@resume`.
@@ -98,6 +98,8 @@ pub struct Journal {
     pub(crate) now: i64,
     batch_units: u64,
     batch_clock: Option<i64>,
+    /// The real time, while the clock is fast.
+    pub(crate) real: Option<i64>,
 }
 
 fn write_command(bytes: &mut Vec<u8>, name: &[u8], number: Option<i64>) {
@@ -193,7 +195,13 @@ impl Journal {
         for sink in Sink::EACH.into_iter().filter(|sink| sinks & sink.bit() != 0) {
             let feed = &mut self.feeds[sink as usize];
             if sink == Sink::Store && self.batch_clock.replace(self.now) != Some(self.now) {
-                write_command(&mut feed.bytes, b"@clock", Some(self.now));
+                match self.real {
+                    None => write_command(&mut feed.bytes, b"@clock", Some(self.now)),
+                    Some(real) => {
+                        let words = ["@clock".into(), self.now.to_string(), real.to_string()].map(String::into_bytes);
+                        glasskey_protocol::resp::encode_command(&words, &mut feed.bytes);
+                    }
+                }
             }
             let records = self.pending.iter().filter(|record| record.sinks & sink.bit() != 0);
             let public = records.clone().filter(|record| !record.private).count();

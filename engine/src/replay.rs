@@ -60,7 +60,12 @@ impl Ctx {
         match args.word()? {
             // A batch is stored whole or not at all, which is all that a transaction asks.
             b"MULTI" | b"EXEC" => {}
-            b"@clock" => self.now = args.int()?,
+            b"@clock" => {
+                self.now = args.int()?;
+                if words.len() > 2 {
+                    self.clock = self.clock.restore_moment(args.int()?, self.now)?;
+                }
+            }
             b"@anchor" => self.clock = Clock::restore([args.int()?, args.int()?, args.int()?])?,
             b"@user" => self.restore_user(args)?,
             b"@deluser" => _ = self.remove_user(args.word()?),

@@ -81,7 +81,7 @@ impl SliceWriter {
         if cx.clock != Clock::REAL && !public {
             slice.bytes[0] = VERSION;
             let mut writer = slice.record(CLOCK);
-            cx.clock.saved().into_iter().for_each(|number| writer.length(number.cast_unsigned()));
+            cx.clock.saved(cx.real).into_iter().for_each(|number| writer.length(number.cast_unsigned()));
         }
         for (parameter, value) in cx.settings.iter() {
             let left_out = is_password(parameter.name.as_bytes()) || (public && is_secret(parameter.name));

@@ -33,13 +33,17 @@ pub fn command(line: &str) -> &str {
 }
 
 /// A linear congruential generator, whose high bits are random enough for sample data.
-#[derive(Default)]
-pub struct Dice(pub u64);
+#[derive(Clone, Copy, Default)]
+pub struct Dice {
+    state: u64,
+    /// With one, the rolls do not depend on the time.
+    pub seed: Option<u64>,
+}
 
 impl Dice {
     pub fn roll(&mut self, now: u64) -> u32 {
-        self.0 = (self.0 ^ now).wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 32) as u32
+        self.state = (self.state ^ self.seed.unwrap_or(now)).wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (self.state >> 32) as u32
     }
 }
 

@@ -313,3 +313,20 @@ test("a fragment stays text, and reaches no saved data", async ({ page, site }) 
   await consoleIn(page).input.press("ArrowUp");
   await expect(consoleIn(page).input).not.toHaveValue(/mine/);
 });
+
+test("every example draws the same, and so does the playground that it opens", async ({ page, embed }) => {
+  const text = `SADD tickets ${Array.from({ length: 100 }, (_, at) => at).join(" ")}`;
+  await embed(example("autorun", text) + example('autorun workspace="w"', text));
+  const [alone, sharing] = await page.locator("glasskey-console").all();
+  const draw = async (cli) => {
+    await expect(cli.log).toContainText("(integer) 100");
+    return cli.run("SRANDMEMBER tickets 5");
+  };
+  const link = alone.getByRole("link", { name: "Open in the playground" });
+  await expect(consoleIn(alone).log).toContainText("(integer) 100");
+  const playground = await visit(await page.context().newPage(), await link.getAttribute("href"));
+  const drawn = await draw(playground);
+  await page.bringToFront();
+  await sharing.scrollIntoViewIfNeeded();
+  expect([await draw(consoleIn(alone)), await draw(consoleIn(sharing))]).toEqual([drawn, drawn]);
+});

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { deflateSync, inflateSync } from "node:zlib";
+import { figure, outline, sentence } from "./figures.js";
 import { audit, chooseInMenu, consoleNumber, expect, mayUnload, test, visit } from "./harness.js";
 
 const unpacked = (link) => inflateSync(Buffer.from(link.split("#link=")[1], "base64url"));
@@ -209,4 +210,49 @@ test("a link of format 1 opens whole", async ({ page, site }) => {
   expect(await opened.run("ZRANGE board 0 -1 WITHSCORES")).toBe('1) "ann"\n2) "1"\n3) "臺南"\n4) "2.5"');
   expect(await opened.run("TTL session")).toMatch(/ (3[45]\d\d|3600)$/);
   expect(await opened.run("FCALL hello 0")).toBe('"hi"');
+});
+
+const PLAYERS = ["CONFIG SET zset-max-listpack-entries 0", "20 ZADD board {i} p{i}"];
+const TICKETS = `SADD tickets ${Array.from({ length: 200 }, (_, at) => `t${at}`).join(" ")}`;
+
+/** The skiplist of `PLAYERS` in words, which give each node's height. */
+async function skiplist(page, cli) {
+  await cli.run("ZRANK board p10");
+  await expect(sentence(figure(page, "Skiplist"))).toContainText("add up to 9");
+  return outline(figure(page, "Skiplist")).allTextContents();
+}
+
+async function draws(cli) {
+  const lines = ["SPOP tickets 3", "SRANDMEMBER tickets 3", "SPOP tickets", "1 SET lot {rand}", "GET lot"];
+  const replies = [];
+  for (const line of lines) replies.push(await cli.run(line));
+  return replies.filter((_, at) => at !== 3);
+}
+
+for (const data of [true, false]) {
+  test(`a link with ${data ? "data" : "commands"} gives all the same skiplist and draw`, async ({ cli, page }) => {
+    await cli.run(TICKETS, ...PLAYERS);
+    const link = await share(page, { data, commands: !data });
+    const shared = await skiplist(page, cli);
+    expect(shared.join()).toContain("p10, score 10, rank 9: L1");
+    const results = [];
+    for (const looksAround of [false, true]) {
+      const other = await page.context().newPage();
+      const opened = await follow(other, link);
+      expect(await skiplist(other, opened)).toEqual(shared);
+      if (looksAround) {
+        await other.getByRole("treeitem", { name: /^tickets/ }).click();
+        await expect(other.getByRole("heading", { name: "tickets", exact: true })).toBeVisible();
+        await opened.run("SCARD tickets", "SISMEMBER tickets t7");
+      }
+      results.push(await draws(opened));
+    }
+    expect(results[1]).toEqual(results[0]);
+  });
+}
+
+test("a stored link with a seed draws what it always drew", async ({ page, site }) => {
+  const fragment = readFileSync(new URL("fixtures/link-1-seed.txt", import.meta.url), "utf8").trim();
+  const opened = await follow(page, site + fragment);
+  expect(await opened.run("SPOP tickets 3")).toBe('1) "13"\n2) "34"\n3) "49"');
 });

@@ -56,6 +56,20 @@ export const CASES = [
     [null, 1000, null, true],
   ],
   [
+    "a fast clock ends an hour's wait by itself, and a bad rate changes nothing",
+    async (open) => {
+      const db = await open({ time: 0 });
+      const { clock } = db;
+      const refused = await Promise.allSettled([0, 1.5, 86_401, "2"].map((rate) => clock.run(rate)));
+      const seen = [refused.every(({ reason }) => reason?.name === "RangeError"), await clock.rate()];
+      await clock.run(86_400);
+      seen.push(await db.call("BLPOP", "jobs", 3600), (await clock.resume()) >= 3_600_000, await clock.rate());
+      await clock.reset();
+      return [...seen, await clock.rate()];
+    },
+    [true, 0, null, true, 86_400, 1],
+  ],
+  [
     "a time out of range changes nothing",
     async (open) => {
       const db = await open({ time: 5 });

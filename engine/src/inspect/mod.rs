@@ -52,6 +52,8 @@ impl Inspector {
             Query::Element(query) => View::Element(Box::new(element::element(cx, query))),
             Query::Names(query) => View::Names(names::names(cx, query)),
             Query::Position => View::Position(cx.journal.position),
+            Query::Anchor => View::Anchor(cx.clock.anchor()),
+            Query::Seed => View::Seed(cx.settings.limits.seed),
             Query::Remains => View::Unavailable,
             Query::Activity(query) => View::Activity(cx.view_activity(query)),
             Query::PubSub => View::PubSub(Box::new(pubsub::pubsub(cx))),

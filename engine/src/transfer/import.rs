@@ -24,7 +24,7 @@ pub struct Import {
     /// None once the files have been read.
     reader: Option<Box<dyn Reader>>,
     stage: Box<Stage>,
-    /// The workspace's, until the first step. A file's times are real, but its TTLs run down at this clock's rate.
+    /// The workspace's, until the first step. A file's times are real, but its TTLs stand still if this clock does.
     clock: Option<Clock>,
 }
 

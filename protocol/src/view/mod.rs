@@ -40,6 +40,10 @@ pub enum Query {
     Remains,
     /// How far the journal has got, which tells whether anything has been written.
     Position,
+    /// The clock, as an answer that stays the same until the clock is changed.
+    Anchor,
+    /// What decides the levels of skiplists.
+    Seed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +66,8 @@ pub enum View {
     Position(u64),
     /// Or why it could not be changed.
     Clock(Result<crate::clock::ClockReading, String>),
+    Anchor(crate::clock::Anchor),
+    Seed(u32),
 }
 
 impl View {

@@ -23,7 +23,7 @@ pub struct Occasion<'a> {
     pub step: usize,
     /// Milliseconds since the view was taken.
     pub age: f64,
-    /// Minutes from UTC to the visitor's clock, and the Unix milliseconds on that clock.
+    /// Minutes from UTC to the visitor's time zone, and the Unix milliseconds on the workspace's clock.
     pub zone: i32,
     pub now: i64,
     pub deed: Option<&'a Deed>,

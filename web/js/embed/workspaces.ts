@@ -6,6 +6,8 @@ import { DISK, PageDisk } from "../runtime/page-disk.js";
 import { type Dial, openLine } from "../runtime/port.js";
 import type { ExampleElement } from "./element.js";
 
+type Opener = (options: { seed?: number }) => Link;
+
 /** Those that are shared, by the name that their examples give. */
 const shared = new Map<string, Workspace>();
 
@@ -19,13 +21,13 @@ function digest(text: string): string {
 export class Workspace {
   readonly #members = new Set<ExampleElement>();
   readonly #setups = new Set<string>();
-  readonly open: () => Link;
+  readonly open: Opener;
   /** Whether an earlier visit has left data in it. */
   readonly isUsed: Promise<boolean>;
 
   constructor(saved: string | undefined, isShared: boolean) {
     const name = saved && EXAMPLES + saved;
-    this.open = isShared && !name ? sharedMemory() : () => openPort({ name });
+    this.open = isShared && !name ? sharedMemory() : ({ seed }) => openPort({ name, seed });
     // Where storage is denied, the example runs in memory and says so.
     this.isUsed = name
       ? stored().then(
@@ -69,9 +71,9 @@ export class Workspace {
  * Opens links to one instance that is not saved. They meet as the tabs of a saved workspace do, under a name that
  * nothing else knows, and whichever of them starts the engine gives it the same disk in place of that name.
  */
-function sharedMemory(): () => Link {
+function sharedMemory(): Opener {
   const name = EXAMPLES + crypto.getRandomValues(new Uint32Array(4)).join("-");
   const disk = new PageDisk();
-  const dial: Dial = (_, onEvent) => openLine({ [DISK]: disk }, onEvent);
-  return () => openPort({ name }, dial);
+  const dial: Dial = ({ seed }, onEvent) => openLine({ seed, [DISK]: disk }, onEvent);
+  return ({ seed }) => openPort({ name, seed }, dial);
 }

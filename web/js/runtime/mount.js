@@ -96,7 +96,7 @@ export async function mount(target, options) {
  * @property {number | string} [height] In pixels, or a CSS length. By default it fills its parent.
  * @property {boolean} [focus] Whether the prompt takes the focus.
  * @property {boolean} [shared] Whether other examples use its workspace.
- * @property {() => unknown} [openPort] Gives a port to its workspace, and another on each Reset.
+ * @property {(options: { seed?: number }) => unknown} [openPort] Gives a port to its workspace, and another on each Reset.
  */
 
 /**

@@ -7,6 +7,7 @@
 #[macro_use]
 extern crate glasskey_language;
 
+mod clock;
 pub mod console;
 pub mod controls;
 mod countdown;

@@ -496,6 +496,9 @@ impl State {
         }
         for console in &mut self.consoles {
             console.session.now = js_sys::Date::now() as u64;
+            console.session.clock = self.workspace.clock();
+            console.session.dice.seed =
+                self.workspace.given_seed().map(|seed| u64::from(seed) << 16 | console.number as u64);
             console.session.route.home = self.node.as_ref().map(|(address, _)| address.clone());
             let mut bytes = console.session.advance();
             if take(&mut console.session.route.has_moved)

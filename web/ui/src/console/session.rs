@@ -9,6 +9,7 @@ mod run;
 use super::click::{Click, Group};
 use super::scrollback::{Body, Echo, MOST_TOKENS_READ, Note, Reply, Scrollback};
 use super::{Command, command, starts_with};
+use glasskey_protocol::clock::Anchor;
 use glasskey_protocol::message::Status;
 use glasskey_protocol::repeat::Dice;
 use glasskey_protocol::resp::{self, Reader, Token, Value, encode_command};
@@ -86,6 +87,8 @@ pub struct Session {
     pub status: Status,
     /// Unix time in milliseconds, which the owner keeps up to date.
     pub now: u64,
+    /// The workspace's, for `{now}`.
+    pub clock: Anchor,
     /// The visitor has typed a WATCH that still stands, and that a click's EXEC would end.
     pub is_watching: bool,
     pub route: redirects::Route,
@@ -100,7 +103,7 @@ pub struct Session {
     unseen: usize,
     /// An error has been printed since the last echo. Those that follow it need no advice.
     has_failed: bool,
-    dice: Dice,
+    pub dice: Dice,
 }
 
 impl Session {
@@ -160,7 +163,7 @@ impl Session {
             self.send_ahead(&mut out);
         }
         if let Some(Awaited::Run(run)) = &mut self.awaited {
-            run.send(self.now, &mut self.dice, &mut out);
+            run.send(self.now, self.clock, &mut self.dice, &mut out);
         }
         out
     }

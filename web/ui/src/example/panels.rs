@@ -3,6 +3,7 @@
 use super::sitting::Following;
 use crate::console::{Consoles, Desk, Runner};
 use crate::controls::{tag, use_size};
+use crate::countdown::FollowClock;
 use crate::editors::Editors;
 use crate::i18n::{Language, use_language};
 use crate::inspector::tab_named;
@@ -114,6 +115,7 @@ pub fn Panels(props: &Props) -> Html {
         <ContextProvider<Workspace> context={props.workspace.clone()}>
         <ContextProvider<UseReducerHandle<Selection>> context={selection}>
         <ContextProvider<Runner> context={Runner(props.desk.clone())}>
+            <FollowClock />
             <div class="gk-panels">
                 <Consoles desk={props.desk.clone()} focus={props.focus} draft={props.draft.clone()} welcome={props.source.clone()} />
                 if has_keys {

@@ -74,9 +74,13 @@ fn follower(following: &Rc<Following>) -> Callback<Select> {
     })
 }
 
+/// Fixed, so that all who read a page see the same, there and in the playground.
+pub const SEED: u32 = 0;
+
 impl Sitting {
     pub fn new(options: &Options, start: Start, update: Callback<()>) -> Self {
-        let workspace = Workspace::open(options.open_port.clone().unchecked_into(), Open::default());
+        let workspace =
+            Workspace::open(options.open_port.clone().unchecked_into(), Open { seed: Some(SEED), ..Open::default() });
         if start == Start::Erasing {
             workspace.send(&Request::ResetSettings);
         }

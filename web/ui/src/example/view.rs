@@ -125,7 +125,7 @@ fn use_link(commands: Rc<String>, options: &Options) -> Option<String> {
         let (commands, is_outdated) = (commands.to_string(), Rc::new(Cell::new(false)));
         let outdated = is_outdated.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let packed = fragment_for(commands, target).await;
+            let packed = fragment_for(super::sitting::SEED, commands, target).await;
             if !is_outdated.get() {
                 setter.set(packed);
             }

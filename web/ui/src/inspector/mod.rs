@@ -3,7 +3,7 @@
 mod gaze;
 mod key;
 pub mod keyspace;
-mod moment;
+pub(crate) mod moment;
 mod paging;
 mod string;
 mod table;

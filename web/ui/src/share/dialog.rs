@@ -9,8 +9,9 @@ use crate::i18n::{Language, use_language};
 use crate::readable::{number, size};
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
-use crate::workspace::{Workspace, use_workspace};
+use crate::workspace::{Workspace, use_view, use_workspace};
 use glasskey_protocol::transfer::{ExportOptions, Failure, Format};
+use glasskey_protocol::view::{Query, View};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -28,6 +29,7 @@ strings! {
     commands_field: "Commands to share", "要分享的命令";
     link: "Link", "链接";
     promise: "Everything is in the link itself, so anyone who has it can read it. Users and passwords are left out.", "所有内容都在链接本身之中，拿到链接的人都能看到。用户和密码不会包含在内。";
+    same: "Everyone who opens it gets the same skiplists and the same random draws.", "打开它的每个人都会得到相同的跳表和相同的随机结果。";
     making: "Making the link", "正在生成链接";
     nothing: "Choose the data, the commands or both.", "请选择数据、命令，或两者都选。";
     unreadable: "These commands cannot be read. Look for a quote that is never closed.", "无法解析这些命令，请检查是否有未闭合的引号。";
@@ -100,17 +102,19 @@ fn Dialog(Props { onclose }: &Props) -> Html {
     });
 
     let (show, uncopy) = (made.setter(), copied.setter());
-    let wanted = (with_data.then(|| (*data).clone()), with_commands.then(|| (*commands).clone()));
-    use_effect_with(wanted, move |(data, commands)| {
+    let seed = use_view(Query::Seed).map(|view| if let View::Seed(seed) = *view { seed } else { 0 });
+    let wanted = (seed, with_data.then(|| (*data).clone()), with_commands.then(|| (*commands).clone()));
+    use_effect_with(wanted, move |(seed, data, commands)| {
         uncopy.set(false);
         let commands = commands.as_deref().map(shareable).unwrap_or(Some(String::new()));
         let label = commands.map(|commands| Label {
+            seed: seed.unwrap_or_default(),
             commands,
             target: selection.target.clone(),
             gaze: selection.gaze.borrow().clone(),
         });
         let current = std::rc::Rc::new(show.clone());
-        match assemble(text, label, data) {
+        match seed.ok_or(Made::NotYet).and_then(|_| assemble(text, label, data)) {
             Err(made) => show.set(made),
             Ok(file) => {
                 let wanted = std::rc::Rc::downgrade(&current);
@@ -143,6 +147,7 @@ fn Dialog(Props { onclose }: &Props) -> Html {
             }
             {outcome(text, &made, &field)}
             {tag("p", "gk-hint", text.promise())}
+            {tag("p", "gk-hint", text.same())}
         </>
     };
     let Made::Parcel { file, link } = (*made).clone() else {

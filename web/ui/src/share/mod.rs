@@ -28,8 +28,8 @@ extern "C" {
 }
 
 /// The fragment of a link that runs `commands` in a workspace of its own; none if they are too long for one.
-pub async fn fragment_for(commands: String, target: Option<Target>) -> Option<String> {
-    let label = parcel::Label { commands, target, ..parcel::Label::default() }.write();
+pub async fn fragment_for(seed: u32, commands: String, target: Option<Target>) -> Option<String> {
+    let label = parcel::Label { seed, commands, target, ..parcel::Label::default() }.write();
     let parts = (label.len() <= parcel::LONGEST).then(|| Array::of1(&Uint8Array::from(&label[..])))?;
     let packed = JsFuture::from(pack(&joined("", &parts), parcel::LONGEST)).await.ok()?.as_string()?;
     Some([PREFIX, &packed].concat())

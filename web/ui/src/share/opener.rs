@@ -166,11 +166,11 @@ async fn open(source: Source, spaces: &Spaces, task: &Task, text: Text) -> Resul
         }
     };
     let head = JsFuture::from(parcel.slice_with_i32_and_i32(0, parcel::LONGEST as i32)?.array_buffer()).await?;
-    let (Label { commands, target, gaze }, length) =
+    let (Label { seed, commands, target, gaze }, length) =
         Label::read(&Uint8Array::new(&head).to_vec()).map_err(Refusal::Label)?;
     let data = parcel.slice_with_i32(length as i32)?;
     let selection = Selection { target, gaze: Rc::new(gaze.into()), ..Selection::default() };
-    let space = Space { link, ..spaces.open_temporary(text.label()) };
+    let space = Space { link, ..spaces.open_seeded(text.label(), seed) };
     if data.size() == 0.0 {
         return Ok((space, Opening { selection, run: vec![commands], ..Opening::default() }));
     }

@@ -4,8 +4,8 @@
 //! │ a RESP array: glasskey-link, the version, then names and values │ the data, as a container, or nothing │
 //! ```
 //!
-//! The names are `commands`, `db`, `key`, `pubsub` or `tab`, and the view of the key: `lens`, `hex`, `json`, `first`,
-//! `mode`, `zoom`. Each may be left out.
+//! The names are `seed`, `commands`, `db`, `key`, `pubsub` or `tab`, and the view of the key: `lens`, `hex`, `json`,
+//! `first`, `mode`, `zoom`. Each may be left out, and one that is not known is passed over.
 
 use crate::inspector::{Gaze, tab_named};
 use crate::selection::Target;
@@ -31,6 +31,8 @@ pub const LONGEST: usize = 1 << 20;
 /// All but the data.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
+    /// The sharer's. Every workspace that the link opens begins from it.
+    pub seed: u32,
     pub commands: String,
     pub target: Option<Target>,
     pub gaze: Gaze,
@@ -48,6 +50,7 @@ impl Label {
         let mut field =
             |name: &str, value: Option<Vec<u8>>| words.extend(value.into_iter().flat_map(|value| [name.into(), value]));
         let number = |number: u64| number.to_string().into_bytes();
+        field("seed", Some(number(self.seed.into())));
         field("commands", (!self.commands.is_empty()).then(|| self.commands.clone().into()));
         field("pubsub", (self.target == Some(Target::PubSub)).then(Vec::new));
         if let Some(Target::Tab(name)) = self.target {
@@ -101,7 +104,7 @@ impl Label {
         let key = field("key").map(|_| Target::Key { db: gaze.db, key: gaze.key.clone() });
         let tab = text("tab").and_then(tab_named).map(|tab| Target::Tab(tab.name));
         let target = key.or(tab).or(field("pubsub").map(|_| Target::PubSub));
-        Ok((Self { commands: text("commands").unwrap_or_default().into(), target, gaze }, length))
+        Ok((Self { seed: small("seed"), commands: text("commands").unwrap_or_default().into(), target, gaze }, length))
     }
 }
 
@@ -125,7 +128,7 @@ mod tests {
             Label {
                 commands: "SET 臺南 \"% + # &\"\nGET k".into(), target: Some(Target::PubSub), ..Label::default()
             },
-            Label { commands: String::new(), target: Some(Target::Key { db: 3, key }), gaze },
+            Label { seed: u32::MAX, commands: String::new(), target: Some(Target::Key { db: 3, key }), gaze },
         ] {
             let bytes = label.write();
             assert_eq!(Label::read(&[&bytes[..], b"data"].concat()), Ok((label, bytes.len())));
@@ -143,8 +146,13 @@ mod tests {
     #[test]
     fn the_view_of_another_key_is_left_out() {
         let gaze = Gaze { key: Bytes::from("earlier"), hex: Some(true), ..Gaze::default() };
-        let label = Label { commands: String::new(), target: Some(Target::Key { db: 0, key: Bytes::from("k") }), gaze };
+        let label = Label { target: Some(Target::Key { db: 0, key: Bytes::from("k") }), gaze, ..Label::default() };
         assert_eq!(Label::read(&label.write()).unwrap().0.gaze.hex, None);
+    }
+
+    #[test]
+    fn a_label_without_a_seed_gives_everyone_the_same() {
+        assert_eq!(Label::read(b"*2\r\n$13\r\nglasskey-link\r\n$1\r\n1\r\n").unwrap().0.seed, 0);
     }
 
     #[test]

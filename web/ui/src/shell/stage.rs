@@ -5,6 +5,7 @@ use super::storage;
 use super::top_bar::TopBar;
 use crate::console::play::{self, Player};
 use crate::console::{Consoles, Desk, Job, Runner, use_runner};
+use crate::countdown::FollowClock;
 use crate::editors::Editors;
 use crate::guide::tour::use_tour;
 use crate::guide::{samples, welcome::welcome};
@@ -99,6 +100,7 @@ fn Frame(props: &Props) -> Html {
             } else {
                 {storage::notice(&health, workspace, language)}
             }
+            <FollowClock />
             <RecoveryNotice />
             <Banner />
             <Programs part={Part::Notice} />

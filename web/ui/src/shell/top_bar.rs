@@ -1,6 +1,7 @@
 //! The slim bar across the top.
 
 use super::storage;
+use crate::clock::Clock;
 use crate::controls::{Icon, Look, Menu, button, icon_button, menu_item, tag};
 use crate::guide::tour;
 use crate::i18n::Language;
@@ -54,6 +55,7 @@ impl TopBar<'_> {
                 <nav>
                     <div class="gk-spare">{for buttons}</div>
                     {self.is_site.then_some(labs)}
+                    <Clock />
                     <Share />
                     <div class="gk-overflow">
                         <Menu label={text.more()} face={html! { <>{MORE.html()}{tag("span", "gk-unseen", text.more())}</> }}>

@@ -258,6 +258,12 @@ impl Spaces {
         self.open(None, Some(label.to_owned().into()))
     }
 
+    /// The same, with the chance of everyone else who uses this seed.
+    pub fn open_seeded(&self, label: &str, seed: u32) -> Space {
+        let workspace = Workspace::open(self.shared.open_port.clone(), Open { seed: Some(seed), ..Open::default() });
+        Space { workspace, label: Some(label.to_owned().into()), link: None }
+    }
+
     /// Opens an empty saved workspace under a free name like `suggestion`. It is in no list until it is shown, and is
     /// cleared away if the tab ends first. Call it on a gesture: it also asks the browser never to evict the data.
     pub fn open_saved(&self, suggestion: &str, then: Callback<Result<Space, String>>) {

@@ -2,6 +2,7 @@
 
 use super::toolkit::{Cue, StoryFigure, clip, use_acts};
 use crate::controls::toggle;
+use crate::countdown::{date_on, use_clock, use_ticks};
 use crate::i18n::{Language, use_language};
 use crate::readable::{counted, excerpt, name};
 use crate::workspace::use_answer;
@@ -133,6 +134,9 @@ impl Steering {
 pub fn KeyDrawing(props: &Props) -> Html {
     let (text, update, (acts, failure)) = (Text(use_language()), use_force_update(), use_acts(props.db));
     let (steering, own_room) = (use_mut_ref(Steering::default), use_state_eq(|| None));
+    let clock = use_clock();
+    // A calendar marks today.
+    use_ticks(clock, !clock.is_real(), |date| date.get_date().into());
     use_memo((props.db, props.name.clone(), props.opening.0), |(db, key, _)| {
         let query = DrawingQuery { db: *db, key: key.clone(), ..DrawingQuery::default() };
         let opening = Some(props.opening.1).filter(|pose| *pose != Pose::default());
@@ -179,9 +183,8 @@ pub fn KeyDrawing(props: &Props) -> Html {
     let (shared, onpose) = (answer.view.clone(), props.onpose.clone());
     let teller = Callback::from(move |Cue { step, age, .. }| {
         let View::Drawing(view) = &*shared else { return None };
-        let clock = js_sys::Date::new_0();
-        let zone = -clock.get_timezone_offset() as i32;
-        let now = clock.get_time() as i64 + i64::from(zone) * 60_000;
+        let date = date_on(clock);
+        let (zone, now) = (-date.get_timezone_offset() as i32, date.get_time() as i64);
         let story = tell(Occasion { step, age, zone, now, ..Occasion::new(text.0, &query) }, view)?;
         if is_current && step == usize::MAX {
             let first = story.controls.iter().find_map(|control| match control {

@@ -8,7 +8,9 @@ pub use eviction::eviction_notice;
 pub use recovery::{RecoveryNotice, explain};
 pub use views::{Answer, Shown, use_answer, use_view};
 
+use glasskey_protocol::clock::Anchor;
 use glasskey_protocol::message::{Connection, Event, Eviction, Open, Request, Storage};
+use glasskey_protocol::view::View;
 use js_sys::Function;
 use serde::Serialize;
 use std::cell::{Cell, RefCell};
@@ -35,6 +37,7 @@ struct Shared {
     port: RefCell<Option<(MessagePort, OnMessage)>>,
     health: RefCell<Health>,
     eviction: RefCell<Option<Eviction>>,
+    clock: Cell<Anchor>,
     last_id: Cell<u32>,
     listeners: RefCell<Vec<Weak<Handler>>>,
 }
@@ -71,6 +74,7 @@ impl Workspace {
             port: RefCell::default(),
             health: RefCell::default(),
             eviction: RefCell::default(),
+            clock: Cell::default(),
             last_id: Cell::new(0),
             listeners: RefCell::default(),
         }));
@@ -124,6 +128,16 @@ impl Workspace {
         self.0.eviction.borrow().clone()
     }
 
+    /// The seed that it was asked to open with, as a link's workspace is.
+    pub fn given_seed(&self) -> Option<u32> {
+        self.0.open.seed
+    }
+
+    /// Its clock, as last heard. [`FollowClock`](crate::countdown::FollowClock) keeps asking.
+    pub fn clock(&self) -> Anchor {
+        self.0.clock.get()
+    }
+
     /// A number not yet used, for a connection or a view.
     pub fn next_id(&self) -> Connection {
         self.0.last_id.update(|id| id.wrapping_add(1));
@@ -150,6 +164,7 @@ impl Workspace {
             Event::Storage(storage) => *self.0.health.borrow_mut() = Health::Open(storage.clone()),
             Event::Interrupted { .. } => *self.0.health.borrow_mut() = Health::Starting,
             Event::Crashed { message } => *self.0.health.borrow_mut() = Health::Crashed(message.clone()),
+            Event::View { view: View::Anchor(anchor), .. } => self.0.clock.set(*anchor),
             Event::Evicted(eviction) => *self.0.eviction.borrow_mut() = Some(eviction.clone()),
             _ => {}
         }

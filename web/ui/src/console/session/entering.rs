@@ -50,9 +50,10 @@ impl Session {
         let is_countable = is_countable(args) && self.silence == Silence::None;
         let most = if self.route.follows { FOLLOWED_RUN } else { SHORT_RUN };
         if count <= most && (count * command.len() as u64 <= SHORT_RUN_BYTES || !is_countable) {
+            let time = self.clock.read(self.now as i64) as u64;
             for i in (1..=count).rev() {
                 let mut args = Vec::new();
-                template.fill(i, self.now, &mut || self.dice.roll(self.now), &mut args);
+                template.fill(i, time, &mut || self.dice.roll(self.now), &mut args);
                 self.queue.push_front(Job::Again(args));
             }
         } else if self.route.follows {

@@ -4,6 +4,7 @@
 use super::{Awaited, Session};
 use crate::console::scrollback::{Body, Reply, Wire};
 use crate::console::{Command, starts_with};
+use glasskey_protocol::clock::Anchor;
 use glasskey_protocol::message::Status;
 use glasskey_protocol::repeat::{Dice, Template};
 use glasskey_protocol::resp::{Reader, encode_command};
@@ -63,8 +64,10 @@ pub struct Run {
 struct Batch {
     size: u64,
     sent_at: u64,
+    /// What `{now}` stood for.
+    time: u64,
     /// The dice as they were before it, from which any of its commands can be spelled again.
-    dice: u64,
+    dice: Dice,
     received: usize,
 }
 
@@ -80,18 +83,18 @@ impl Run {
     }
 
     /// Writes the next batch, once the last is answered.
-    pub fn send(&mut self, now: u64, dice: &mut Dice, out: &mut Vec<u8>) {
+    pub fn send(&mut self, now: u64, clock: Anchor, dice: &mut Dice, out: &mut Vec<u8>) {
         if self.owed() > 0 {
             return;
         }
-        let (first, mut args) = (self.sent, Vec::new());
-        let (end, dice_before) = (self.summary.asked.min(first + self.next_size(now)), dice.0);
+        let (first, time, mut args) = (self.sent, clock.read(now as i64) as u64, Vec::new());
+        let (end, dice_before) = (self.summary.asked.min(first + self.next_size(now)), *dice);
         while self.sent < end && (self.sent == first || out.len() < BATCH_BYTES) {
             self.sent += 1;
-            self.template.fill(self.sent, now, &mut || dice.roll(now), &mut args);
+            self.template.fill(self.sent, time, &mut || dice.roll(now), &mut args);
             encode_command(&args, out);
         }
-        self.batch = Batch { size: self.sent - first, sent_at: now, dice: dice_before, received: 0 };
+        self.batch = Batch { size: self.sent - first, sent_at: now, time, dice: dice_before, received: 0 };
     }
 
     /// It starts with one command, since nothing is known of how slow that is or how large its reply.
@@ -123,9 +126,9 @@ impl Run {
     }
 
     fn last_answered(&self) -> Command {
-        let (mut dice, now, mut args) = (Dice(self.batch.dice), self.batch.sent_at, Vec::new());
+        let (mut dice, now, mut args) = (self.batch.dice, self.batch.sent_at, Vec::new());
         for i in self.sent - self.batch.size + 1..=self.summary.ran {
-            self.template.fill(i, now, &mut || dice.roll(now), &mut args);
+            self.template.fill(i, self.batch.time, &mut || dice.roll(now), &mut args);
         }
         args
     }

@@ -7,6 +7,7 @@ use super::stage::Stage;
 use super::state::{Driver, State, Told};
 use crate::console::Runner;
 use crate::controls::{is_composing, problem, tag, use_size, wants_calm};
+use crate::countdown::use_clock;
 use crate::i18n::use_language;
 use crate::presenter::{Presenting, Way, use_drawing_steps};
 use crate::workspace::Shown;
@@ -82,7 +83,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
     // An example adds no heading to its page's outline, and keeps the page's size of type.
     let is_guest = use_context::<Runner>().is_some_and(|runner| runner.0.state().guest.is_some());
-    let size = use_size(&frame);
+    let (size, clock) = (use_size(&frame), use_clock());
     let clicked = driver.clone();
     let presenting = use_drawing_steps(Callback::from(move |way| {
         let has_moved = clicked.0.borrow_mut().try_step(if way == Way::On { 1 } else { -1 });
@@ -114,7 +115,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     let reel = state.player.shown.clone().expect_throw("a reel has been offered");
     let cue = Cue {
         step: state.player.step.unwrap_or(usize::MAX),
-        age: state.player.held.unwrap_or(now) - reel.arrived,
+        age: clock.elapsed(reel.arrived as i64, state.player.held.unwrap_or(now) as i64) as f64,
         room,
     };
     let told = state.tell(&reel.teller, cue);
@@ -131,7 +132,8 @@ pub fn StoryFigure(props: &Props) -> Html {
     });
     let is_live = story.is_some_and(|story| story.is_live) && state.player.held.is_none();
     let ticks = story.is_some_and(|story| story.ticks) && state.player.held.is_none();
-    use_frames(&frame, &driver.1, (is_live || ticks) && is_shown && props.player.is_none(), is_live);
+    let is_running = (is_live || ticks) && clock.rate > 0 && is_shown && props.player.is_none();
+    use_frames(&frame, &driver.1, is_running, is_live);
     let Some(Told { story, scene, .. }) = told.as_deref() else {
         state.is_full = false;
         return html! { <div ref={frame} class="gk-frame" /> };

@@ -10,7 +10,7 @@ use yew::Callback;
 pub struct Cue {
     /// One past the end means the last.
     pub step: usize,
-    /// Milliseconds since the view arrived.
+    /// Milliseconds on the workspace's clock since the view arrived.
     pub age: f64,
     /// The width to fill.
     pub room: i32,
