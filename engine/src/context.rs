@@ -9,6 +9,7 @@ use crate::clients::watch::Watchers;
 use crate::clients::{Client, ClientId, Clients};
 use crate::clock::Clock;
 use crate::error::Error;
+use crate::history::History;
 use crate::inspect::witness::Witness;
 use crate::journal::Journal;
 use crate::keyspace::Keyspace;
@@ -48,6 +49,7 @@ pub struct Ctx {
     /// For everything else, so that background work does not change what a seed replies.
     pub(crate) background_random: Random,
     pub(crate) journal: Journal,
+    pub(crate) history: History,
     pub(crate) disk: Disk,
     pub(crate) replication: Replication,
     pub dialler: Dialler,
@@ -136,6 +138,7 @@ impl Ctx {
             background_random: random.fork(),
             random,
             journal: Journal::default(),
+            history: History::default(),
             witness: Witness::default(),
             turns: Turns::default(),
             watchers: Watchers::default(),

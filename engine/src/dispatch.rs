@@ -232,8 +232,13 @@ impl Ctx {
         self.db = self.client().db;
         self.may_block = true;
         out.begin(self.settings.reply_limit());
-        self.call(row, words, out);
-        if self.journal.end_unit(!row.is(ANY_KEYS)) {
+        let moved = if self.history.is_on {
+            self.call_as_step(row, words, out, !row.is(ANY_KEYS))
+        } else {
+            self.call(row, words, out);
+            self.journal.end_unit(!row.is(ANY_KEYS))
+        };
+        if moved {
             self.client().link.written = self.journal.offset;
         }
         self.catch_up();

@@ -8,6 +8,7 @@ use crate::journal::{Batch, Sink};
 use crate::settings::{Phase, Settings};
 use crate::snapshot::Slice;
 use crate::{Ctx, DATABASES};
+use glasskey_protocol::history::Change;
 use glasskey_protocol::message::{SessionUpdate, Status};
 use glasskey_protocol::view::{Query, View};
 
@@ -288,10 +289,12 @@ impl Engine {
     /// functions stay.
     pub fn reset_settings(&mut self, now: i64) {
         self.cx.set_real_time(now);
+        let before = self.cx.begin_step(false);
         self.cx.reset_settings();
         self.cx.journal.write(None, true, |record| _ = record.word(b"@defaults"));
         self.cx.reset_users();
         self.cx.journal.end_unit(false);
+        self.cx.end_change(before, Change::SettingsReset);
         self.cx.unpause();
         self.cx.version += 1;
     }
@@ -352,6 +355,8 @@ impl Engine {
         self.cx.clear_disk();
         self.cx.clear_replication();
         self.cx.journal.take_batch();
+        self.cx.history.clear();
+        self.cx.journal.reel = None;
         (self.cx.journal.position, self.cx.stats.changes) = (0, 0);
         self.cx.break_every_watch();
     }

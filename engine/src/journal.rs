@@ -10,8 +10,10 @@
 //! between `@exactly <command>`, which replay runs in their place, and `@resume`.
 
 use crate::Ctx;
+use crate::history::Reel;
 use crate::resp::{write_bulk, write_header};
 use crate::settings::Lazy;
+use std::rc::Rc;
 
 /// Writes the words of one record.
 pub struct Record<'a> {
@@ -96,6 +98,10 @@ pub struct Journal {
     /// How far the replication stream has got, in bytes. With only an AOF it counts records, for WAITAOF.
     pub(crate) offset: u64,
     pub(crate) now: i64,
+    /// The undo history's copy of the store's feed.
+    pub(crate) reel: Option<Rc<Reel>>,
+    /// Counts the store's records, but for those of an expiry or an eviction.
+    pub(crate) own_records: u64,
     batch_units: u64,
     batch_clock: Option<i64>,
     /// The real time, while the clock is fast.
@@ -114,6 +120,11 @@ impl Journal {
     pub(crate) fn open(&mut self, sink: Sink) {
         self.open |= sink.bit();
         self.feed(sink).db = None;
+    }
+
+    /// From here on. The next unit says what time it is and which database it is for.
+    pub(crate) fn copy_to(&mut self, reel: Rc<Reel>) {
+        (self.reel, self.batch_clock, self.feed(Sink::Store).db) = (Some(reel), None, None);
     }
 
     pub(crate) fn close(&mut self, sink: Sink) {
@@ -167,6 +178,7 @@ impl Journal {
     fn write_to(&mut self, sinks: Sinks, db: Option<usize>, private: bool, write: impl FnOnce(&mut Record<'_>)) {
         let sinks = sinks & self.open & !self.muted;
         if sinks != 0 {
+            self.own_records += u64::from(sinks & Sink::Store.bit());
             let start = self.words.len();
             let mut record = Record { bytes: &mut self.words, words: 0 };
             write(&mut record);
@@ -176,7 +188,9 @@ impl Journal {
 
     /// Records a change that is not the command's own, such as an expiry.
     pub(crate) fn record(&mut self, db: usize, words: &[&[u8]]) {
+        let own_records = self.own_records;
         self.write(Some(db), false, |record| _ = record.words(words.iter().copied()));
+        self.own_records = own_records;
     }
 
     /// The bytes that the unit under way holds.
@@ -194,6 +208,7 @@ impl Journal {
         let (sinks, offset) = (self.pending.iter().fold(0, |all, record| all | record.sinks), self.offset);
         for sink in Sink::EACH.into_iter().filter(|sink| sinks & sink.bit() != 0) {
             let feed = &mut self.feeds[sink as usize];
+            let outset = feed.bytes.len();
             if sink == Sink::Store && self.batch_clock.replace(self.now) != Some(self.now) {
                 match self.real {
                     None => write_command(&mut feed.bytes, b"@clock", Some(self.now)),
@@ -220,7 +235,10 @@ impl Journal {
                 write_command(&mut feed.bytes, b"EXEC", None);
             }
             match sink {
-                Sink::Store => (self.position, self.batch_units) = (self.position + 1, self.batch_units + 1),
+                Sink::Store => {
+                    (self.position, self.batch_units) = (self.position + 1, self.batch_units + 1);
+                    self.reel.take_if(|reel| !reel.append(&feed.bytes[outset..]));
+                }
                 Sink::Replicas => self.offset += (feed.bytes.len() - start) as u64,
                 Sink::Aof if self.open & Sink::Replicas.bit() == 0 => self.offset += public as u64,
                 Sink::Aof => {}

@@ -78,6 +78,7 @@ mod engine;
 pub mod error;
 #[doc(hidden)]
 pub mod glob;
+mod history;
 mod inspect;
 #[doc(hidden)]
 pub mod journal;
@@ -126,6 +127,7 @@ pub use error::Error;
 pub use glasskey_protocol as protocol;
 pub use glasskey_protocol::clock::{ClockChange, ClockReading};
 pub use glasskey_protocol::resp::Value;
+pub use history::Keepsake;
 pub use journal::Batch;
 pub use outbound::Dial;
 pub use snapshot::Slice;

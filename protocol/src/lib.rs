@@ -6,6 +6,7 @@ pub mod damage;
 pub mod drawing;
 pub mod format;
 pub mod hint;
+pub mod history;
 pub mod lab;
 pub mod lesson;
 pub mod message;

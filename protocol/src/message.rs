@@ -84,6 +84,11 @@ pub enum Request {
         id: u32,
         change: Option<ClockChange>,
     },
+    /// Undoes or redoes. A [`View::History`] comes back under the same id, once the data that it leads to is saved.
+    Travel {
+        id: u32,
+        to: crate::history::Travel,
+    },
     /// Begins an import or an export under a new id, or goes on with one.
     Transfer {
         id: u32,

@@ -75,7 +75,7 @@ pub struct Blocking {
     /// The clients blocked on each database's keys. They stay with the database's number through SWAPDB.
     pub(super) waiters: [Roster; DATABASES],
     /// Keys with waiters that have been written to, in order.
-    pub(super) ready: VecDeque<(usize, Box<[u8]>)>,
+    pub(crate) ready: VecDeque<(usize, Box<[u8]>)>,
     /// Soonest first.
     deadlines: VecDeque<(i64, ClientId)>,
 }

@@ -54,7 +54,7 @@ impl Inspector {
             Query::Position => View::Position(cx.journal.position),
             Query::Anchor => View::Anchor(cx.clock.anchor()),
             Query::Seed => View::Seed(cx.settings.limits.seed),
-            Query::Remains => View::Unavailable,
+            Query::Remains | Query::History { .. } => View::Unavailable,
             Query::Activity(query) => View::Activity(cx.view_activity(query)),
             Query::PubSub => View::PubSub(Box::new(pubsub::pubsub(cx))),
             Query::Clients(_) => View::Clients(Box::new(cx.view_clients())),

@@ -10,6 +10,7 @@ impl Ctx {
         self.keyspace.dbs[db].keys.holds_size = flushed.keys.holds_size;
         self.keyspace.memory -= flushed.memory;
         self.changed_wholesale(flushed.keys.len());
+        self.history.has_flushed |= !flushed.keys.is_empty();
         self.keyspace.discard(flushed);
     }
 

@@ -5,6 +5,7 @@ use crate::clock::Clock;
 use crate::journal::Sink;
 use crate::script::Policy;
 use crate::{Ctx, DATABASES, Engine};
+use glasskey_protocol::history::Change;
 use glasskey_protocol::transfer::{Cause, Failure, ImportOptions, Progress, Report};
 
 /// How each kind begins.
@@ -81,9 +82,13 @@ impl Engine {
     /// must then store a new snapshot.
     pub fn adopt(&mut self, import: Import, now: i64) -> Result<Report, Failure> {
         self.cx.set_real_time(now);
+        let before = self.cx.begin_step(true);
         let muted = std::mem::replace(&mut self.cx.journal.muted, Sink::ALL);
         let outcome = self.cx.adopt_stage(*import.stage);
         self.cx.journal.muted = muted;
+        if outcome.is_ok() {
+            self.cx.end_change(before, Change::Import);
+        }
         self.tick(now);
         outcome
     }

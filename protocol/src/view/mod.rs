@@ -44,6 +44,10 @@ pub enum Query {
     Anchor,
     /// What decides the levels of skiplists.
     Seed,
+    /// The steps that an undo and a redo would take, or `all` of them. The first look begins the history.
+    History {
+        all: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +68,7 @@ pub enum View {
     /// Each chunk as its key in 8 bytes, its length in 4, both little-endian, and itself.
     Remains(Bytes),
     Position(u64),
+    History(#[serde(with = "crate::compact")] Box<crate::history::HistoryView>),
     /// Or why it could not be changed.
     Clock(Result<crate::clock::ClockReading, String>),
     Anchor(crate::clock::Anchor),

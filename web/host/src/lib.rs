@@ -50,6 +50,6 @@ fn new_engine(options: Options) -> Engine {
 
 /// Makes the change, if there is one, and reads the clock.
 fn turn_clock(engine: &mut Engine, change: Option<ClockChange>, now: i64) -> View {
-    let outcome = change.map_or(Ok(()), |change| engine.change_clock(change, now));
+    let outcome = change.map_or(Ok(()), |change| engine.change_clock_as_step(change, now));
     View::Clock(outcome.map(|()| engine.clock(now)).map_err(|error| error.to_string()))
 }

@@ -67,7 +67,7 @@ export class Link {
    */
   #forward(request, transfer) {
     if (request.send) this.#commanded = true;
-    else if (request.inspect || request.clock) this.#viewsAwaited++;
+    else if (request.inspect || request.clock || request.travel) this.#viewsAwaited++;
     else if (request.connect) this.#connections.set(request.connect.client, { ...request.connect });
     else if (request.rename) Object.assign(this.#connections.get(request.rename.client) ?? {}, request.rename);
     else if (request.disconnect) this.#connections.delete(request.disconnect.client);

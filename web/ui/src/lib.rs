@@ -15,6 +15,7 @@ pub mod editors;
 mod example;
 pub mod files;
 mod guide;
+mod history;
 pub mod i18n;
 pub mod inspector;
 pub mod keys;

@@ -9,7 +9,7 @@ use super::head::Head;
 use super::reading::{Halt, Reading};
 use super::reserve::Reserve;
 use super::writer::{Found, Room, Writer};
-use super::{Chunk, Fault, HEAD, JOURNAL, Key, Outcome, RESERVE, SNAPSHOTS, TIP, Transaction};
+use super::{Chunk, Fault, HEAD, JOURNAL, KEEPSAKES, Key, Outcome, RESERVE, SNAPSHOTS, TIP, Transaction};
 use glasskey_engine::Engine;
 use glasskey_protocol::damage::{Damage, Harm};
 use std::rc::Rc;
@@ -32,7 +32,7 @@ enum Step {
     Journal(Key, u32),
     /// Reads the front again, with a claim if all is sound.
     Confirm,
-    /// Deletes the reserve, to make room for the claim.
+    /// Deletes the reserve and the keepsakes, to make room for the claim.
     Release,
 }
 
@@ -73,7 +73,7 @@ impl Loader {
             Step::Front | Step::Confirm => Transaction::reading(HEAD..JOURNAL.end, FRONT),
             Step::Snapshot(from) => Transaction::reading(from..self.snapshot_end(), SNAPSHOT_PAGE),
             Step::Journal(from, page) => Transaction::reading(from..JOURNAL.end, page),
-            Step::Release => Reserve::default().trim(),
+            Step::Release => Transaction { delete: vec![RESERVE, KEEPSAKES], ..Transaction::default() },
         };
         transaction.claim = self.is_claiming();
         transaction.unfenced = !self.claimed && !transaction.claim;

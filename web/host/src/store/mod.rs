@@ -7,6 +7,7 @@
 //! keys from 2^16   the reserve
 //! keys from 2^32   snapshot slices
 //! keys from 2^48   journal batches
+//! keys from 2^52   keepsakes, for undo and redo
 //! ```
 //!
 //! Nothing here does I/O: it makes [`Transaction`]s for a disk to run, one at a time, and is told how they ended.
@@ -15,6 +16,7 @@ pub mod chunk;
 mod compaction;
 mod delivery;
 mod head;
+pub mod keepsakes;
 mod loader;
 mod reading;
 mod reserve;
@@ -36,6 +38,7 @@ pub const TIP: Key = 2;
 pub const RESERVE: Range<Key> = 1 << 16..1 << 32;
 pub const SNAPSHOTS: Range<Key> = 1 << 32..1 << 48;
 pub const JOURNAL: Range<Key> = 1 << 48..1 << 52;
+pub const KEEPSAKES: Range<Key> = 1 << 52..(1 << 52) + (1 << 40);
 
 /// Done whole or not at all, and durably.
 #[derive(Default)]

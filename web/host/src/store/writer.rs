@@ -3,7 +3,7 @@
 use super::compaction::{Compaction, SLICE, Snapshot};
 use super::delivery::{Delivery, Fate};
 use super::reserve::{PIECE, Reserve};
-use super::{Fault, JOURNAL, Key, Outcome, SNAPSHOTS, TIP, Transaction, chunk};
+use super::{Fault, JOURNAL, Key, Outcome, SNAPSHOTS, TIP, Transaction, chunk, keepsakes};
 use glasskey_engine::Engine;
 use std::rc::Rc;
 
@@ -82,6 +82,8 @@ pub struct Writer {
     compaction: Option<Compaction>,
     checkpoint_due: bool,
     littered: bool,
+    /// The keepsakes to delete along with the next change that is saved.
+    pub discards: [bool; 2],
     /// After a failed compaction: the size of the data, and when to try again if it has not shrunk.
     setback: Option<(u64, i64)>,
     delivery: Option<(Job, Delivery)>,
@@ -99,6 +101,10 @@ pub struct Found {
     pub journal_cost: u64,
     pub reserve: Reserve,
     pub room: Room,
+}
+
+fn discard(slots: &mut [bool; 2], transaction: &mut Transaction) {
+    transaction.delete.extend((0..2).filter(|&slot| std::mem::take(&mut slots[slot])).map(keepsakes::keys));
 }
 
 impl Writer {
@@ -209,6 +215,7 @@ impl Writer {
         }
         let (batch, mut transaction) = (engine.take_journal()?, Transaction::default());
         chunk::write(&mut transaction.put, &mut self.next_journal, &[batch.start, batch.end], &batch.bytes);
+        discard(&mut self.discards, &mut transaction);
         self.lead = chunk::cost(&transaction.put);
         self.journal_cost += self.lead;
         if !self.bare {
@@ -242,7 +249,11 @@ impl Writer {
             return plain(Job::Trim, wanted.trim());
         }
         if let Some(compaction) = &mut self.compaction {
-            let mut delivery = Delivery::new(compaction.advance(engine, budget), compaction.finished);
+            let mut transaction = compaction.advance(engine, budget);
+            if compaction.finished && compaction.is_checkpoint {
+                discard(&mut self.discards, &mut transaction);
+            }
+            let mut delivery = Delivery::new(transaction, compaction.finished);
             // The last piece is kept for the switch, and for a claim should this page be killed.
             (delivery.leaves, delivery.patience) = (Some(u64::from(!compaction.finished)), SHORT_PATIENCE);
             return Some((Job::Slice, delivery));

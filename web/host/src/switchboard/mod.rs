@@ -102,7 +102,7 @@ impl Switchboard {
                     *viewer = page;
                 }
             }
-            Request::Clock { id, .. } => *id = self.open(page, Kind::View, *id),
+            Request::Clock { id, .. } | Request::Travel { id, .. } => *id = self.open(page, Kind::View, *id),
             Request::Transfer { id, order: Order::Import { .. } | Order::Export { .. } } => {
                 *id = self.open(page, Kind::Transfer, *id)
             }

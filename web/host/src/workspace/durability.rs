@@ -1,5 +1,6 @@
 //! A workspace's dealings with its store: loading it, committing to it, and going back to it when a commit fails.
 
+use super::history::Chore;
 use super::{Phase, Workspace};
 use crate::store::{Fault, Loaded, Loader, Outcome, Room, Transaction, Verdict, Writer};
 use glasskey_engine::Ban;
@@ -28,6 +29,7 @@ enum Errand {
     Write,
     /// Only finds out whether the store is still ours.
     Verify,
+    History(Chore),
 }
 
 #[derive(Default)]
@@ -54,6 +56,7 @@ impl Workspace {
     /// the reason.
     pub(super) fn checkpoint(&mut self, saved: Event, failed: impl FnOnce(&str) -> Event + 'static) {
         self.outbox.hold_or(saved, Box::new(failed));
+        self.note_unwatched_write();
         match (&self.phase, &mut self.writer) {
             (Phase::Saved, Some(writer)) if writer.is_claimed() && !writer.is_new() => writer.checkpoint(),
             (Phase::Saved | Phase::Damaged(_), _) => {
@@ -75,12 +78,15 @@ impl Workspace {
     }
 
     pub(super) fn requests_wait(&self) -> bool {
-        matches!(self.phase, Phase::Loading(..)) || self.active_writer().is_some_and(Writer::is_undecided)
+        matches!(self.phase, Phase::Loading(..))
+            || self.active_writer().is_some_and(|writer| writer.is_undecided() || self.keeping.is_reading())
     }
 
     pub(super) fn replies_wait(&self) -> bool {
         let Dealings { suspected, verifying, .. } = self.dealings;
-        self.active_writer().is_some_and(|writer| suspected || verifying || writer.is_behind(&self.engine))
+        let is_clearing = self.keeping.is_clearing();
+        self.active_writer()
+            .is_some_and(|writer| suspected || verifying || is_clearing || writer.is_behind(&self.engine))
     }
 
     pub(super) fn remains(&self) -> View {
@@ -117,6 +123,12 @@ impl Workspace {
         if !shown && self.active_writer().is_some_and(|writer| writer.is_behind(&self.engine)) {
             self.dealings.noticeable_at.get_or_insert_with(|| (self.clock)() + NOTICEABLE);
         }
+        if !self.dealings.is_busy()
+            && let Some((transaction, chore)) = self.next_history_chore()
+        {
+            self.dealings.in_flight = Some(Errand::History(chore));
+            return Some(transaction.into());
+        }
         let Self { dealings, engine, clock, .. } = self;
         let (transaction, errand) = match (&self.phase, &mut self.writer) {
             _ if dealings.is_busy() => return None,
@@ -148,7 +160,9 @@ impl Workspace {
     pub fn completed(&mut self, outcome: Outcome) {
         let now = (self.clock)();
         self.dealings.verifying = false;
+        let tries_again = self.dealings.in_flight == Some(Errand::Write) && self.history_makes_room(&outcome);
         match (self.dealings.in_flight.take(), &mut self.phase, &mut self.writer) {
+            _ if tries_again => {}
             (Some(Errand::Load), Phase::Loading(loader, began), _) => {
                 let millis = (now - *began).max(0) as u64;
                 if let Some(loaded) = loader.completed(outcome, &mut self.engine, now) {
@@ -159,9 +173,10 @@ impl Workspace {
                 let verdict = writer.completed(outcome, &mut self.engine, now);
                 self.carry_out(verdict, now);
             }
-            (Some(Errand::Verify), Phase::Saved, _) if matches!(outcome, Err(Fault::Fenced)) => {
+            (Some(Errand::Verify | Errand::History(_)), Phase::Saved, _) if matches!(outcome, Err(Fault::Fenced)) => {
                 self.carry_out(Verdict::Fenced, now);
             }
+            (Some(Errand::History(chore)), Phase::Saved, _) => self.end_history_chore(chore, outcome),
             _ => {}
         }
         if self.is_running() {
@@ -195,6 +210,7 @@ impl Workspace {
                 (self.writer, self.phase) = (Some(*writer), Phase::Saved);
                 let failed = matches!(self.storage, Some(Storage::Failed { .. }));
                 self.follow_room(!failed);
+                self.resume_history();
                 if !failed {
                     self.engine.tick((self.clock)());
                 }

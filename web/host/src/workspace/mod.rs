@@ -5,6 +5,7 @@
 
 mod durability;
 mod held;
+mod history;
 mod sessions;
 mod sockets;
 #[cfg(test)]
@@ -41,6 +42,7 @@ pub struct Workspace {
     /// None until the store has been loaded once.
     writer: Option<Writer>,
     dealings: durability::Dealings,
+    keeping: history::Keeping,
     waiting: VecDeque<Request>,
     outbox: Outbox,
     sessions: sessions::Sessions,
@@ -65,6 +67,7 @@ impl Workspace {
             phase: Phase::Memory,
             writer: None,
             dealings: Default::default(),
+            keeping: Default::default(),
             waiting: VecDeque::new(),
             outbox: Outbox::default(),
             sessions: Default::default(),
@@ -93,7 +96,8 @@ impl Workspace {
     }
 
     fn serve(&mut self, request: Request) {
-        let now = (self.clock)();
+        let Some(request) = self.begin_history(request) else { return };
+        let (now, position) = ((self.clock)(), self.engine.position());
         match request {
             Request::Connect { client, label, session, .. } => self.connect(client, label, &session),
             Request::Rename { client, label } => _ = self.engine_id(client).map(|id| self.engine.rename(id, label)),
@@ -112,6 +116,11 @@ impl Workspace {
             Request::Inspect { id, query: Query::Remains } => {
                 self.outbox.hold(Event::View { id, view: self.remains() })
             }
+            Request::Inspect { id, query: Query::History { all } } => {
+                self.outbox.hold(Event::View { id, view: self.view_history(all) });
+                self.looked = true;
+            }
+            Request::Travel { id, to } => self.travel(id, to),
             Request::Inspect { id, query } => {
                 let unavailable = matches!(self.phase, Phase::Shut) && query != Query::Commands;
                 let view = if unavailable { View::Unavailable } else { self.engine.inspect(&query, now) };
@@ -131,6 +140,9 @@ impl Workspace {
             Request::PauseWrites { millis } => self.engine.pause_writes(now + i64::from(millis)),
             Request::Close => self.closing = true,
         }
+        if self.engine.position() != position {
+            self.note_unwatched_write();
+        }
         self.collect();
     }
 
@@ -148,7 +160,9 @@ impl Workspace {
 
     fn note_work(&mut self, began: i64) {
         if let Some(writer) = self.writer.as_mut().filter(|_| self.engine.has_journal()) {
-            writer.spent(((self.clock)() - began).max(0) as u64);
+            let millis = ((self.clock)() - began).max(0) as u64;
+            writer.spent(millis);
+            self.engine.note_write_time(millis);
         }
     }
 

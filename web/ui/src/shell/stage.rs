@@ -94,7 +94,7 @@ fn Frame(props: &Props) -> Html {
     let top_bar = TopBar { is_site, health: &health, language, theme, ontour, onsamples, onlanguage, ontheme };
     html! {
         <>
-            {whole.then(|| top_bar.html())}
+            {whole.then(|| html! { <crate::history::History>{top_bar.html()}</crate::history::History> })}
             if let Some(eviction) = workspace.eviction() {
                 {eviction_notice(&eviction, language)}
             } else {

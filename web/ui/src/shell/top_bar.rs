@@ -53,6 +53,7 @@ impl TopBar<'_> {
                 {storage::state(self.health, self.language)}
                 <Programs part={Part::Button} />
                 <nav>
+                    <crate::history::Buttons />
                     <div class="gk-spare">{for buttons}</div>
                     {self.is_site.then_some(labs)}
                     <Clock />

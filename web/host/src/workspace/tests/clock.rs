@@ -9,12 +9,12 @@ use glasskey_protocol::transfer::{ExportOptions, Format, ImportOptions};
 const START: i64 = 1_000_000_000_000;
 
 impl Tab {
-    fn turn(&mut self, change: ClockChange) -> String {
+    pub(super) fn turn(&mut self, change: ClockChange) -> String {
         self.request(Request::Clock { id: 1, change: Some(change) });
         self.settle()
     }
 
-    fn export(&mut self, format: Format, public: bool) -> Vec<u8> {
+    pub(super) fn export(&mut self, format: Format, public: bool) -> Vec<u8> {
         self.workspace.engine.export(ExportOptions { format, public }, self.browser.now.get()).unwrap()
     }
 
@@ -24,7 +24,7 @@ impl Tab {
         self.workspace.engine.import(files, options, self.browser.now.get()).unwrap();
     }
 
-    fn reading(&self) -> ClockReading {
+    pub(super) fn reading(&self) -> ClockReading {
         self.workspace.engine.clock(self.browser.now.get())
     }
 }

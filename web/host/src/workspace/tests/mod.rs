@@ -2,6 +2,7 @@
 
 mod clock;
 mod damage;
+mod history;
 mod room;
 mod simulation;
 mod sockets;

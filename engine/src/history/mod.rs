@@ -1,0 +1,213 @@
+//! Undo and redo. Each step has the moment before it and the moment after; going to one rebuilds it in a spare server,
+//! whose data is then adopted as an import's is.
+//!
+//! ```text
+//! reel    snapshot │ SET a 1 │ (b expires) │ DEL a │      snapshot │ INCR n │
+//! steps            ╰─ step ──╯             ╰─step──╯               ╰─ step ─╯
+//! ```
+//!
+//! What the server does by itself lies between steps. Until a host asks for a history, it costs a command one test.
+
+mod moment;
+mod travel;
+
+pub use moment::Keepsake;
+pub(crate) use moment::Reel;
+
+use crate::Ctx;
+use crate::clients::secrets::redacted;
+use crate::inspect::witness::chief_key;
+use crate::meters::activity::line;
+use crate::resp::{Args, Reply};
+use crate::table::Row;
+use crate::table::flags::{READONLY, WRITE};
+use glasskey_protocol::history::{Change, LARGE_DATA, MOST_STEPS, SMALL_DATA};
+use glasskey_protocol::message::Focus;
+use moment::Moment;
+use std::rc::Rc;
+
+/// The most bytes in the steps' reels, besides the one before the last grave step.
+const BUDGET: usize = 4 * SMALL_DATA;
+/// A reel ends when its journal outgrows both its snapshot and this, or took so many milliseconds to run.
+const LONG_JOURNAL: usize = 1 << 20;
+const SLOW_JOURNAL: u64 = 1_000;
+/// What programs write within this many milliseconds is one step.
+const BURST: i64 = 1_000;
+const LONGEST_KEY: usize = 4096;
+
+struct Step {
+    before: Rc<Keepsake>,
+    /// None if there was too much data.
+    after: Option<Moment>,
+    more: Option<u32>,
+    focus: Option<Focus>,
+    /// It may have destroyed much. The last such step outlasts the others, and a reload.
+    is_grave: bool,
+    is_burst: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct History {
+    pub is_on: bool,
+    /// The step under way has emptied a database that had keys.
+    pub has_flushed: bool,
+    steps: Vec<Step>,
+    /// How many of them are not undone.
+    done: usize,
+    /// What was left for the past.
+    present: Option<Rc<Keepsake>>,
+    ids: u32,
+    /// How long the reel's journal took to run.
+    millis: u64,
+}
+
+impl History {
+    fn last_grave(&self) -> Option<usize> {
+        self.steps[..self.done].iter().rposition(|step| step.is_grave)
+    }
+
+    fn size(&self) -> usize {
+        let spared = self.last_grave().map(|index| Rc::as_ptr(&self.steps[index].before.moment.reel));
+        let moments = self.steps.iter().flat_map(|step| [Some(&step.before.moment), step.after.as_ref()]).flatten();
+        let mut reels: Vec<_> = moments.map(|moment| &moment.reel).collect();
+        reels.dedup_by_key(|reel| Rc::as_ptr(reel));
+        reels.iter().filter(|reel| Some(Rc::as_ptr(reel)) != spared).map(|reel| reel.size()).sum()
+    }
+
+    /// Only in the present. The last grave step stays, and takes in the steps that go after it.
+    fn trim(&mut self) {
+        while self.steps.len() > MOST_STEPS || (self.steps.len() > 2 && self.size() > BUDGET) {
+            if self.last_grave() == Some(0) {
+                let (next, grave) = (self.steps.remove(1), &mut self.steps[0]);
+                grave.more = grave.more.zip(next.more).map(|(own, more)| own.saturating_add(more).saturating_add(1));
+                grave.after = None;
+            } else {
+                self.steps.remove(0);
+            }
+            self.done -= 1;
+        }
+    }
+
+    /// Adds a change to the last step.
+    fn extend(&mut self, after: Option<Moment>) {
+        if let Some(last) = self.steps.last_mut() {
+            (last.after, last.more) = (after, last.more.map(|more| more.saturating_add(1)));
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { ids: self.ids, ..Self::default() };
+    }
+}
+
+fn describe(row: &Row, words: &Args<'_>, db: usize) -> (String, Option<Focus>) {
+    let key = chief_key(&row.find_keys(words.clone())).filter(|key| key.len() <= LONGEST_KEY);
+    let focus = key.map(|key| Focus {
+        command: row.name.into(),
+        group: row.group.name.into(),
+        db: db as u32,
+        key: Some(key.to_vec().into()),
+    });
+    (line(&mut redacted(row, words.clone())), focus)
+}
+
+impl Ctx {
+    /// Calls a client's command and ends its unit, as a step if it changes anything. True if that moved the offset.
+    #[inline(never)]
+    pub(crate) fn call_as_step(&mut self, row: &'static Row, words: Args<'_>, out: &mut Reply, atomic: bool) -> bool {
+        let (db, client) = (self.db, self.clients.current());
+        let queue = client.transaction.as_ref().filter(|_| row.name == "exec").map_or(&[][..], |it| &it.queue);
+        let flushes = |row: &Row| matches!(row.name, "flushall" | "flushdb");
+        let chief = queue.iter().find(|(row, _)| flushes(row)).or_else(|| queue.iter().find(|(row, _)| row.is(WRITE)));
+        let queued = chief.map(|(row, words)| describe(row, &words.args(), db));
+        let (is_burst, changes) = (client.label.is_none(), self.journal.own_records);
+        let before = self.begin_step(flushes(chief.map_or(row, |(row, _)| row)));
+        self.call(row, words.clone(), out);
+        let moved = self.journal.end_unit(atomic);
+        if self.journal.own_records == changes || row.is(READONLY) {
+            self.tend_reel();
+            return moved;
+        }
+        let is_grave = self.history.has_flushed;
+        let is_recent = |last: &Step| last.is_burst && (0..BURST).contains(&(self.real - last.before.time));
+        if is_burst && !is_grave && self.history.present.is_none() && self.history.steps.last().is_some_and(is_recent) {
+            self.tend_reel();
+            self.history.extend(self.moment());
+            return moved;
+        }
+        if is_grave {
+            // The moments that follow should not have to load all that was flushed.
+            self.journal.reel = None;
+        }
+        let about = queued.map(|(line, focus)| (format!("MULTI {line} … EXEC"), focus));
+        let about = about.unwrap_or_else(|| describe(row, &words, db));
+        self.end_step(before, Change::Command, about, is_grave, is_burst && !is_grave);
+        moved
+    }
+
+    /// The moment before a change, if it can be had. A grave one is worth a large snapshot.
+    pub(crate) fn begin_step(&mut self, is_grave: bool) -> Option<Moment> {
+        self.history.has_flushed = false;
+        if is_grave && self.history.is_on && self.journal.reel.is_none() && self.keyspace.memory() <= LARGE_DATA {
+            self.begin_reel();
+        }
+        self.moment()
+    }
+
+    /// Ends a step that is no command.
+    pub(crate) fn end_change(&mut self, before: Option<Moment>, change: Change) {
+        if change == Change::Import {
+            self.journal.reel = None;
+        }
+        if self.history.is_on {
+            let is_grave = matches!(change, Change::Import | Change::ClockJump);
+            self.end_step(before, change, Default::default(), is_grave, false);
+        }
+    }
+
+    fn end_step(
+        &mut self,
+        before: Option<Moment>,
+        change: Change,
+        (line, focus): (String, Option<Focus>),
+        is_grave: bool,
+        is_burst: bool,
+    ) {
+        self.drop_future();
+        self.tend_reel();
+        let after = self.moment();
+        let Some(before) = before else { return self.history.extend(after) };
+        let before = self.keepsake(before, change, line);
+        self.history.steps.push(Step { before, after, more: Some(0), focus, is_grave, is_burst });
+        self.history.done += 1;
+        self.history.trim();
+    }
+
+    fn keepsake(&mut self, moment: Moment, change: Change, line: String) -> Rc<Keepsake> {
+        self.history.ids += 1;
+        Rc::new(Keepsake { id: self.history.ids + 2, time: self.real, change, line, moment })
+    }
+
+    /// Makes this the present, in which blocked clients are served again.
+    fn drop_future(&mut self) {
+        self.version += 1;
+        self.history.steps.truncate(self.history.done);
+        if self.history.present.take().is_some() {
+            (0..crate::DATABASES).for_each(|db| self.blocking.signal_all(db));
+        }
+    }
+
+    /// Begins or ends a reel as the data's size asks. The margin keeps data at the limit from doing both all the time.
+    pub(crate) fn tend_reel(&mut self) {
+        let is_spent = |reel: &Rc<Reel>| {
+            reel.journal.borrow().len() > LONG_JOURNAL.max(reel.snapshot.len()) || self.history.millis > SLOW_JOURNAL
+        };
+        let size = self.keyspace.memory();
+        if size > SMALL_DATA + SMALL_DATA / 4 || self.journal.reel.as_ref().is_some_and(is_spent) {
+            self.journal.reel = None;
+        }
+        if self.history.is_on && self.journal.reel.is_none() && size <= SMALL_DATA {
+            self.begin_reel();
+        }
+    }
+}
