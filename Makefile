@@ -19,7 +19,7 @@ GENERATORS := $(TOOLS)/sites.done
 VITEPRESS := tests/sites/node_modules/.package-lock.json
 # With conda every tool is already here. Without it, Trunk downloads wasm-opt.
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
-SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine lab protocol web
+SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine lab lesson lessons protocol web
 
 .PHONY: start build package test ready compile-tests test-git-install test-docusaurus lint bench clean conda chromium
 ifneq ($(MAKECMDGOALS),ready)
@@ -69,7 +69,7 @@ test-docusaurus: chromium build $(VITEPRESS) ## Tests the one recipe whose gener
 lint: $(RUST) $(NODE)
 	cargo-fmt --all --check
 	cargo-clippy clippy --workspace --all-targets --locked -- -D warnings
-	cargo-clippy clippy -p glasskey-host -p glasskey-labs -p glasskey-check --target wasm32-unknown-unknown --locked -- -D warnings
+	cargo-clippy clippy -p glasskey-host -p glasskey-labs -p glasskey-lesson -p glasskey-check --target wasm32-unknown-unknown --locked -- -D warnings
 	npm run --silent lint
 	npm run --silent typecheck
 

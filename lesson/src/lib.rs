@@ -18,10 +18,13 @@ use mistakes::{Result, Text, mistake};
 const PROGRAMS: [(&str, &str); 3] = [("java", "Java"), ("go", "Go"), ("python", "Python")];
 
 /// Every mistake is reported, in the order of their lines.
-pub fn read(file: &str) -> std::result::Result<Lesson, Vec<Mistake>> {
+pub fn read(file: impl AsRef<[u8]>) -> std::result::Result<Lesson, Vec<Mistake>> {
+    let file = file.as_ref();
     if file.len() > LARGEST {
         return Err(vec![mistake(1, Text::too_large)]);
     }
+    let line_at = |at| file[..at].split(|&byte| byte == b'\n').count();
+    let file = str::from_utf8(file).map_err(|error| vec![mistake(line_at(error.valid_up_to()), Text::not_utf8)])?;
     let file = file.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut draft = Draft::default();
     let mut mistakes: Vec<_> =
@@ -37,7 +40,7 @@ pub fn read(file: &str) -> std::result::Result<Lesson, Vec<Mistake>> {
 /// For web/js/runtime/lessons.js: what [`read`] returns, in postcard.
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen(js_name = readLesson)]
-pub fn read_lesson(file: &str) -> Vec<u8> {
+pub fn read_lesson(file: &[u8]) -> Vec<u8> {
     postcard::to_allocvec(&read(file)).expect("a lesson is plain data")
 }
 

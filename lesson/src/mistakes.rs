@@ -7,6 +7,7 @@ pub type Result<T> = std::result::Result<T, Mistake>;
 
 strings! {
     too_large: "A lesson can be 256 kB at most.", "一节课最大为 256 kB。";
+    not_utf8: "This is not UTF-8. Save the file again, with that encoding.", "这不是 UTF-8 文本。请用 UTF-8 编码重新保存文件。";
     untitled: "A lesson begins with its title, as in “# Counting”.", "课程要以标题开头，例如“# 计数”。";
     retitled: "A lesson has one title. Begin a page with “##”.", "一节课只有一个标题。请用“##”开始新的一页。";
     unknown_setting: "The only setting is “paused”.", "唯一可用的设置是“paused”。";

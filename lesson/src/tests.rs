@@ -81,4 +81,5 @@ fn each_mistake_has_its_line() {
         let mistakes = read(text).unwrap_err();
         assert!(mistakes.iter().any(|it| it.line == line && it.why[0].contains(word)), "{text:.60}: {mistakes:?}");
     }
+    assert_eq!(read(b"# T\n\xbf\xce").unwrap_err()[0].line, 2);
 }

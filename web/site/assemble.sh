@@ -29,6 +29,15 @@ mv glasskey-ui_bg.wasm assets/ui.wasm
 mv glasskey-host_bg.wasm assets/engine.wasm
 mv glasskey-labs_bg.wasm assets/labs.wasm
 mv glasskey-labs.js assets/labs-glue.js
+mv glasskey-lesson_bg.wasm assets/lesson.wasm
+mv glasskey-lesson.js assets/lesson-glue.js
+# A lesson's number is its place in the list, which has its name, its title and its summary in each language.
+for file in "$TRUNK_SOURCE_DIR"/lessons/*.md; do
+  name=$(basename "$file" .md | cut -d - -f 2-)
+  cp "$file" "assets/lesson-$name.md"
+  echo "$name"
+  sed -n '1p;3p;5p' "$file"
+done >assets/lessons.txt
 # For `glasskey check`. No page loads it.
 mkdir check
 mv glasskey-check* check/
@@ -46,7 +55,7 @@ rm glasskey-host.js
 # of their last commit, or else of their last edit.
 version=$(
   cd "$TRUNK_SOURCE_DIR"
-  set -- Cargo.lock engine lab protocol web
+  set -- Cargo.lock engine lab lesson lessons protocol web
   if [ -e .git ] && edits=$(git status --porcelain -- "$@") && [ -z "$edits" ]; then
     git log -1 --format=%ct -- "$@"
   else
@@ -59,8 +68,8 @@ echo "export const VERSION = $version;" >assets/version.js
 sizes() {
   echo "{$(cd assets && wc -c -- * | sed -E -e '$d' -e 's/^ *([0-9]+) (.*)/"\2":\1/' | grep "$@" | paste -s -d , -)}"
 }
-# The labs are large, so they are saved only once they have been opened.
-later='^"labs(-glue\.js|-worker\.js|\.wasm)"'
+# The labs and the lessons are large, so each is saved only once it has been opened.
+later='^"(labs(-glue\.js|-worker\.js|\.wasm)|lesson(-.*|\.wasm))"'
 listed=$(sizes -E "$later")
 echo "$listed" >assets/later.json
 listed=$(sizes -E -v "$later")
@@ -75,7 +84,7 @@ fi
 assets=assets-$(cat index.html assets/* "$web"/js/api/*.ts "$web"/js/embed/* | cksum | cut -d " " -f 1)
 mv assets "$assets"
 # Fetched at once, the page's modules cost one round trip, not one for each level of imports.
-ls "$assets" | sed -n -E -e "/^(main|worker|compile|engine|labs-glue|labs-worker)\./d" \
+ls "$assets" | sed -n -E -e "/^(main|worker|compile|engine|labs-glue|labs-worker|lesson-glue)\./d" \
   -e "s|.*\.js$|    <link rel=\"modulepreload\" href=\"$assets/&\" />|p" >modules.html
 sed -e "s|@assets|$assets|" -e "/data-trunk/d" -e "/@modules/r modules.html" -e "/@modules/d" index.html >page.html
 mv page.html index.html

@@ -20,6 +20,7 @@ pub mod i18n;
 pub mod inspector;
 pub mod keys;
 mod labs;
+mod lessons;
 mod monitor;
 mod mount;
 mod preferences;

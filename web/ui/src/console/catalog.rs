@@ -5,6 +5,8 @@ use glasskey_protocol::view::CommandDoc;
 
 /// The commands that the console runs by itself.
 pub const LOCAL: [&str; 2] = ["CLEAR", "HELP"];
+/// Those that open the course and turn its pages.
+pub const COURSE: [&str; 3] = ["NEXT", "PREV", "TUTORIAL"];
 
 #[derive(Default)]
 pub struct Catalog {

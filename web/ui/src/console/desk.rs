@@ -231,8 +231,8 @@ impl Desk {
         });
     }
 
-    pub fn set_tutor(&self, tutor: Callback<String, bool>) {
-        self.0.borrow_mut().tutor = Some(tutor);
+    pub fn set_tutor(&self, tutor: Option<Callback<String, bool>>) {
+        self.0.borrow_mut().tutor = tutor;
     }
 
     pub fn activate(&self, number: usize) {

@@ -21,6 +21,11 @@ extern "C" {
     fn fetch_text(name: &str) -> js_sys::Promise;
 }
 
+/// A file beside the wasm.
+pub async fn fetch(name: &str) -> Option<String> {
+    JsFuture::from(fetch_text(name)).await.ok()?.as_string()
+}
+
 #[derive(Clone, Default)]
 pub struct Fetched {
     pub text: Option<Rc<str>>,
@@ -33,14 +38,14 @@ pub fn use_text(name: &'static str, wanted: bool) -> Fetched {
     let fetched = use_state(Fetched::default);
     let setter = fetched.setter();
     use_effect_with((wanted && fetched.text.is_none(), fetched.failures), move |&(missing, failures)| {
-        let fetch = move || {
+        let ask = move || {
             spawn_local(async move {
-                let text = JsFuture::from(fetch_text(name)).await.ok().and_then(|text| text.as_string());
+                let text = fetch(name).await;
                 setter.set(Fetched { failures: failures + u32::from(text.is_none()), text: text.map(Rc::from) });
             });
         };
         let delay = failures.checked_sub(1).map_or(0, |more| (RETRY_MS.0 << more.min(8)).min(RETRY_MS.1));
-        let timer = missing.then(|| Timeout::new(delay, fetch));
+        let timer = missing.then(|| Timeout::new(delay, ask));
         move || drop(timer)
     });
     (*fetched).clone()

@@ -62,7 +62,9 @@ pub fn Share() -> Html {
     html! {
         <>
             {button(Look::Quiet, Some(ICON), text.share(), (move |_| opener.set(true)).into())}
-            if *open {
+            if *open && spaces.visit().opening.lesson.is_some() {
+                <crate::lessons::Sharing onclose={move |()| closer.set(false)} />
+            } else if *open {
                 <Dialog onclose={move |()| closer.set(false)} />
             }
         </>

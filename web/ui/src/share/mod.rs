@@ -5,7 +5,7 @@ mod opener;
 mod parcel;
 
 pub use dialog::Share;
-pub use opener::{Opener, Source};
+pub use opener::{Opener, Source, bare};
 
 use crate::files::joined;
 use crate::selection::Target;
@@ -23,7 +23,7 @@ const LIMIT: u32 = 16 << 20;
 
 #[wasm_bindgen(raw_module = "./fragment.js")]
 extern "C" {
-    fn pack(blob: &Blob, longest: usize) -> Promise;
+    pub fn pack(blob: &Blob, longest: usize) -> Promise;
     fn unpack(text: &str, limit: u32) -> Promise;
 }
 

@@ -5,9 +5,9 @@ use super::{LIMIT, PREFIX, unpack};
 use crate::controls::{cancel_button, dialog, problem, progress};
 use crate::files::{self, Task, joined};
 use crate::i18n::use_language;
-use crate::labs;
 use crate::selection::Selection;
 use crate::spaces::{Ask, Opening, Space, Spaces, use_spaces};
+use crate::{labs, lessons};
 use glasskey_protocol::transfer::{Cause, Failure, ImportOptions};
 use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
@@ -37,6 +37,7 @@ enum Refusal {
     Label(Unreadable),
     TooLarge,
     Data(Failure),
+    Lesson(Vec<String>),
 }
 
 impl From<JsValue> for Refusal {
@@ -46,7 +47,7 @@ impl From<JsValue> for Refusal {
 }
 
 fn fragment() -> Option<String> {
-    gloo_utils::window().location().hash().ok()?.strip_prefix(PREFIX).map(String::from)
+    gloo_utils::window().location().hash().ok().filter(|it| it.starts_with(PREFIX) || it.starts_with(lessons::PREFIX))
 }
 
 /// Follows the address, unless the page is another site's. A link is there for as long as it is on show, so that a reload
@@ -105,7 +106,7 @@ fn put_in_address(link: Option<&str>) {
         (fragment().as_deref() != link, window.history(), window.location().href())
     {
         address.truncate(address.find('#').unwrap_or(address.len()));
-        address.extend(link.into_iter().flat_map(|link| [PREFIX, link]));
+        address.extend(link);
         _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&address));
     }
 }
@@ -121,14 +122,25 @@ struct Props {
 fn Progress(Props { source, onend }: &Props) -> Html {
     let (language, spaces) = (use_language(), use_spaces());
     let text = Text(language);
-    let refusal = use_state(|| None);
+    let is_lesson = matches!(source, Source::Fragment(it) if it.starts_with(lessons::PREFIX));
+    let (opening, refused) = match is_lesson {
+        true => (lessons::Text(language).opening(), lessons::Text(language).refused()),
+        false => (text.opening(), text.refused()),
+    };
+    let refusal = use_state(|| None::<Vec<String>>);
     let (refuse, onready) = (refusal.setter(), onend.clone());
     use_effect_with(source.clone(), move |source| {
         refuse.set(None);
         let task = Task::default();
         let (running, source) = (task.clone(), source.clone());
         spawn_local(async move {
-            match open(source, &spaces, &running, text).await {
+            let opened = match source {
+                Source::Fragment(it) if is_lesson => {
+                    lessons::open(&it, &spaces, language).await.map_err(Refusal::Lesson)
+                }
+                source => open(source, &spaces, &running, text).await,
+            };
+            match opened {
                 Ok((space, _)) if running.is_cancelled() => spaces.discard(&space),
                 Ok(ready) => onready.emit(Some(ready)),
                 Err(_) if running.is_cancelled() => {}
@@ -139,29 +151,28 @@ fn Progress(Props { source, onend }: &Props) -> Html {
     });
     let onclose = onend.reform(|()| None);
     match &*refusal {
-        None => {
-            dialog(text.opening(), onclose.clone(), progress(text.opening(), None), cancel_button(language, &onclose))
-        }
-        Some(message) => dialog(text.refused(), onclose, problem(message), Html::default()),
+        None => dialog(opening, onclose.clone(), progress(opening, None), cancel_button(language, &onclose)),
+        Some(lines) => dialog(refused, onclose, lines.iter().map(|line| problem(line)).collect(), Html::default()),
     }
 }
 
-fn explain(refusal: &Refusal, text: Text) -> String {
-    match refusal {
+fn explain(refusal: &Refusal, text: Text) -> Vec<String> {
+    vec![match refusal {
+        Refusal::Lesson(lines) => return lines.clone(),
         Refusal::Label(Unreadable::Damaged) => text.damaged().into(),
         Refusal::Label(Unreadable::Newer) | Refusal::Data(Failure { cause: Cause::NewerFormat { .. }, .. }) => {
             text.newer().into()
         }
         Refusal::TooLarge => text.too_large().into(),
         Refusal::Data(failure) => files::explain(failure, text.0),
-    }
+    }]
 }
 
 async fn open(source: Source, spaces: &Spaces, task: &Task, text: Text) -> Result<(Space, Opening), Refusal> {
     let (parcel, link) = match source {
         Source::File(blob) => (blob, None),
         Source::Fragment(text) => {
-            let unpacked = JsFuture::from(unpack(bare(&text), LIMIT)).await?;
+            let unpacked = JsFuture::from(unpack(bare(&text[PREFIX.len()..]), LIMIT)).await?;
             (unpacked.dyn_into().or(Err(Refusal::TooLarge))?, Some(text.into()))
         }
     };
@@ -184,6 +195,6 @@ async fn open(source: Source, spaces: &Spaces, task: &Task, text: Text) -> Resul
 }
 
 /// Without what a sentence or a chat program put after the link.
-fn bare(text: &str) -> &str {
+pub fn bare(text: &str) -> &str {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next().unwrap_or_default()
 }

@@ -4,6 +4,7 @@ use crate::controls::{use_css, use_size};
 use crate::i18n::use_language;
 use crate::inspector::{self, Inspector};
 use crate::keys::KeyBrowser;
+use crate::lessons;
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
 use crate::workspace::Shown;
@@ -31,6 +32,8 @@ pub struct Props {
     pub children: Html,
     /// Where the panes are tabs, each change of this number brings the middle one forward.
     pub summons: usize,
+    /// It shares the keys' pane; or where the panes are tabs, the middle one.
+    pub lesson: Option<Html>,
 }
 
 #[component]
@@ -41,8 +44,9 @@ pub fn Panes(props: &Props) -> Html {
     let role = use_spaces().is_site().then_some("main");
     let tabbed = (1..TABS_BELOW).contains(&use_size(&node).0);
     let front = use_state_eq(|| CONSOLE);
-    let keys_share = use_state_eq(|| 19.0);
-    let inspector_share = use_state_eq(|| 40.0);
+    let keys_share = use_state_eq(|| if props.lesson.is_some() { 33.0 } else { 19.0 });
+    let inspector_share = use_state_eq(|| if props.lesson.is_some() { 37.0 } else { 40.0 });
+    let shows_keys = use_state_eq(|| false);
     use_css(&node, "--gk-keys-share", format!("{}%", *keys_share));
     use_css(&node, "--gk-inspector-share", format!("{}%", *inspector_share));
     let show = front.setter();
@@ -63,17 +67,39 @@ pub fn Panes(props: &Props) -> Html {
             </section>
         }
     };
+    let keys = match props.lesson.clone().filter(|_| !tabbed) {
+        Some(lesson) => beside_keys(lesson, &shows_keys, text),
+        None => html! { <KeyBrowser /> },
+    };
+    let middle = html! { <>{props.lesson.clone().filter(|_| tabbed)}{props.children.clone()}</> };
     html! {
         <div ref={&node} {role} class={classes!("gk-panes", tabbed.then_some("gk-tabbed"))}>
             if tabbed {
                 {tabs(text, &front)}
             }
-            {pane(KEYS, "gk-pane-keys", text.key_browser(), html! { <KeyBrowser /> })}
+            {pane(KEYS, "gk-pane-keys", text.key_browser(), keys)}
             {divider(text.resize(text.keys()), &node, &keys_share, false, 80.0 - *inspector_share)}
-            {pane(CONSOLE, "gk-pane-consoles", text.consoles(), props.children.clone())}
+            {pane(CONSOLE, "gk-pane-consoles", text.consoles(), middle)}
             {divider(text.resize(inspector::Text(text.0).title()), &node, &inspector_share, true, 80.0 - *keys_share)}
             {pane(INSPECTOR, "gk-pane-inspector", inspector::Text(text.0).title(), html! { <Inspector /> })}
         </div>
+    }
+}
+
+fn beside_keys(lesson: Html, shows_keys: &UseStateHandle<bool>, text: Text) -> Html {
+    let tab = |label: &'static str, is_keys: bool| {
+        let show = shows_keys.setter();
+        html! {
+            <button type="button" role="tab" aria-selected={(**shows_keys == is_keys).to_string()}
+                onclick={move |_| show.set(is_keys)}>{label}</button>
+        }
+    };
+    html! {
+        <>
+            <div class="gk-tabs" role="tablist">{tab(lessons::Text(text.0).lesson(), false)}{tab(text.keys(), true)}</div>
+            <div class="gk-pane" hidden={**shows_keys}>{lesson}</div>
+            if **shows_keys { <div class="gk-pane"><KeyBrowser /></div> }
+        </>
     }
 }
 

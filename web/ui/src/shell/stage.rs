@@ -10,6 +10,7 @@ use crate::editors::Editors;
 use crate::guide::tour::use_tour;
 use crate::guide::{samples, welcome::welcome};
 use crate::i18n::{Language, use_language};
+use crate::lessons::{self, use_class};
 use crate::programs::{Part, Programs};
 use crate::reference::{Reference, use_translation};
 use crate::selection::{Select, Selection, after_the_reply};
@@ -27,6 +28,9 @@ pub struct Props {
     pub focus: bool,
     pub onlanguage: Callback<Language>,
     pub ontheme: Callback<Theme>,
+    /// Changes the selection, without following it.
+    #[prop_or_default]
+    pub select: Callback<Select>,
 }
 
 /// Holds the selection apart from the frame, so that a command redraws only what follows it.
@@ -55,11 +59,13 @@ pub fn Stage(props: &Props) -> Html {
         }
         Runner(desk)
     });
+    let picker = selection.dispatcher();
+    let select = (*use_memo((), |()| Callback::from(move |action| picker.dispatch(action)))).clone();
     html! {
         <ContextProvider<Workspace> context={space.workspace.clone()}>
         <ContextProvider<UseReducerHandle<Selection>> context={selection}>
         <ContextProvider<Runner> context={(*runner).clone()}>
-            <Frame ..props.clone() />
+            <Frame {select} ..props.clone() />
         </ContextProvider<Runner>>
         </ContextProvider<UseReducerHandle<Selection>>>
         </ContextProvider<Workspace>>
@@ -72,7 +78,10 @@ fn Frame(props: &Props) -> Html {
     let (workspace, whole) = (&props.visit.space.workspace, props.whole);
     let Runner(desk) = use_runner();
     use_translation(&desk);
-    let is_site = use_spaces().is_site();
+    let spaces = use_spaces();
+    let is_site = spaces.is_site();
+    let class = use_class(props.visit.opening.lesson.clone(), &desk, is_site);
+    let lesson = class.map(|class| lessons::pane(&class, &spaces, props.select.clone(), language));
     let tour = use_tour(&desk);
     let summons = use_state_eq(|| 0usize);
 
@@ -87,7 +96,11 @@ fn Frame(props: &Props) -> Html {
         samples::load(desk);
         summons.set(**summons + 1);
     });
-    let welcome = if whole && !tour.is_open() { welcome(&tour, onsamples.clone(), language) } else { Html::default() };
+    let welcome = if whole && !tour.is_open() && lesson.is_none() {
+        welcome(&tour, onsamples.clone(), language)
+    } else {
+        Html::default()
+    };
     let draft = props.visit.opening.draft.clone();
     let consoles = html! { <Consoles {desk} focus={props.focus} {draft} {welcome} /> };
     let (onlanguage, ontheme) = (props.onlanguage.clone(), props.ontheme.clone());
@@ -106,7 +119,7 @@ fn Frame(props: &Props) -> Html {
             <Programs part={Part::Notice} />
             <div class="gk-beside">
                 if whole {
-                    <Editors><Panes summons={*summons}>{tour.html(language)}{consoles}</Panes></Editors>
+                    <Editors><Panes summons={*summons} {lesson}>{tour.html(language)}{consoles}</Panes></Editors>
                 } else {
                     {consoles}
                 }

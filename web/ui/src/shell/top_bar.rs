@@ -55,6 +55,7 @@ impl TopBar<'_> {
                 <nav>
                     <crate::history::Buttons />
                     <div class="gk-spare">{for buttons}</div>
+                    if self.is_site { <crate::lessons::Lessons /> }
                     {self.is_site.then_some(labs)}
                     <Clock />
                     <Share />

@@ -25,9 +25,11 @@ strings! {
 pub fn Banner() -> Html {
     let (text, spaces) = (Text(use_language()), use_spaces());
     let visit = use_memo((), |()| spaces.visit());
-    let label = visit.space.label.as_ref();
+    // A lesson says for itself what it is, and is there to be changed and left.
+    let label = visit.space.label.as_ref().filter(|_| visit.opening.lesson.is_none());
     let health = use_health();
-    let is_denied = matches!(health, Health::Open(Storage::Denied { .. })) && spaces.is_site();
+    let is_denied =
+        matches!(health, Health::Open(Storage::Denied { .. })) && spaces.is_site() && visit.opening.lesson.is_none();
     let position = use_answer((label.is_some() || is_denied).then_some(Query::Position));
     let first = use_memo(position.is_some(), |_| position.clone());
     let (is_written, has_unsaved) = (position != *first, &spaces.shared.has_unsaved);

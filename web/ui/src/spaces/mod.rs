@@ -33,7 +33,7 @@ pub struct Space {
     pub workspace: Workspace,
     /// What a temporary one is called.
     pub label: Option<AttrValue>,
-    /// The shared link that it was opened from, as it stands in the address.
+    /// The address's fragment, if it was opened from a shared link or for a lesson.
     pub link: Option<AttrValue>,
 }
 
@@ -57,6 +57,7 @@ pub struct Opening {
     pub draft: String,
     /// Commands to run at once, as if typed.
     pub run: Vec<String>,
+    pub(crate) lesson: Option<Rc<crate::lessons::Taught>>,
 }
 
 /// One showing of a workspace: its consoles, selection and views last as long as this does.

@@ -2,7 +2,7 @@
 
 use super::completion::MOST_WORDS;
 use super::lines::{Line, arguments};
-use crate::console::catalog::{Catalog, LOCAL};
+use crate::console::catalog::{COURSE, Catalog, LOCAL};
 use glasskey_protocol::hint::hint;
 use glasskey_protocol::repeat::PLACEHOLDERS;
 use glasskey_protocol::syntax::{Kind, Node};
@@ -101,12 +101,15 @@ fn known_roles(caret: usize, line: &Line, catalog: &Catalog) -> Vec<Option<Role>
         let begins = |name: &str| {
             name.as_bytes().get(..words[index].len()).is_some_and(|start| start.eq_ignore_ascii_case(words[index]))
         };
-        let is_begun =
-            catalog.under(parent).any(|(name, _)| begins(name)) || index == 0 && LOCAL.into_iter().any(begins);
+        let is_begun = catalog.under(parent).any(|(name, _)| begins(name))
+            || index == 0 && LOCAL.into_iter().chain(COURSE).any(begins);
         Some(if is_begun && line.words[index].span.end == caret { Role::Plain } else { Role::Unknown })
     };
     match (catalog.resolve(&words), &words[..]) {
-        (_, [name, ..]) if *name == b"?" || LOCAL.iter().any(|local| name.eq_ignore_ascii_case(local.as_bytes())) => {
+        (_, [name, ..])
+            if *name == b"?"
+                || LOCAL.iter().chain(&COURSE).any(|local| name.eq_ignore_ascii_case(local.as_bytes())) =>
+        {
             vec![Some(Role::Command)]
         }
         (Some((command, _, [_, ..])), [name, ..])

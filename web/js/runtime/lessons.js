@@ -1,0 +1,54 @@
+// Gets a lesson's file, and has it read by a module that is fetched with the first lesson.
+
+import { compileFetched } from "./compile.js";
+import { unpack } from "./fragment.js";
+import { fetchText } from "./texts.js";
+
+/** @type {Promise<typeof import("./lesson-glue.js")> | undefined} */
+let reader;
+
+async function loadReader() {
+  const [glue, module] = await Promise.all([
+    import("./lesson-glue.js"),
+    compileFetched(new URL("lesson.wasm", import.meta.url)),
+  ]);
+  await glue.default({ module_or_path: module });
+  return glue;
+}
+
+/**
+ * A little more than `limit` bytes of it at most, so that the reader can refuse an endless one.
+ * @param {string} address
+ * @param {number} limit
+ */
+async function download(address, limit) {
+  const response = await fetch(address, { credentials: "omit", referrerPolicy: "no-referrer" });
+  if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
+  const [stream, parts] = [response.body.getReader(), /** @type {BlobPart[]} */ ([])];
+  for (let size = 0; size <= limit; ) {
+    const { value } = await stream.read();
+    if (!value) break;
+    parts.push(value);
+    size += value.length;
+  }
+  await stream.cancel();
+  return new Blob(parts);
+}
+
+/**
+ * @param {"course" | "web" | "packed"} kind
+ * @param {string} source A file beside this one, an address, or the text of a link.
+ * @param {number} limit
+ * @returns {Promise<Uint8Array>} What lesson/src/lib.rs makes of it.
+ */
+export async function readLesson(kind, source, limit) {
+  reader ??= loadReader();
+  reader.catch(() => (reader = undefined));
+  const file = {
+    course: async () => new Blob([await fetchText(source)]),
+    web: () => download(source, limit),
+    packed: async () => (await unpack(source, limit)) ?? new Blob([new Uint8Array(limit + 1)]),
+  }[kind]();
+  const [{ readLesson }, blob] = await Promise.all([reader, file]);
+  return readLesson(new Uint8Array(await blob.arrayBuffer()));
+}

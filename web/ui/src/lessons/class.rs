@@ -1,0 +1,293 @@
+//! A lesson in progress: its page, what has been run and answered, and the work that is queued for its consoles.
+
+use super::progress::{Mark, Progress};
+use super::{Taught, address, course, exercise};
+use crate::console::play::{Cue, Deed, Player, Trouble, clients};
+use crate::console::{Desk, Runner};
+use crate::i18n::Language;
+use glasskey_protocol::lesson::Page;
+use glasskey_protocol::words::arguments;
+use std::cell::{Ref, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+strings! {
+    first: "This is the lesson's first page.", "这已经是本课的第一页。";
+    last: "This is the last page. TUTORIAL and a number opens another lesson.", "这已经是最后一页。输入 TUTORIAL 加编号可以打开其他课程。";
+    no_lesson: "No lesson is open. TUTORIAL opens one.", "当前没有打开课程。输入 TUTORIAL 即可开始。";
+}
+
+enum Task {
+    /// Gives a page's clients new connections.
+    Seat(usize),
+    /// Plays one of a page's cues.
+    Cue(usize, usize),
+    Solution,
+    SetUp,
+    Check,
+}
+
+/// What the visitor has done on a page.
+#[derive(Clone, Default)]
+pub struct Work {
+    /// How many of its cues have been run.
+    pub ran: usize,
+    /// By the place of its part: the option that was picked, or the language.
+    pub picks: Vec<(usize, usize)>,
+    pub hints: usize,
+    pub shows_solution: bool,
+    /// Of each check, when they were last run.
+    pub verdict: Option<Vec<bool>>,
+    pub trouble: Option<Trouble>,
+    is_set_up: bool,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub mark: Mark,
+    pub work: Vec<Work>,
+    /// Counts the turns of the page.
+    pub turns: usize,
+    queue: VecDeque<Task>,
+    /// Counts the tasks that were begun or given up, so that the end of an old one starts nothing.
+    serial: u32,
+    pub is_busy: bool,
+    player: Option<Player>,
+}
+
+#[derive(Clone)]
+pub struct Class {
+    pub taught: Rc<Taught>,
+    state: Rc<RefCell<State>>,
+    desk: Desk,
+    update: UseForceUpdateHandle,
+}
+
+/// Also gives the consoles the words TUTORIAL, NEXT and PREV, where there `is_course`.
+#[hook]
+pub fn use_class(taught: Option<Rc<Taught>>, desk: &Desk, is_course: bool) -> Option<Class> {
+    let (state, update) = (use_mut_ref(State::default), use_force_update());
+    let class = taught.map(|taught| Class { taught, state, desk: desk.clone(), update });
+    let (own, desk) = (class.clone(), desk.clone());
+    use_effect_with((), move |()| {
+        own.iter().for_each(Class::begin);
+        let (class, speaker) = (own.clone(), desk.clone());
+        desk.set_tutor(is_course.then(|| Callback::from(move |line: String| hear(class.as_ref(), &speaker, &line))));
+        move || {
+            desk.set_tutor(None);
+            own.iter().for_each(Class::stop);
+        }
+    });
+    class
+}
+
+fn hear(class: Option<&Class>, desk: &Desk, line: &str) -> bool {
+    let lowered = line.to_ascii_lowercase();
+    let say = |why: fn(Text) -> &'static str| {
+        let language: Language = desk.state().language;
+        Runner(desk.clone()).say(why(Text(language)).into());
+    };
+    match (&lowered.split_whitespace().collect::<Vec<_>>()[..], class) {
+        (["tutorial", wanted], _) => address::go(wanted),
+        (["tutorial" | "next"], None) => spawn_local(resume()),
+        (["prev"], None) => say(Text::no_lesson),
+        (["tutorial"], Some(class)) => class.turn(0),
+        (["next"], Some(class)) => class.next().unwrap_or_else(|| say(Text::last)),
+        (["prev"], Some(class)) => {
+            class.page_number().checked_sub(1).map_or_else(|| say(Text::first), |it| class.turn(it))
+        }
+        _ => {
+            class.inspect(|class| class.note_typed(line));
+            return false;
+        }
+    }
+    true
+}
+
+/// Opens the first lesson that is not done.
+async fn resume() {
+    let (index, progress) = (course::index().await.unwrap_or_default(), Progress::load());
+    let entries = course::entries(&index);
+    let open = entries.iter().find(|entry| !progress.of(entry.name).is_some_and(|mark| mark.is_done));
+    address::go(open.map_or("1", |entry| entry.name));
+}
+
+fn cast(page: &Page) -> Vec<String> {
+    let solution = page.exercise.iter().flat_map(|exercise| &exercise.solution);
+    clients(&page.cues.iter().chain(solution).cloned().collect::<Vec<_>>())
+}
+
+impl Class {
+    pub fn state(&self) -> Ref<'_, State> {
+        self.state.borrow()
+    }
+
+    pub fn page_number(&self) -> usize {
+        self.state().mark.page
+    }
+
+    pub fn page(&self) -> &Page {
+        &self.taught.lesson.pages[self.page_number()]
+    }
+
+    /// On the present page.
+    pub fn work(&self) -> Work {
+        self.state().work.get(self.page_number()).cloned().unwrap_or_default()
+    }
+
+    pub fn change(&self, change: &mut dyn FnMut(&mut Work)) {
+        let page = self.page_number();
+        self.state.borrow_mut().work.get_mut(page).into_iter().for_each(change);
+        self.update.force_update();
+    }
+
+    pub fn acting<T: 'static>(&self, act: impl Fn(&Self) + 'static) -> Callback<T> {
+        let class = self.clone();
+        Callback::from(move |_| act(&class))
+    }
+
+    /// One that is done opens at its start.
+    fn begin(&self) {
+        let pages = self.taught.lesson.pages.len();
+        let mark = Progress::load().of(&self.taught.name).cloned().unwrap_or_default();
+        let page = if mark.is_done { 0 } else { mark.page.min(pages - 1) };
+        *self.state.borrow_mut() = State { mark, work: vec![Work::default(); pages], ..State::default() };
+        self.turn(page);
+    }
+
+    fn stop(&self) {
+        let mut state = self.state.borrow_mut();
+        (state.queue, state.player, state.is_busy) = Default::default();
+        state.serial += 1;
+    }
+
+    pub fn turn(&self, page: usize) {
+        self.stop();
+        let mut state = self.state.borrow_mut();
+        (state.mark.page, state.turns) = (page, state.turns + 1);
+        let is_bare = self.taught.lesson.pages[page].exercise.is_some() && !state.work[page].is_set_up;
+        drop(state);
+        self.keep_mark();
+        self.enqueue([Task::Seat(page)].into_iter().chain(is_bare.then_some(Task::SetUp)).collect());
+    }
+
+    /// Turns the page, or opens the next lesson. None if there is neither.
+    pub fn next(&self) -> Option<()> {
+        match self.page_number() + 1 {
+            page if page < self.taught.lesson.pages.len() => self.turn(page),
+            _ => address::go(&self.taught.next.as_ref()?.0),
+        }
+        Some(())
+    }
+
+    /// A lesson is done when its exercises are, or if it has none at its last page.
+    fn keep_mark(&self) {
+        let (pages, mark) = (&self.taught.lesson.pages, &mut self.state.borrow_mut().mark);
+        let mut exercises = (0..pages.len()).filter(|&page| pages[page].exercise.is_some()).peekable();
+        let is_read = exercises.peek().is_some() || mark.page + 1 == pages.len();
+        mark.is_done |= is_read && exercises.all(|page| mark.passed.contains(&page));
+        Progress::one(&self.taught.name, mark.clone()).keep();
+    }
+
+    /// Runs the page's cues in this range, after all the earlier ones of the lesson that were skipped.
+    pub fn run(&self, cues: std::ops::Range<usize>) {
+        let (pages, now, mut tasks) = (&self.taught.lesson.pages, self.page_number(), Vec::new());
+        let mut state = self.state.borrow_mut();
+        for (page, Work { ran, .. }) in state.work[..now].iter_mut().enumerate() {
+            let skipped = std::mem::replace(ran, pages[page].cues.len())..pages[page].cues.len();
+            tasks.extend((!skipped.is_empty()).then_some(Task::Seat(page)));
+            tasks.extend(skipped.map(|cue| Task::Cue(page, cue)));
+        }
+        tasks.extend((!tasks.is_empty()).then_some(Task::Seat(now)));
+        let ran = &mut state.work[now].ran;
+        tasks.extend((cues.start.min(*ran)..cues.end).map(|cue| Task::Cue(now, cue)));
+        *ran = cues.end.max(*ran);
+        drop(state);
+        self.enqueue(tasks);
+    }
+
+    /// Someone who types the next command has run it.
+    fn note_typed(&self, line: &str) {
+        let words = |line: &str| arguments(line.as_bytes()).map(|words| words.join(&0).to_ascii_lowercase()).ok();
+        if matches!(self.page().cues.get(self.work().ran), Some(Cue { deed: Deed::Enter(next), .. }) if words(next) == words(line))
+        {
+            self.change(&mut |work| work.ran += 1);
+        }
+    }
+
+    pub fn check(&self) {
+        self.enqueue(vec![Task::Check]);
+    }
+
+    pub fn start_again(&self, solves: bool) {
+        self.stop();
+        self.enqueue(
+            [Task::Seat(self.page_number()), Task::SetUp].into_iter().chain(solves.then_some(Task::Solution)).collect(),
+        );
+    }
+
+    fn enqueue(&self, tasks: Vec<Task>) {
+        self.state.borrow_mut().queue.extend(tasks);
+        if !self.state().is_busy {
+            self.go_on();
+        }
+        self.update.force_update();
+    }
+
+    fn go_on(&self) {
+        let mut state = self.state.borrow_mut();
+        let task = state.queue.pop_front();
+        (state.player, state.is_busy, state.serial) = (None, task.is_some(), state.serial + 1);
+        let (class, serial) = (self.clone(), state.serial);
+        drop(state);
+        let is_current = move |class: &Self| class.state().serial == serial;
+        let onend = Callback::from(move |trouble: Option<Trouble>| {
+            let class = class.clone();
+            spawn_local(async move {
+                if is_current(&class) {
+                    class.change(&mut |work| work.trouble = trouble.clone().or(work.trouble.take()));
+                    class.go_on();
+                }
+            });
+        });
+        let (pages, workspace) = (&self.taught.lesson.pages, self.desk.state().workspace().clone());
+        let exercise = || self.page().exercise.clone().unwrap_or_default();
+        let player = match task {
+            None => return self.update.force_update(),
+            Some(Task::Seat(page)) => {
+                self.desk.seat(&cast(&pages[page]));
+                return self.go_on();
+            }
+            Some(Task::Cue(page, cue)) => {
+                Player::act(&self.desk, cast(&pages[page]), vec![pages[page].cues[cue].clone()], onend)
+            }
+            Some(Task::Solution) => Player::act(&self.desk, cast(self.page()), exercise().solution, onend),
+            Some(Task::SetUp) => {
+                self.change(&mut |work| (work.is_set_up, work.verdict, work.trouble) = (true, None, None));
+                Player::prepare(&workspace, exercise().setup, onend)
+            }
+            Some(Task::Check) => {
+                let (class, checks) = (self.clone(), exercise().checks);
+                return spawn_local(async move {
+                    let verdict = exercise::judge(&workspace, &checks).await;
+                    if is_current(&class) {
+                        class.hear_verdict(verdict);
+                        onend.emit(None);
+                    }
+                });
+            }
+        };
+        self.state.borrow_mut().player = Some(player);
+    }
+
+    fn hear_verdict(&self, verdict: Vec<bool>) {
+        if verdict.iter().all(|&is_met| is_met) {
+            let page = self.page_number();
+            self.state.borrow_mut().mark.passed.push(page);
+            self.keep_mark();
+        }
+        self.change(&mut |work| work.verdict = Some(verdict.clone()));
+    }
+}

@@ -1,0 +1,113 @@
+//! An exercise: its check, its hints and its solution.
+
+use super::Class;
+use super::pane::spelled;
+use super::prose::prose;
+use crate::console::play::Trouble;
+use crate::controls::{Icon, Look, button, problem, tag};
+use crate::i18n::Language;
+use crate::workspace::Workspace;
+use glasskey_protocol::lesson::{Check, Exercise, Prose};
+use glasskey_protocol::message::{Event, Request};
+use glasskey_protocol::resp;
+use glasskey_protocol::view::Query;
+use js_sys::Promise;
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use yew::prelude::*;
+
+strings! {
+    exercise: "Exercise", "练习";
+    check: "Check", "检查";
+    hint: "Hint", "提示";
+    solution: "Solution", "参考答案";
+    again: "Start again", "重新开始";
+    solve: "Run the solution", "运行参考答案";
+    passed: "That is right.", "做对了。";
+    passed_before: "You have passed this before.", "你之前已经通过了这个练习。";
+    failed: "Not yet.", "还不对。";
+    met: "Done:", "已满足：";
+    unmet: "Not done:", "未满足：";
+    trouble(line: usize, why: &str): "The exercise could not be set up. Line {line}: {why}", "练习未能准备好。第 {line} 行：{why}";
+    unfinished: "this command did not finish.", "这条命令没有完成。";
+}
+
+/// Whether each check is answered as it should be. One that blocks is not, and neither are those after it.
+pub async fn judge(workspace: &Workspace, checks: &[Check]) -> Vec<bool> {
+    let (own, barrier, heard) = (workspace.next_id(), workspace.next_id(), Rc::new(RefCell::new(Vec::new())));
+    let mut _listener = None;
+    let answered = Promise::new(&mut |wake, _| {
+        let heard = heard.clone();
+        _listener = Some(workspace.listen(move |event| match event {
+            Event::Output { client, bytes, .. } if *client == own => heard.borrow_mut().extend_from_slice(bytes),
+            Event::View { id, .. } if *id != barrier => {}
+            Event::View { .. } | Event::Crashed { .. } | Event::Interrupted { .. } => _ = wake.call0(&JsValue::NULL),
+            _ => {}
+        }));
+    });
+    let mut bytes = Vec::new();
+    checks.iter().for_each(|check| resp::encode_command(&check.command, &mut bytes));
+    workspace.send(&Request::Connect { client: own, label: None, session: Vec::new(), address: None });
+    workspace.send(&Request::Send { client: own, bytes: bytes.into() });
+    workspace.send(&Request::Inspect { id: barrier, query: Query::Position });
+    _ = JsFuture::from(answered).await;
+    workspace.send(&Request::Disconnect { client: own });
+    let heard = heard.take();
+    let mut rest = &heard[..];
+    let mut next = || resp::parse(rest).ok()?.map(|(reply, length)| (reply, rest = &rest[length..]).0);
+    checks.iter().map(|check| next().is_some_and(|reply| check.accepts(&reply))).collect()
+}
+
+fn verdict(checks: &[Check], verdict: &[bool], text: Text) -> Html {
+    let mut expectations: Vec<(&Prose, bool)> = Vec::new();
+    for (Check { expectation, .. }, &is_met) in checks.iter().zip(verdict) {
+        match expectations.last_mut() {
+            Some((last, are_met)) if *last == expectation => *are_met &= is_met,
+            _ => expectations.push((expectation, is_met)),
+        }
+    }
+    let line = |(expectation, is_met)| {
+        let (tone, icon, state) =
+            if is_met { ("good", Icon::CHECK, text.met()) } else { ("danger", Icon::CLOSE, text.unmet()) };
+        html! { <li data-tone={tone}>{icon.html()}<span>{tag("span", "gk-unseen", state)}{prose(expectation, text.0)}</span></li> }
+    };
+    let is_passed = verdict.iter().all(|&is_met| is_met);
+    html! {
+        <div class="gk-verdict" data-tone={if is_passed { "good" } else { "warning" }}>
+            {tag("b", "", if is_passed { text.passed() } else { text.failed() })}
+            if !is_passed { <ul>{for expectations.into_iter().map(line)}</ul> }
+        </div>
+    }
+}
+
+pub fn exercise(class: &Class, Exercise { hints, solution, checks, .. }: &Exercise, language: Language) -> Html {
+    let (text, work) = (Text(language), class.work());
+    let was_passed = class.state().mark.passed.contains(&class.page_number());
+    let act = |look, label, act: fn(&Class)| button(look, None, label, class.acting(act));
+    let hint = act(Look::Plain, text.hint(), |class| class.change(&mut |work| work.hints += 1));
+    let reveal = act(Look::Plain, text.solution(), |class| class.change(&mut |work| work.shows_solution ^= true));
+    let trouble =
+        work.trouble.map(|Trouble { line, error }| text.trouble(line, error.as_deref().unwrap_or(text.unfinished())));
+    html! {
+        <section class="gk-exercise" aria-label={text.exercise()}>
+            {trouble.as_deref().map(problem)}
+            <div class="gk-lesson-actions">
+                {button(Look::Primary, Some(Icon::CHECK), text.check(), class.acting(Class::check))}
+                {(work.hints < hints.len()).then_some(hint)}
+                {(!solution.is_empty()).then_some(reveal)}
+                {act(Look::Quiet, text.again(), |class| class.start_again(false))}
+            </div>
+            <div aria-live="polite">
+                {work.verdict.as_ref().map(|it| verdict(checks, it, text))}
+                {(was_passed && work.verdict.is_none()).then(|| tag("p", "gk-hint", text.passed_before()))}
+                {for hints.iter().take(work.hints).map(|hint| html! { <div class="gk-aside">{prose(hint, language)}</div> })}
+            </div>
+            if work.shows_solution {
+                {tag("pre", "", &solution.iter().map(|cue| spelled(cue, language)).collect::<Vec<_>>().join("\n"))}
+                {button(Look::Plain, Some(Icon::PLAY), text.solve(), class.acting(|class| class.start_again(true)))}
+            }
+        </section>
+    }
+}
