@@ -73,12 +73,13 @@ fn picker(label: &str, node: &NodeRef, onfile: Callback<File>) -> Html {
 }
 
 fn row(Entry { number, name, title, summary }: &Entry, kept: &Progress, text: Text) -> Html {
-    let own = text.0.pick(0, 1);
+    // A bare fragment would be taken, by assistive tools, for a link to a place on this page.
+    let (own, page) = (text.0.pick(0, 1), gloo_utils::window().location().href().unwrap_or_default());
     let state = kept.of(name).map(|mark| if mark.is_done { ("good", text.done()) } else { ("warning", text.begun()) });
     html! {
         <>
             {PARTS.iter().find(|(first, _)| first == number).map(|(_, part)| tag("h3", "", part(text)))}
-            <a href={[PREFIX, name].concat()} data-tone={state.map(|it| it.0)}>
+            <a href={[page.split('#').next().unwrap_or_default(), PREFIX, name].concat()} data-tone={state.map(|it| it.0)}>
                 {tag("i", "", &number.to_string())}
                 <b>{title[own]}{state.map(|(_, state)| tag("small", "", state))}</b>
                 {tag("span", "", &summary[own].replace(['`', '*'], ""))}
