@@ -78,7 +78,7 @@ test("TUTORIAL, NEXT and PREV lead through a lesson, apart from the visitor's da
   await lesson.press("An error");
   await expect(lesson.pane).not.toContainText("ordinary answer");
   await lesson.press("Run GET Banner");
-  await expect(lesson.pane).toContainText("Not quite.`(nil)` means".replaceAll("`", ""));
+  await expect(lesson.pane).toContainText("Not quite.(nil) means");
   await expect(cli.log).toContainText('"Free delivery today"');
 
   await cli.send("NEXT");
@@ -135,7 +135,11 @@ test("an exercise takes any right answer, and progress is kept, exported and imp
   await fresh.close();
 });
 
-test("a teacher's file runs nothing and loads nothing, and its link opens elsewhere", async ({ page, cli, browser }) => {
+test("a teacher's file runs nothing and loads nothing, and its link opens elsewhere", async ({
+  page,
+  cli,
+  browser,
+}) => {
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
   await cli.run("PING");
@@ -147,9 +151,9 @@ test("a teacher's file runs nothing and loads nothing, and its link opens elsewh
   expect(requests.filter((url) => url.includes("x.png"))).toEqual([]);
 
   await lesson.press("Run all");
-  const bob = consoleIn(page.getByRole("region", { name: "bob", exact: true, includeHidden: true }));
-  await expect(page.locator(".gk-console").last()).toContainText(/\(nil\).*OK/s);
-  await expect(bob.log).toBeVisible();
+  const [ann, bob] = ["ann", "bob"].map((name) => consoleIn(page.getByRole("region", { name, exact: true })));
+  await expect(bob.log).toContainText(/\(nil\).*OK/s);
+  await expect(ann.log).toBeVisible();
   await lesson.pane.getByRole("link", { name: "the clients" }).click();
   await expect(page.getByRole("figure", { name: /^Clients/ })).toBeVisible();
   await lesson.pane.getByRole("link", { name: "a lab" }).click();

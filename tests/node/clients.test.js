@@ -3,6 +3,7 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -89,6 +90,17 @@ onBoth("rate-limiter-flexible counts and refuses", async ({ client }) => {
   assert.equal((await limiter.consume("ada")).remainingPoints, 0);
   await assert.rejects(limiter.consume("ada"), (refusal) => refusal.msBeforeNext > 500_000);
   assert.equal((await limiter.consume("bo")).remainingPoints, 2);
+});
+
+test("the lessons' Python programs", async (t) => {
+  const { port, stop } = await startGlasskey();
+  t.after(stop);
+  const lessons = readdirSync(inRepository("lessons")).map((name) => inRepository(`lessons/${name}`));
+  const words = [inRepository("tests/python/lessons.py"), ...lessons];
+  const { stdout } = await run(inRepository(".tools/python/bin/python"), words, {
+    env: { ...process.env, PORT: port },
+  });
+  assert.match(stdout, /^[1-9]\d programs ran$/m);
 });
 
 onBoth("redis-py and RQ", async ({ port }) => {

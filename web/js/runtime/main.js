@@ -11,7 +11,8 @@ const boot = /** @type {HTMLElement} */ (document.getElementById("boot"));
 const field = /** @type {HTMLTextAreaElement} */ (boot.querySelector("textarea"));
 if (/^zh\b/i.test(navigator.language)) document.documentElement.lang = "zh-Hans";
 // A link's workspace opens after the visitor's own, which would get whatever was typed for it.
-if (/^#(link=|lesson=|lab=|labs$)/.test(location.hash)) for (const part of boot.querySelectorAll(".ahead")) part.remove();
+if (/^#(link=|lesson=|lab=|labs$)/.test(location.hash))
+  for (const part of boot.querySelectorAll(".ahead")) part.remove();
 
 /** @type {string[]} */
 const run = [];

@@ -57,6 +57,8 @@ pub struct State {
     pub guest: Option<Guest>,
     /// In a lab: its node's address, and whether that is a cluster's.
     pub node: Option<(String, bool)>,
+    /// Its consoles are a scene's clients, which are best seen together.
+    pub is_seated: bool,
     /// Hears each line that is typed, and says whether it was one of the course's own words.
     tutor: Option<Callback<String, bool>>,
     /// The engine has been at one thing for a while.
@@ -113,6 +115,7 @@ impl Desk {
                 stops: 0,
                 guest: None,
                 node: None,
+                is_seated: false,
                 tutor: None,
                 busy: false,
                 position: None,
@@ -227,7 +230,7 @@ impl Desk {
                 }
                 state.consoles.push(console);
             }
-            state.active = 1;
+            (state.active, state.is_seated) = (1, true);
         });
     }
 

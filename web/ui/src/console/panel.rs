@@ -22,6 +22,8 @@ use yew::prelude::*;
 
 /// Until the visitor chooses, consoles are tabs where they have less width than this, in CSS pixels.
 const TABS_BELOW: i32 = 500;
+/// Unless they are a scene's, and there is this much height for each.
+const LOWEST: i32 = 220;
 const ARRANGEMENT: &str = "consoles";
 /// How long the bar says that it has copied, in milliseconds.
 const COPIED_FOR: u32 = 2000;
@@ -208,8 +210,9 @@ pub fn Consoles(props: &Props) -> Html {
         let tabs = preferences::load(ARRANGEMENT).map(|chosen| chosen == "tabs");
         Panel { tabs, wants_focus: props.focus, draft: props.draft.clone(), language, ..Panel::default() }
     });
-    let is_narrow = use_size(&node).0 < TABS_BELOW;
+    let (width, height) = use_size(&node);
     let (state, mut panel) = (desk.state(), shared.borrow_mut());
+    let is_narrow = width < TABS_BELOW && !(state.is_seated && height >= LOWEST * state.consoles.len() as i32);
     let (is_guest, are_several) = (state.guest.is_some(), state.consoles.len() > 1);
     let tabbed = panel.tabs.unwrap_or(is_narrow) && are_several && !is_guest;
     let used = panel.catch_up(&state, tabbed);

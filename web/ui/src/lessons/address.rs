@@ -102,7 +102,7 @@ async fn read(address: &str, language: Language) -> Result<Taught, Vec<String>> 
 /// `fragment` begins with [`PREFIX`].
 pub async fn open(fragment: &str, spaces: &Spaces, language: Language) -> Result<(Space, Opening), Vec<String>> {
     let taught = read(&fragment[PREFIX.len()..], language).await?;
-    let space = spaces.open_seeded(super::Text(language).title(), SEED);
+    let space = spaces.open_seeded(super::Text(language).lesson(), SEED);
     if taught.lesson.is_paused {
         space.workspace.send(&Request::Clock { id: space.workspace.next_id(), change: Some(ClockChange::Pause) });
     }

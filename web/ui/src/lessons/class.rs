@@ -3,7 +3,7 @@
 use super::progress::{Mark, Progress};
 use super::{Taught, address, course, exercise};
 use crate::console::play::{Cue, Deed, Player, Trouble, clients};
-use crate::console::{Desk, Runner};
+use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
 use glasskey_protocol::lesson::Page;
 use glasskey_protocol::words::arguments;
@@ -24,6 +24,8 @@ enum Task {
     Seat(usize),
     /// Plays one of a page's cues.
     Cue(usize, usize),
+    /// Wipes what catching up has printed.
+    Clear,
     Solution,
     SetUp,
     Check,
@@ -200,7 +202,7 @@ impl Class {
             tasks.extend((!skipped.is_empty()).then_some(Task::Seat(page)));
             tasks.extend(skipped.map(|cue| Task::Cue(page, cue)));
         }
-        tasks.extend((!tasks.is_empty()).then_some(Task::Seat(now)));
+        tasks.extend((!tasks.is_empty()).then_some([Task::Seat(now), Task::Clear]).into_iter().flatten());
         let ran = &mut state.work[now].ran;
         tasks.extend((cues.start.min(*ran)..cues.end).map(|cue| Task::Cue(now, cue)));
         *ran = cues.end.max(*ran);
@@ -258,6 +260,10 @@ impl Class {
             None => return self.update.force_update(),
             Some(Task::Seat(page)) => {
                 self.desk.seat(&cast(&pages[page]));
+                return self.go_on();
+            }
+            Some(Task::Clear) => {
+                (1..=MOST_CONSOLES).for_each(|number| self.desk.clear(number));
                 return self.go_on();
             }
             Some(Task::Cue(page, cue)) => {

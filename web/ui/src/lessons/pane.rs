@@ -7,7 +7,6 @@ use crate::console::play::{Cue, Deed};
 use crate::controls::{Icon, Look, button, icon_button, tag, toggle};
 use crate::i18n::Language;
 use crate::inspector::tab_named;
-use crate::readable::duration;
 use crate::selection::{Select, Target};
 use crate::share::Source;
 use crate::spaces::{Ask, Spaces};
@@ -27,7 +26,12 @@ strings! {
     finish: "Finish", "完成";
     run(line: &str): "Run {line}", "运行 {line}";
     run_all: "Run all", "全部运行";
-    wait(time: &str): "Let {time} pass", "让时间过去 {time}";
+    wait(count: u32, unit: &str, plural: &str): "Let {count} {unit}{plural} pass", "让时间过去 {count} {unit}{plural:.0}";
+    day: "day", "天";
+    hour: "hour", "小时";
+    minute: "minute", "分钟";
+    second: "second", "秒";
+    millisecond: "millisecond", "毫秒";
     hang_up(client: &str): "{client} disconnects", "{client} 断开连接";
     predict: "Predict", "先猜一猜";
     find_out: "Now run it, and see.", "现在运行一下，看看结果。";
@@ -36,11 +40,24 @@ strings! {
     languages: "Programming language", "编程语言";
 }
 
+type Unit = (u32, fn(Text) -> &'static str);
+
+const UNITS: [Unit; 5] = [
+    (86_400_000, Text::day),
+    (3_600_000, Text::hour),
+    (60_000, Text::minute),
+    (1000, Text::second),
+    (1, Text::millisecond),
+];
+
 /// What a cue does, without its client.
 fn label(cue: &Cue, language: Language) -> String {
     match &cue.deed {
         Deed::Enter(line) => line.clone(),
-        Deed::Wait(time) => Text(language).wait(&duration(language, (*time).into())),
+        Deed::Wait(time) => {
+            let (size, unit) = UNITS.into_iter().find(|(size, _)| time % size == 0).unwrap_or(UNITS[4]);
+            Text(language).wait(time / size, unit(Text(language)), if time / size == 1 { "" } else { "s" })
+        }
         Deed::Close => Text(language).hang_up(&cue.client),
     }
 }
