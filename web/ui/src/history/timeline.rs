@@ -42,8 +42,8 @@ pub(super) fn use_strip(controls: &Controls, traveller: &Rc<Traveller>) -> Html 
     });
     let act = |icon, label, to| button(Look::Plain, icon, label, go.reform(move |_| to));
     html! {
-        <section class="gk-timeline" aria-label={text.timeline()} data-tone={(is_past || obstacle.is_some()).then_some("warning")}>
-            <div class="gk-timeline-head">
+        <section class="gk-chronicle" aria-label={text.timeline()} data-tone={(is_past || obstacle.is_some()).then_some("warning")}>
+            <div class="gk-chronicle-head">
                 <p role="status">{message}</p>
                 if is_past {
                     {act(Some(REDO), text.present(), Travel::Present)}
@@ -53,7 +53,7 @@ pub(super) fn use_strip(controls: &Controls, traveller: &Rc<Traveller>) -> Html 
                 if **is_open || obstacle.is_some() {
                     {icon_button(Icon::CLOSE, text.close(), onclose)}
                 } else {
-                    <span class="gk-timeline-opener">
+                    <span class="gk-chronicle-opener">
                         {icon_button(TIMELINE, text.timeline(), Callback::from(move |_| opener.set(true)))}
                     </span>
                 }
