@@ -1,8 +1,8 @@
-import { consoleNumber, expect, test } from "./harness.js";
+import { chooseInMore, consoleNumber, expect, test } from "./harness.js";
 
 test("every command of the tour runs on a click, beside the visitor's keys", async ({ page, cli }) => {
   await cli.run("SET tour:greeting mine");
-  await page.getByRole("button", { name: "First steps" }).click();
+  await chooseInMore(page, "First steps");
   const tour = page.getByRole("region", { name: "First steps" });
   await expect(tour).toContainText("SET tour2:greeting hello");
   for (const leave of ["Next", "Next", "Next", "Next", "Finish"]) {
@@ -38,7 +38,7 @@ test("sample data has every type, a real skiplist and a month of sign-ins", asyn
 
 test("sample data leaves existing keys, and an open transaction, alone", async ({ page, cli }) => {
   await cli.run("SET greeting mine", "ZADD leaderboard 1 me", "MULTI");
-  await page.getByRole("button", { name: "Sample data" }).click();
+  await (await chooseInMore(page, "Data sets")).getByRole("button", { name: /^Sample data/ }).click();
   await expect(consoleNumber(page, 2).log).toContainText("leaderboard exists already");
   expect(await cli.run("GET greeting", "ZCARD leaderboard", "EXEC")).toBe('1) "mine"\n2) (integer) 1');
 });

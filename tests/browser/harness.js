@@ -65,6 +65,13 @@ export async function chooseInMenu(page, name) {
   return page.getByRole("dialog");
 }
 
+/** Chooses an action in the top bar's More menu, and returns the dialog that it opens. */
+export async function chooseInMore(page, name) {
+  await page.getByRole("button", { name: /^(More|更多)$/ }).click();
+  await page.getByRole("menuitem", { name }).click();
+  return page.getByRole("dialog", { name });
+}
+
 /** Whether the page would let itself be closed without a question. */
 export const mayUnload = (page) => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
 

@@ -15,6 +15,7 @@ cp "$web"/site/offline-worker.js .
 cat "$web"/ui/style/*.css >assets/glasskey.css
 cp "$web"/ui/reference/zh-Hans.txt assets/
 cat "$web"/ui/reference/examples/*.txt >assets/examples.txt
+cat "$web"/ui/datasets/*.txt >assets/datasets.txt
 # After 16 ms of drawing, Yew lets events in before the effects have run, and has no setting against it. A key pressed
 # then meets a prompt that has no focus yet, or is about to be emptied. So its timer becomes a microtask. Every other
 # timer is imported with a `handleError`, and stays as it is.

@@ -32,7 +32,7 @@ pub enum Job {
     Insist(u32),
     /// Finds out, unseen, whether any of these keys exists. An error is printed instead, and ends the queue.
     Exists(Vec<String>, Callback<Found>),
-    /// A line whose second word is a key, run only if that key does not exist.
+    /// Lines that make one key, run only if it does not exist. It is the second word of the first command.
     Create(String),
     Print(Body),
     /// Leaves, unseen, a transaction whose EXEC or DISCARD was cut off.
@@ -198,7 +198,7 @@ impl Session {
                 self.awaited = unseen(Awaited::Exists(then), exists);
             }
             Job::Create(line) => {
-                let key = line.split(' ').nth(1).unwrap_or_default().to_owned();
+                let key = glasskey_protocol::repeat::command(&line).split(' ').nth(1).unwrap_or_default().to_owned();
                 let exists = command(&[&"EXISTS", &key]);
                 self.awaited = unseen(Awaited::Vacancy { key, line }, exists);
             }
@@ -296,7 +296,9 @@ impl Session {
         let is_zero = wire.starts_with(b":").then(|| wire == b":0\r\n");
         match (self.awaited.take(), is_zero) {
             (Some(Awaited::Exists(then)), Some(none)) => return Some((then, Found { db: self.status.db, any: !none })),
-            (Some(Awaited::Vacancy { line, .. }), Some(true)) => self.queue.push_front(Job::Line(line)),
+            (Some(Awaited::Vacancy { line, .. }), Some(true)) => {
+                line.lines().rev().for_each(|line| self.queue.push_front(Job::Line(line.into())));
+            }
             (Some(Awaited::Vacancy { key, .. }), Some(false)) => self.scrollback.print(Body::Note(Note::Kept(key))),
             (Some(Awaited::Unseen(group)), _) => {
                 resp::parse(wire).into_iter().flatten().for_each(|(value, _)| group.hear(value));

@@ -5,7 +5,7 @@
 
 mod model;
 mod panels;
-mod script;
+pub(crate) mod script;
 mod shelf;
 mod sitting;
 mod view;

@@ -17,6 +17,9 @@ strings! {
     directive: "an example cannot follow this directive.", "示例无法执行这条指示。";
     crowded(most: usize): "an example can have {most} clients at most.", "一个示例最多只能有 {most} 个客户端。";
     too_large: "an example can have 5,000 lines and 1 MB at most.", "一个示例最多只能有 5,000 行、1 MB。";
+    script_directive: "the directives of a script are @wait and @close.", "讲稿中只能使用 @wait 和 @close 这两种指示。";
+    script_crowded(most: usize): "a script can have {most} clients at most.", "一份讲稿最多只能有 {most} 个客户端。";
+    script_too_large: "a script can have 5,000 lines and 1 MB at most.", "一份讲稿最多只能有 5,000 行、1 MB。";
     unfinished: "this command did not finish.", "这条命令没有完成。";
 }
 
@@ -45,6 +48,17 @@ impl From<Trouble> for Fault {
 }
 
 impl Fault {
+    /// For a presenter's script.
+    pub fn explain_in_script(&self, language: Language) -> String {
+        let text = Text(language);
+        match self.cause {
+            Cause::Directive => text.at(self.line, text.script_directive()),
+            Cause::Crowded => text.at(self.line, &text.script_crowded(MOST_CONSOLES)),
+            Cause::TooLarge => text.at(self.line, text.script_too_large()),
+            _ => self.explain(false, language),
+        }
+    }
+
     pub fn explain(&self, is_in_setup: bool, language: Language) -> String {
         let text = Text(language);
         let why = match &self.cause {

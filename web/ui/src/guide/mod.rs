@@ -1,5 +1,6 @@
-//! Ways in for a newcomer: the welcome, the tour and the sample data. None of them touches a key that exists.
+//! Ways in for a newcomer: the welcome, the tour and the data sets. None of them touches a key that exists.
 
+pub(crate) mod datasets;
 pub(crate) mod samples;
 pub(crate) mod tour;
 pub(crate) mod welcome;

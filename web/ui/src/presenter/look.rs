@@ -1,6 +1,7 @@
 //! Whether the page is being shown to a room. `style/presenter.css` does the rest, by the root's `data-presenting`.
 
 use super::clicker::{self, Way};
+use super::talk::Talk;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use yew::prelude::*;
@@ -14,7 +15,7 @@ pub(super) struct Audience {
     drawing: RefCell<Weak<Stepper>>,
     pub script: RefCell<Weak<RefCell<Callback<Way>>>>,
     /// Whether the clicker passes over a drawing's own steps.
-    skips_drawings: Cell<bool>,
+    pub skips_drawings: Cell<bool>,
 }
 
 impl Audience {
@@ -31,8 +32,12 @@ impl Audience {
 /// A context that outlasts a switch of workspace.
 #[derive(Clone)]
 pub struct Presenting {
-    is_on: UseStateHandle<bool>,
+    /// As of the render that made it. A state's handle gives its latest value, so two would always be equal.
+    is_on: bool,
+    setter: UseStateSetter<bool>,
     pub(super) audience: Rc<Audience>,
+    /// The prepared script, kept here while its workspace comes on show.
+    talk: Rc<RefCell<Option<Rc<Talk>>>>,
 }
 
 impl PartialEq for Presenting {
@@ -43,11 +48,24 @@ impl PartialEq for Presenting {
 
 impl Presenting {
     pub fn is_on(&self) -> bool {
-        *self.is_on
+        self.is_on
     }
 
     pub fn set(&self, is_on: bool) {
-        self.is_on.set(is_on);
+        self.setter.set(is_on);
+    }
+
+    /// Whether a prepared script has the clicker.
+    pub fn has_script(&self) -> bool {
+        self.is_on() && self.talk().is_some()
+    }
+
+    pub(super) fn talk(&self) -> Option<Rc<Talk>> {
+        self.talk.borrow().clone()
+    }
+
+    pub(super) fn set_talk(&self, talk: Option<Talk>) {
+        self.talk.replace(talk.map(Rc::new));
     }
 
     /// Whether a drawing starts each story at its first step, for the clicker to go through.
@@ -59,7 +77,8 @@ impl Presenting {
 /// For the root, which provides the result as a context.
 #[hook]
 pub fn use_look(root: &NodeRef) -> Presenting {
-    let presenting = Presenting { is_on: use_state_eq(|| false), audience: use_memo((), |()| Audience::default()) };
+    let (is_on, audience) = (use_state_eq(|| false), use_memo((), |()| Audience::default()));
+    let presenting = Presenting { is_on: *is_on, setter: is_on.setter(), audience, talk: use_mut_ref(|| None) };
     let root = root.clone();
     use_effect_with(presenting.clone(), move |presenting| {
         let listeners = root.cast().filter(|_| presenting.is_on()).map(|root| clicker::listen(&root, presenting));

@@ -7,10 +7,12 @@ use crate::console::play::{self, Player};
 use crate::console::{Consoles, Desk, Job, Runner, use_runner};
 use crate::countdown::FollowClock;
 use crate::editors::Editors;
+use crate::guide::datasets::use_datasets;
 use crate::guide::tour::use_tour;
 use crate::guide::{samples, welcome::welcome};
 use crate::i18n::{Language, use_language};
 use crate::lessons::{self, use_class};
+use crate::presenter::{Lectern, use_presenting};
 use crate::programs::{Part, Programs};
 use crate::reference::{Reference, use_translation};
 use crate::selection::{Select, Selection, after_the_reply};
@@ -84,6 +86,9 @@ fn Frame(props: &Props) -> Html {
     let lesson = class.map(|class| lessons::pane(&class, &spaces, props.select.clone(), language));
     let tour = use_tour(&desk);
     let summons = use_state_eq(|| 0usize);
+    let (datasets, presenting, is_asking) = (use_datasets(), use_presenting(), use_state_eq(|| false));
+    let (asker, summoner) = (is_asking.setter(), summons.clone());
+    let (ondatasets, onpresent) = (datasets.opener(), Callback::from(move |_| asker.set(true)));
 
     let (toured, sampled) = ((tour.clone(), summons.clone()), (desk.clone(), summons.clone()));
     let ontour = Callback::from(move |_| {
@@ -97,14 +102,25 @@ fn Frame(props: &Props) -> Html {
         summons.set(**summons + 1);
     });
     let welcome = if whole && !tour.is_open() && lesson.is_none() {
-        welcome(&tour, onsamples.clone(), language)
+        welcome(&tour, onsamples, language)
     } else {
         Html::default()
     };
     let draft = props.visit.opening.draft.clone();
     let consoles = html! { <Consoles {desk} focus={props.focus} {draft} {welcome} /> };
     let (onlanguage, ontheme) = (props.onlanguage.clone(), props.ontheme.clone());
-    let top_bar = TopBar { is_site, health: &health, language, theme, ontour, onsamples, onlanguage, ontheme };
+    let top_bar = TopBar {
+        is_site,
+        health: &health,
+        language,
+        theme,
+        ontour,
+        ondatasets,
+        onpresent,
+        presenting,
+        onlanguage,
+        ontheme,
+    };
     html! {
         <>
             {whole.then(|| html! { <crate::history::History>{top_bar.html()}</crate::history::History> })}
@@ -117,9 +133,11 @@ fn Frame(props: &Props) -> Html {
             <RecoveryNotice />
             <Banner />
             <Programs part={Part::Notice} />
+            <Lectern is_asking={*is_asking} onclose={move |()| is_asking.set(false)} />
+            {datasets.dialog((move |()| summoner.set(*summoner + 1)).into())}
             <div class="gk-beside">
                 if whole {
-                    <Editors><Panes summons={*summons} {lesson}>{tour.html(language)}{consoles}</Panes></Editors>
+                    <Editors><Panes summons={*summons} {lesson}>{tour.html(language)}{datasets.suggestions(language)}{consoles}</Panes></Editors>
                 } else {
                     {consoles}
                 }

@@ -3,9 +3,10 @@
 use super::storage;
 use crate::clock::Clock;
 use crate::controls::{Icon, Look, Menu, button, icon_button, menu_item, tag};
-use crate::guide::tour;
+use crate::guide::{datasets, tour};
 use crate::i18n::Language;
 use crate::labs;
+use crate::presenter::{self, Presenting};
 use crate::programs::{Part, Programs};
 use crate::share::Share;
 use crate::spaces::WorkspaceMenu;
@@ -14,7 +15,6 @@ use crate::workspace::Health;
 use yew::prelude::*;
 
 strings! {
-    samples: "Sample data", "示例数据";
     to_dark: "Switch to the dark theme", "切换到深色主题";
     to_light: "Switch to the light theme", "切换到浅色主题";
     more: "More", "更多";
@@ -30,7 +30,9 @@ pub struct TopBar<'a> {
     pub language: Language,
     pub theme: Theme,
     pub ontour: Callback<MouseEvent>,
-    pub onsamples: Callback<MouseEvent>,
+    pub ondatasets: Callback<MouseEvent>,
+    pub onpresent: Callback<MouseEvent>,
+    pub presenting: Presenting,
     pub onlanguage: Callback<Language>,
     pub ontheme: Callback<Theme>,
 }
@@ -41,8 +43,14 @@ impl TopBar<'_> {
         // Buttons where there is room for them, and a menu where there is not.
         let spare = [
             (Icon::COMPASS, tour::Text(self.language).title(), self.ontour),
-            (Icon::DATABASE, text.samples(), self.onsamples),
+            (Icon::DATABASE, datasets::Text(self.language).title(), self.ondatasets),
+            (presenter::ICON, presenter::Text(self.language).title(), self.onpresent),
         ];
+        let (presenting, stop) = (self.presenting, presenter::Text(self.language).stop());
+        let spare = &spare[..spare.len() - usize::from(presenting.is_on())];
+        let stop = presenting
+            .is_on()
+            .then(|| button(Look::Plain, Some(Icon::CLOSE), stop, (move |_| presenting.set(false)).into()));
         let buttons = spare.iter().map(|(icon, label, act)| button(Look::Quiet, Some(*icon), label, act.clone()));
         let items = spare.iter().map(|(icon, label, act)| menu_item(*icon, label, Some(act.clone())));
         let labs = button(Look::Quiet, Some(labs::ICON), labs::Text(self.language).title(), labs::enter.into());
@@ -53,6 +61,7 @@ impl TopBar<'_> {
                 {storage::state(self.health, self.language)}
                 <Programs part={Part::Button} />
                 <nav>
+                    <div class="gk-stop-presenting">{stop}</div>
                     <crate::history::Buttons />
                     <div class="gk-spare">{for buttons}</div>
                     if self.is_site { <crate::lessons::Lessons /> }

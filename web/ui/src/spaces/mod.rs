@@ -347,6 +347,14 @@ impl Spaces {
         });
     }
 
+    /// Goes back without asking, from a temporary workspace that holds nothing of the visitor's.
+    pub(crate) fn abandon(&self) {
+        match self.home().filter(|home| !home.is_gone()) {
+            Some(home) => self.enter(home, Opening::default()),
+            None => self.go_back(),
+        }
+    }
+
     /// Shows a workspace that is temporary or listed, after asking if that would lose changes.
     pub(crate) fn leave_for(&self, space: Space, opening: Opening) {
         if !self.visit().edited.get() {
@@ -382,7 +390,7 @@ impl Spaces {
         Opening { selection, draft, ..Opening::default() }
     }
 
-    fn enter(&self, space: Space, opening: Opening) {
+    pub(crate) fn enter(&self, space: Space, opening: Opening) {
         if let (Ok(catalog), Some(name)) = (self.catalog(), space.workspace.name()) {
             catalog.remember(name);
         }
