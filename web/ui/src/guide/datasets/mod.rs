@@ -127,7 +127,7 @@ impl DataSets {
         let lines = suggestions.iter().map(|suggestion| {
             let (desk, line) = (self.runner.0.clone(), suggestion.line.clone());
             html! {
-                <button type="button" class="gk-suggestion" onclick={move |_| desk.run(vec![Job::Select(db), Job::Line(line.clone())])}>
+                <button type="button" class="gk-set-try" onclick={move |_| desk.run(vec![Job::Select(db), Job::Line(line.clone())])}>
                     {Icon::PLAY.html()}
                     {tag("span", "", language.pick(&suggestion.english, &suggestion.chinese))}
                     {tag("code", "", &suggestion.line)}
@@ -136,7 +136,7 @@ impl DataSets {
         });
         let name = (dialog::SETS[*which].title)(dialog::Text(language));
         html! {
-            <section class="gk-tour gk-suggestions" aria-label={name}>
+            <section class="gk-tour gk-set-guide" aria-label={name}>
                 <div class="gk-bar">
                     {tag("span", "gk-spacer", name)}
                     {icon_button(Icon::CLOSE, text.close(), (move |_| closer.set(None)).into())}
