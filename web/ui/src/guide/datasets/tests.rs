@@ -57,7 +57,7 @@ fn every_set_makes_just_its_keys_and_answers_its_suggestions() {
             assert!(is_telling(&reply) && reply.items().iter().all(is_telling), "{}: {reply:?}", suggestion.line);
             let flags = server.run(&format!("COMMAND INFO {}", suggestion.line.split(' ').next().unwrap()));
             assert!(
-                flags.items()[0].items()[2].items().contains(&Value::Simple("readonly".into())),
+                flags.items()[0].items()[2].items().contains(&Value::Status("readonly".into())),
                 "{}",
                 suggestion.line
             );
@@ -80,7 +80,7 @@ fn every_kind_is_generated_at_the_size_asked_for() {
     let measures =
         ["DBSIZE", "HLEN 键", "LLEN 键", "SCARD 键", "ZCARD 键", "XLEN 键", "ZCARD 键", "BITCOUNT 键", "PFCOUNT 键"];
     for (kind, measure) in KINDS.iter().zip(measures) {
-        let (mut server, mut dice, mut args) = (Server::new(), Dice(1), Vec::new());
+        let (mut server, mut dice, mut args) = (Server::new(), Dice::default(), Vec::new());
         let line = kind.line(" 键 ", "1,000").unwrap();
         let repeat = repeat::split(&line).unwrap();
         for i in 1..=repeat.count.unwrap() {

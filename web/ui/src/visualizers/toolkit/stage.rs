@@ -11,8 +11,6 @@ use yew::prelude::*;
 
 /// Below this scale a scene is too small to read, and is scrolled instead.
 const LEAST_FIT: f64 = 0.75;
-/// The same for a tall scene in presenter mode, as a share of that mode's scale.
-const LEAST_PRESENTED: f64 = 0.9;
 const PHONE: i32 = 400;
 const MOST_FIT: f64 = 3.0;
 /// The height of what stands above and below a picture in the inspector.
@@ -52,7 +50,7 @@ pub fn Stage(props: &Props) -> Html {
     let fit = if props.is_full {
         (f64::from(size.0) / width).min(f64::from(size.1) / tallest).clamp(LEAST_FIT, MOST_FIT)
     } else if props.is_presented {
-        let upright = (f64::from(size.1) / tallest).max(LEAST_PRESENTED * props.scale);
+        let upright = (f64::from(size.1) / tallest).max(LEAST_FIT * props.scale);
         (f64::from(size.0) / width).min(upright).clamp(LEAST_FIT, MOST_FIT * props.scale)
     } else {
         // A phone has no width to spare, and is scrolled in any case.
