@@ -1,5 +1,8 @@
 import { addConsole, audit, chooseInMore, expect, test } from "./harness.js";
 
+// As tabs, the panes spare these tests a drawing of every key that is made.
+test.use({ viewport: { width: 800, height: 720 } });
+
 async function load(page, name) {
   await (await chooseInMore(page, "Data sets")).getByRole("button", { name }).click();
   const panel = page.getByRole("region", { name });

@@ -95,7 +95,8 @@ pub(super) fn listen(root: &Element, presenting: &Presenting) -> [EventListener;
 /// clicker to another component; if two want it, the one that asked last has it.
 #[hook]
 pub fn use_clicker(onstep: Option<Callback<Way>>) {
-    let (audience, is_wanted) = (use_presenting().audience, onstep.is_some());
+    let presenting = use_presenting();
+    let (is_wanted, audience) = (onstep.is_some() && presenting.is_on(), presenting.audience);
     let latest = use_mut_ref(Callback::noop);
     latest.replace(onstep.unwrap_or_default());
     use_effect_with(is_wanted, move |&is_wanted| {

@@ -66,7 +66,12 @@ pub fn Picker(props: &Props) -> Html {
     });
     let card = |title: &str, detail: &str, act: Option<Callback<()>>| {
         let (is_missing, done) = (act.is_none().then_some("true"), done.clone());
-        let onclick = act.map(|act| Callback::from(move |_| done.emit(act.emit(()))));
+        let onclick = act.map(|act| {
+            Callback::from(move |_| {
+                act.emit(());
+                done.emit(());
+            })
+        });
         html! {
             <button type="button" class="gk-dataset" autofocus=true aria-disabled={is_missing} {onclick}>
                 {tag("b", "", title)}{tag("span", "", detail)}
