@@ -168,6 +168,20 @@ test("a teacher's file runs nothing and loads nothing, and its link opens elsewh
   await fresh.close();
 });
 
+test("a clicker runs a lesson's commands and turns its pages", async ({ page, site }) => {
+  const { cli, ...lesson } = await open(page, `${site}#lesson=first-steps`);
+  await page.getByRole("button", { name: "More" }).click();
+  await page.getByRole("menuitem", { name: "Present" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Start" }).click();
+  for (const reply of ["OK", '"Free delivery today"', "(nil)"]) {
+    await page.keyboard.press("Shift+PageDown");
+    await expect(cli.log.locator(".gk-reply").last()).toHaveText(reply);
+  }
+  await expect(lesson.pane.getByText("ordinary answer")).toBeAttached();
+  await page.keyboard.press("Shift+PageDown");
+  await expect(lesson.heading).toHaveText("Changing and removing");
+});
+
 test("a link of the first format opens, and each kind of mistake is explained", async ({ page, site }) => {
   const link = fixture("lesson-link-1.txt").toString().trim();
   await expect((await open(page, site + link)).title).toHaveText("A race");

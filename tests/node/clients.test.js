@@ -97,7 +97,7 @@ test("the lessons' Python programs", async (t) => {
   t.after(stop);
   const lessons = readdirSync(inRepository("lessons")).map((name) => inRepository(`lessons/${name}`));
   const words = [inRepository("tests/python/lessons.py"), ...lessons];
-  const { stdout } = await run(inRepository(".tools/python/bin/python"), words, {
+  const stdout = await run(inRepository(".tools/python/bin/python"), words, {
     env: { ...process.env, PORT: port },
   });
   assert.match(stdout, /^[1-9]\d programs ran$/m);

@@ -5,12 +5,16 @@ use super::{Taught, address, course, exercise};
 use crate::console::play::{Cue, Deed, Player, Trouble, clients};
 use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
+use crate::presenter::{Way, use_clicker};
 use glasskey_protocol::lesson::Page;
 use glasskey_protocol::words::arguments;
+use gloo_timers::callback::Timeout;
 use std::cell::{Ref, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::Element;
 use yew::prelude::*;
 
 strings! {
@@ -72,6 +76,7 @@ pub struct Class {
 pub fn use_class(taught: Option<Rc<Taught>>, desk: &Desk, is_course: bool) -> Option<Class> {
     let (state, update) = (use_mut_ref(State::default), use_force_update());
     let class = taught.map(|taught| Class { taught, state, desk: desk.clone(), update });
+    use_clicker(class.clone().map(|class| Callback::from(move |way| class.step(way))));
     let (own, desk) = (class.clone(), desk.clone());
     use_effect_with((), move |()| {
         own.iter().for_each(Class::begin);
@@ -114,6 +119,13 @@ async fn resume() {
     let entries = course::entries(&index);
     let open = entries.iter().find(|entry| !progress.of(entry.name).is_some_and(|mark| mark.is_done));
     address::go(open.map_or("1", |entry| entry.name));
+}
+
+/// With what follows it. Only the site has lessons, so the document is ours.
+fn reveal_last_run() -> Option<()> {
+    let run = gloo_utils::document().query_selector_all(".gk-commands > .gk-done").ok()?;
+    run.item(run.length().checked_sub(1)?)?.unchecked_into::<Element>().scroll_into_view();
+    Some(())
 }
 
 fn cast(page: &Page) -> Vec<String> {
@@ -182,6 +194,20 @@ impl Class {
             _ => address::go(&self.taught.next.as_ref()?.0),
         }
         Some(())
+    }
+
+    /// A clicker runs the page's commands one by one, and then turns it.
+    fn step(&self, way: Way) {
+        let (page, ran) = (self.page_number(), self.work().ran);
+        match way {
+            Way::On if ran < self.page().cues.len() => {
+                self.run(ran..ran + 1);
+                Timeout::new(0, || _ = reveal_last_run()).forget();
+            }
+            Way::On if page + 1 < self.taught.lesson.pages.len() => self.turn(page + 1),
+            Way::Back if page > 0 => self.turn(page - 1),
+            _ => {}
+        }
     }
 
     /// A lesson is done when its exercises are, or if it has none at its last page.
