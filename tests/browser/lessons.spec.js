@@ -3,7 +3,8 @@ import { audit, consoleIn, consoleNumber, expect, test, visit } from "./harness.
 import { listen, serveSite } from "./server.js";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
-const NAMES = readdirSync(new URL("../../lessons", import.meta.url)).map((file) => file.slice(3, -3));
+const COURSE = new URL("../../lessons/", import.meta.url);
+const FILES = readdirSync(COURSE);
 
 function lessonIn(page) {
   const pane = page.getByRole("region", { name: /^(Lesson|本课)$/ });
@@ -37,7 +38,8 @@ for (const part of [0, 1, 2, 3]) {
   test(`every lesson can be walked to its end: part ${part + 1}`, async ({ page, site }) => {
     test.slow();
     await page.emulateMedia({ reducedMotion: "reduce" });
-    for (const [at, name] of NAMES.entries().filter(([at]) => at % 4 === part)) {
+    for (const [at, file] of [...FILES.entries()].filter(([at]) => at % 4 === part)) {
+      const [name, source] = [file.slice(3, -3), readFileSync(new URL(file, COURSE), "utf8")];
       await page.goto(`${site}#lesson=${name}`);
       const lesson = lessonIn(page);
       await expect(lesson.title).toHaveText(new RegExp(`^${at + 1}\\. `));
@@ -51,6 +53,9 @@ for (const part of [0, 1, 2, 3]) {
           await expect(last).toHaveClass("gk-done");
           await lesson.idle();
         }
+        for (const error of await page.locator(".gk-log .gk-out-error").allTextContents()) {
+          expect(source.includes(error.slice(0, 16)), `${name} does not expect ${error}`).toBe(true);
+        }
         if (await lesson.pane.getByRole("region", { name: "Exercise" }).count()) {
           await lesson.press("Check");
           await expect(lesson.pane, name).toContainText("Not yet.");
@@ -63,7 +68,7 @@ for (const part of [0, 1, 2, 3]) {
       }
     }
     await page.getByRole("banner").getByRole("button", { name: "Lessons" }).last().click();
-    await expect(page.getByRole("dialog")).toContainText(`Done: ${Math.ceil((NAMES.length - part) / 4)} of 31.`);
+    await expect(page.getByRole("dialog")).toContainText(`Done: ${Math.ceil((FILES.length - part) / 4)} of 31.`);
   });
 }
 

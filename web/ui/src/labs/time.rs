@@ -100,7 +100,7 @@ pub fn controls(language: Language, remote: &Remote, lab: &Lab) -> Html {
             {icon_button(Icon("M4 3.5v9l6-4.5zM12 3.5v9"), text.step(), remote.ordering(Order::Step))}
             {skip}
             {icon_button(Icon::RESET, text.restart(), remote.restarting(Some(clock.seed)))}
-            <div class="gk-player gk-timeline">
+            <div class="gk-player gk-run-line">
                 {track(lab)}
                 <input type="range" aria-label={text.time()} aria-valuetext={shown(at, 1)} max={clock.span.to_string()}
                     step="100" value={at.to_string()} {oninput} />

@@ -102,7 +102,7 @@ pub fn exercise(class: &Class, Exercise { hints, solution, checks, .. }: &Exerci
             <div aria-live="polite">
                 {work.verdict.as_ref().map(|it| verdict(checks, it, text))}
                 {(was_passed && work.verdict.is_none()).then(|| tag("p", "gk-hint", text.passed_before()))}
-                {for hints.iter().take(work.hints).map(|hint| html! { <div class="gk-aside">{prose(hint, language)}</div> })}
+                {for hints.iter().take(work.hints).map(|hint| html! { <div class="gk-nudge">{prose(hint, language)}</div> })}
             </div>
             if work.shows_solution {
                 {tag("pre", "", &solution.iter().map(|cue| spelled(cue, language)).collect::<Vec<_>>().join("\n"))}
