@@ -17,6 +17,10 @@ fn steps(fence: &Fence) -> Result<Vec<Step<'_>>> {
         };
         mistake(fence.line + 1 + error.line, why)
     })?;
+    let is_odd = |step: &&Step| matches!(&step.action, Action::Command(words) if words.first().is_some_and(|name| !name.is_ascii()));
+    if let Some(step) = steps.iter().find(is_odd) {
+        return Err(mistake(fence.line + 1 + step.lines.start, Text::odd_name));
+    }
     match steps.iter().find(|step| matches!(step.action, Action::Raw(_))) {
         Some(raw) => Err(mistake(fence.line + raw.lines.start, Text::directive)),
         None if steps.is_empty() => Err(mistake(fence.line, Text::empty)),

@@ -18,6 +18,7 @@ strings! {
     unclosed_quote: "A quote is never closed.", "有一个引号没有闭合。";
     glued_quote: "A closing quote must be followed by a space.", "闭合引号后面必须是空格。";
     stray: "This is neither a command after a prompt nor a reply straight under one.", "这一行既不是提示符后的命令，也不是紧跟在命令下的回复。";
+    odd_name: "The command's name has a character that is not ASCII, such as a no-break or full-width space.", "命令名中有非 ASCII 字符，例如不换行空格或全角空格。";
     directive: "A lesson cannot follow this directive.", "课程无法执行这条指示。";
     empty: "This fence has no command.", "这个代码块里没有命令。";
     crowded: "A page can have four clients at most.", "一页最多只能有四个客户端。";

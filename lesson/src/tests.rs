@@ -12,7 +12,7 @@ fn outline(nodes: &[Node]) -> String {
 }
 
 fn prose_of(markdown: &str) -> Vec<[String; 2]> {
-    let parts = read(&format!("# T\n\n{markdown}")).unwrap().pages.remove(0).parts.into_iter();
+    let parts = read(format!("# T\n\n{markdown}")).unwrap().pages.remove(0).parts.into_iter();
     parts
         .filter_map(|part| if let Part::Prose(prose) = part { Some(prose.map(|it| outline(&it))) } else { None })
         .collect()
@@ -39,15 +39,16 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let clean = "# T | 题\n\n## A\n\n~~~Redis\nann> EVAL \"\n  return 1\" 0\n(integer) 1\n@wait 5\n~~~\n\n## B\n";
     let lesson = read(clean).unwrap();
     assert_eq!((&*lesson.title[1], lesson.pages.len(), lesson.pages[0].cues[1].line), ("题", 2, 9));
-    assert_eq!(read(&format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap(), lesson);
-    assert_eq!(read(&format!("---\ntags: x\n---\n{clean}")).unwrap().title, lesson.title);
+    assert_eq!(read(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap(), lesson);
+    assert_eq!(read(clean.replace('\n', "\r").replace(" 0\r", " 0 \r")).unwrap(), lesson);
+    assert_eq!(read(format!("---\ntags: x\n---\n{clean}")).unwrap().title, lesson.title);
 }
 
 #[test]
 fn a_check_takes_the_comment_above_it_and_any_spelling_of_a_reply() {
     let check =
         "```check\n# One | 一\n> DEL t\n> GET k\n\"臺\"\n# Two\n@unordered\n> SMEMBERS s\n1) \"a\"\n2) \"b\"\n```";
-    let checks = read(&format!("# T\n{check}")).unwrap().pages.remove(0).exercise.unwrap().checks;
+    let checks = read(format!("# T\n{check}")).unwrap().pages.remove(0).exercise.unwrap().checks;
     assert_eq!(checks.iter().map(|check| outline(&check.expectation[1])).collect::<Vec<_>>(), ["一", "一", "Two"]);
     let bulk = |text: &str| Value::Bulk(text.into());
     assert!(checks[0].accepts(&Value::Integer(7)) && checks[1].accepts(&bulk("臺")) && !checks[1].accepts(&Value::Nil));
@@ -64,6 +65,7 @@ fn each_mistake_has_its_line() {
         ("# T\n\n```redis\n> GET a\n\n## Next", 3, "fence is never closed"),
         ("# T\n```redis\n> GET a\n\nwords\n```", 5, "neither"),
         ("# T\n```redis\n@sleep 1\n```", 3, "directive"),
+        ("# T\n```check\n> GET\u{a0}a\n(nil)\n```", 3, "no-break"),
         ("# T\n```redis\n```", 2, "no command"),
         ("# T\n1. a\n   ```redis\n   PING\n   ```", 3, "margin"),
         ("# T\n```redis\na> PING\nb> PING\nc> PING\nd> PING\ne> PING\n```", 7, "four clients"),

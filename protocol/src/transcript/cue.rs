@@ -28,7 +28,7 @@ impl Cue {
         let deed = match step.action {
             Action::Command(_) => {
                 let spelled = lines[step.lines.clone()].join("\n");
-                Deed::Enter(strip_prompt(&spelled).map_or(&*spelled, |(_, rest)| rest).into())
+                Deed::Enter(strip_prompt(&spelled).map_or(&*spelled, |(_, rest)| rest).trim_ascii_end().into())
             }
             Action::Wait(time) => Deed::Wait(time),
             Action::Close => Deed::Close,
