@@ -227,6 +227,7 @@ test("on a phone in Chinese, a click and its reply are seen together", async ({ 
   await page.setViewportSize({ width: 360, height: 740 });
   const { cli, ...lesson } = await open(page, `${site}#lesson=1`);
   await page.getByRole("button", { name: "中文" }).click();
+  await expect(page.getByRole("button", { name: "English" })).toBeVisible();
   await lesson.press("运行 GET banner");
   await expect(cli.log.getByText('"Free delivery today"', { exact: true })).toBeInViewport();
   for (const box of [page.getByRole("banner"), lesson.pane]) {

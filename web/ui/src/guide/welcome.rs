@@ -3,6 +3,7 @@
 use super::tour::{self, Tour};
 use crate::controls::{Icon, Look, button, tag};
 use crate::i18n::Language;
+use crate::lessons;
 use yew::prelude::*;
 
 strings! {
@@ -12,6 +13,7 @@ strings! {
     signins: "Keep a month in four bytes", "四个字节记下一个月";
     chat: "Send a message between clients", "在客户端之间传递消息";
     samples: "Load sample data", "载入示例数据";
+    course: "Learn Redis", "学习 Redis";
     take_tour: "Take the tour", "开始导览";
 }
 
@@ -19,7 +21,7 @@ const LEADERBOARD: Icon = Icon("M1.5 13.5h13M2.5 13.5v-5h3.5M6 13.5v-10h4v10M10 
 const BITS: Icon = Icon("M2.5 2.5h4.5v4.5H2.5zM9 2.5h4.5v4.5H9zM2.5 9h4.5v4.5H2.5zM9 11.5l1.5 1.5 3-3.5");
 const CHAT: Icon = Icon("M2 3h12v8H7.5l-3 2.5V11H2zM5 6h6M5 8.2h3.5");
 
-pub fn welcome(tour: &Tour, samples: Callback<MouseEvent>, language: Language) -> Html {
+pub fn welcome(tour: &Tour, samples: Callback<MouseEvent>, has_course: bool, language: Language) -> Html {
     let (text, steps) = (Text(language), tour::Text(language));
     let cards = [
         (tour::LEADERBOARD, "zset", LEADERBOARD, steps.leaderboard(), text.leaderboard(), "ZADD"),
@@ -41,7 +43,8 @@ pub fn welcome(tour: &Tour, samples: Callback<MouseEvent>, language: Language) -
             {tag("p", "", text.lead())}
             {for cards}
             <div class="gk-welcome-actions">
-                {button(Look::Primary, Some(Icon::COMPASS), text.take_tour(), (move |_| tour.show(Some(0))).into())}
+                {has_course.then(|| button(Look::Primary, Some(lessons::ICON), text.course(), lessons::resume.into()))}
+                {button(if has_course { Look::Plain } else { Look::Primary }, Some(Icon::COMPASS), text.take_tour(), (move |_| tour.show(Some(0))).into())}
                 {button(Look::Plain, Some(Icon::DATABASE), text.samples(), samples)}
             </div>
         </div>

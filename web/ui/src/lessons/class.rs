@@ -98,7 +98,7 @@ fn hear(class: Option<&Class>, desk: &Desk, line: &str) -> bool {
     };
     match (&lowered.split_whitespace().collect::<Vec<_>>()[..], class) {
         (["tutorial", wanted], _) => address::go(wanted),
-        (["tutorial" | "next"], None) => spawn_local(resume()),
+        (["tutorial" | "next"], None) => resume(()),
         (["prev"], None) => say(Text::no_lesson),
         (["tutorial"], Some(class)) => class.turn(0),
         (["next"], Some(class)) => class.next().unwrap_or_else(|| say(Text::last)),
@@ -114,11 +114,13 @@ fn hear(class: Option<&Class>, desk: &Desk, line: &str) -> bool {
 }
 
 /// Opens the first lesson that is not done.
-async fn resume() {
-    let (index, progress) = (course::index().await.unwrap_or_default(), Progress::load());
-    let entries = course::entries(&index);
-    let open = entries.iter().find(|entry| !progress.of(entry.name).is_some_and(|mark| mark.is_done));
-    address::go(open.map_or("1", |entry| entry.name));
+pub fn resume<T>(_: T) {
+    spawn_local(async {
+        let (index, progress) = (course::index().await.unwrap_or_default(), Progress::load());
+        let entries = course::entries(&index);
+        let open = entries.iter().find(|entry| !progress.of(entry.name).is_some_and(|mark| mark.is_done));
+        address::go(open.map_or("1", |entry| entry.name));
+    });
 }
 
 /// With what follows it. Only the site has lessons, so the document is ours.

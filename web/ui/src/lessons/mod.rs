@@ -13,7 +13,7 @@ mod prose;
 mod sharing;
 
 pub use address::{PREFIX, Taught, open};
-pub use class::{Class, use_class};
+pub use class::{Class, resume, use_class};
 pub use list::Lessons;
 pub use pane::pane;
 pub use sharing::Sharing;
@@ -27,5 +27,5 @@ strings! {
     refused: "The lesson could not be opened", "无法打开课程";
 }
 
-const ICON: Icon =
+pub const ICON: Icon =
     Icon("M8 4.2C6.5 3 4.5 2.8 2 3v9.5c2.5-.2 4.5 0 6 1.2 1.5-1.2 3.5-1.4 6-1.2V3c-2.5-.2-4.5 0-6 1.2v9.5");

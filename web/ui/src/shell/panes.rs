@@ -5,7 +5,6 @@ use crate::i18n::use_language;
 use crate::inspector::{self, Inspector};
 use crate::keys::KeyBrowser;
 use crate::lessons;
-use crate::presenter::use_presenting;
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
 use crate::workspace::Shown;
@@ -33,7 +32,7 @@ pub struct Props {
     pub children: Html,
     /// Where the panes are tabs, each change of this number brings the middle one forward.
     pub summons: usize,
-    /// It shares the keys' pane; or where that is out of sight, the middle one.
+    /// It shares the keys' pane; or where the panes are tabs, the middle one.
     pub lesson: Option<Html>,
 }
 
@@ -47,7 +46,7 @@ pub fn Panes(props: &Props) -> Html {
     let front = use_state_eq(|| CONSOLE);
     let keys_share = use_state_eq(|| if props.lesson.is_some() { 33.0 } else { 19.0 });
     let inspector_share = use_state_eq(|| if props.lesson.is_some() { 37.0 } else { 40.0 });
-    let (shows_keys, hides_keys) = (use_state_eq(|| false), use_presenting().is_on() || tabbed);
+    let shows_keys = use_state_eq(|| false);
     use_css(&node, "--gk-keys-share", format!("{}%", *keys_share));
     use_css(&node, "--gk-inspector-share", format!("{}%", *inspector_share));
     let show = front.setter();
@@ -68,11 +67,11 @@ pub fn Panes(props: &Props) -> Html {
             </section>
         }
     };
-    let keys = match props.lesson.clone().filter(|_| !hides_keys) {
+    let keys = match props.lesson.clone().filter(|_| !tabbed) {
         Some(lesson) => beside_keys(lesson, &shows_keys, text),
         None => html! { <KeyBrowser /> },
     };
-    let middle = html! { <>{props.lesson.clone().filter(|_| hides_keys)}{props.children.clone()}</> };
+    let middle = html! { <>{props.lesson.clone().filter(|_| tabbed)}{props.children.clone()}</> };
     html! {
         <div ref={&node} {role} class={classes!("gk-panes", tabbed.then_some("gk-tabbed"))}>
             if tabbed {

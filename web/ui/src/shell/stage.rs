@@ -102,7 +102,7 @@ fn Frame(props: &Props) -> Html {
         summons.set(**summons + 1);
     });
     let welcome = if whole && !tour.is_open() && lesson.is_none() {
-        welcome(&tour, onsamples, language)
+        welcome(&tour, onsamples, is_site, language)
     } else {
         Html::default()
     };

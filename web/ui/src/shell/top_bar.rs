@@ -54,6 +54,8 @@ impl TopBar<'_> {
         let buttons = spare.iter().map(|(icon, label, act)| button(Look::Quiet, Some(*icon), label, act.clone()));
         let items = spare.iter().map(|(icon, label, act)| menu_item(*icon, label, Some(act.clone())));
         let labs = button(Look::Quiet, Some(labs::ICON), labs::Text(self.language).title(), labs::enter.into());
+        let cramped = menu_item(labs::ICON, labs::Text(self.language).title(), Some(labs::enter.into()));
+        let cramped = html! { <div role="group">{cramped}</div> };
         html! {
             <header class="gk-bar gk-top">
                 {brand()}
@@ -65,12 +67,12 @@ impl TopBar<'_> {
                     <crate::history::Buttons />
                     <div class="gk-spare">{for buttons}</div>
                     if self.is_site { <crate::lessons::Lessons /> }
-                    {self.is_site.then_some(labs)}
+                    <div class="gk-roomy">{self.is_site.then_some(labs)}</div>
                     <Clock />
                     <Share />
                     <div class="gk-overflow">
                         <Menu label={text.more()} face={html! { <>{MORE.html()}{tag("span", "gk-unseen", text.more())}</> }}>
-                            <div role="menu"><div role="group">{for items}</div></div>
+                            <div role="menu"><div role="group">{for items}</div>{self.is_site.then_some(cramped)}</div>
                         </Menu>
                     </div>
                 </nav>
@@ -91,10 +93,14 @@ pub fn switches(language: Language, theme: Theme, onlanguage: &Callback<Language
         Theme::Light => (Theme::Dark, Icon::MOON, Text(language).to_dark()),
         Theme::Dark => (Theme::Light, Icon::SUN, Text(language).to_light()),
     };
+    // On a phone, "English" is cut to its first two letters.
+    let own_name = Text(other_language).own_name();
+    let (start, rest) = own_name.split_at(other_language.pick(2, own_name.len()));
+    let name = html! { <span>{start}{tag("span", "gk-roomy", rest)}</span> };
     html! {
         <>
-            <button type="button" class="gk-button gk-quiet" lang={other_language.tag()}
-                onclick={onlanguage.reform(move |_| other_language)}>{Text(other_language).own_name()}</button>
+            <button type="button" class="gk-button gk-quiet" aria-label={own_name} lang={other_language.tag()}
+                onclick={onlanguage.reform(move |_| other_language)}>{name}</button>
             {icon_button(icon, label, ontheme.reform(move |_| other_theme))}
         </>
     }
