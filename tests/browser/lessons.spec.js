@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { audit, consoleIn, consoleNumber, expect, test, visit } from "./harness.js";
+import { audit, chooseInMore, consoleIn, consoleNumber, expect, test, visit } from "./harness.js";
 import { listen, serveSite } from "./server.js";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
@@ -175,8 +175,7 @@ test("a teacher's file runs nothing and loads nothing, and its link opens elsewh
 
 test("a clicker runs a lesson's commands and turns its pages", async ({ page, site }) => {
   const { cli, ...lesson } = await open(page, `${site}#lesson=first-steps`);
-  await page.getByRole("button", { name: "More" }).click();
-  await page.getByRole("menuitem", { name: "Present" }).click();
+  await chooseInMore(page, "Present");
   await page.getByRole("dialog").getByRole("button", { name: "Start" }).click();
   for (const reply of ["OK", '"Free delivery today"', "(nil)"]) {
     await page.keyboard.press("Shift+PageDown");

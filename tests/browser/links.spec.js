@@ -215,11 +215,13 @@ test("a link of format 1 opens whole", async ({ page, site }) => {
 const PLAYERS = ["CONFIG SET zset-max-listpack-entries 0", "20 ZADD board {i} p{i}"];
 const TICKETS = `SADD tickets ${Array.from({ length: 200 }, (_, at) => `t${at}`).join(" ")}`;
 
-/** The skiplist of `PLAYERS` in words, which give each node's height. */
+/** The nodes around p10 in words, which give their heights. How many more are drawn depends on the room. */
 async function skiplist(page, cli) {
   await cli.run("ZRANK board p10");
   await expect(sentence(figure(page, "Skiplist"))).toContainText("add up to 9");
-  return outline(figure(page, "Skiplist")).allTextContents();
+  const nodes = outline(figure(page, "Skiplist")).filter({ hasText: /^p(8|9|10|11|12), / });
+  await expect(nodes).toHaveCount(5);
+  return nodes.allTextContents();
 }
 
 async function draws(cli) {

@@ -5,7 +5,7 @@ use super::{Taught, address, course, exercise};
 use crate::console::play::{Cue, Deed, Player, Trouble, clients};
 use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
-use crate::presenter::{Way, use_clicker};
+use crate::presenter::{Way, use_clicker, use_presenting};
 use glasskey_protocol::lesson::Page;
 use glasskey_protocol::words::arguments;
 use gloo_timers::callback::Timeout;
@@ -76,7 +76,8 @@ pub struct Class {
 pub fn use_class(taught: Option<Rc<Taught>>, desk: &Desk, is_course: bool) -> Option<Class> {
     let (state, update) = (use_mut_ref(State::default), use_force_update());
     let class = taught.map(|taught| Class { taught, state, desk: desk.clone(), update });
-    use_clicker(class.clone().map(|class| Callback::from(move |way| class.step(way))));
+    let has_script = use_presenting().has_script();
+    use_clicker(class.clone().filter(|_| !has_script).map(|class| Callback::from(move |way| class.step(way))));
     let (own, desk) = (class.clone(), desk.clone());
     use_effect_with((), move |()| {
         own.iter().for_each(Class::begin);

@@ -34,9 +34,10 @@ strings! {
     damaged(line: usize): "Line {line} of the file is damaged. Nothing was changed.", "文件的第 {line} 行已损坏。进度未作改动。";
 }
 
-/// The number of each part's first lesson.
-const PARTS: [(usize, fn(Text) -> &'static str); 4] =
-    [(1, Text::types), (12, Text::recipes), (21, Text::internals), (27, Text::running)];
+/// The number of its first lesson, and its title.
+type Part = (usize, fn(Text) -> &'static str);
+
+const PARTS: [Part; 4] = [(1, Text::types), (12, Text::recipes), (21, Text::internals), (27, Text::running)];
 const LARGEST_PROGRESS: i32 = 100_000;
 
 /// The top bar's button, and its dialog.
