@@ -88,6 +88,8 @@ test("TUTORIAL, NEXT and PREV lead through a lesson, apart from the visitor's da
 
   await cli.send("NEXT");
   await expect(lesson.heading).toHaveText("Changing and removing");
+  await cli.run('set Banner "Sale ends tonight"');
+  await expect(lesson.pane.locator(".gk-due")).toHaveText(/^SET banner/);
   await cli.run('set banner "Sale ends tonight"');
   await expect(lesson.pane.locator(".gk-due")).toHaveText("GET banner");
   await cli.send("prev");
@@ -100,6 +102,17 @@ test("TUTORIAL, NEXT and PREV lead through a lesson, apart from the visitor's da
   await page.getByRole("button", { name: "Close the lesson" }).click();
   await expect(lesson.pane).toBeHidden();
   expect([await cli.run("GET banner"), new URL(page.url()).hash]).toEqual(['"mine"', ""]);
+});
+
+test("a later page finds the data of the commands that were skipped, also after a reload", async ({ page, site }) => {
+  const { cli, ...lesson } = await open(page, `${site}#lesson=first-steps`);
+  await expect(page.getByRole("button", { name: "Undo" })).toHaveCount(0);
+  await lesson.press("Next");
+  expect(await cli.run("GET banner")).toBe('"Free delivery today"');
+  await page.reload();
+  await expect(lesson.heading).toHaveText("Changing and removing");
+  await lesson.idle();
+  expect(await cli.run("GET banner")).toBe('"Free delivery today"');
 });
 
 test("an exercise takes any right answer, and progress is kept, exported and imported", async ({
@@ -176,7 +189,7 @@ test("a teacher's file runs nothing and loads nothing, and its link opens elsewh
 test("a clicker runs a lesson's commands and turns its pages", async ({ page, site }) => {
   const { cli, ...lesson } = await open(page, `${site}#lesson=first-steps`);
   await chooseInMore(page, "Present");
-  await page.getByRole("dialog").getByRole("button", { name: "Start" }).click();
+  await expect(page.locator("[data-presenting]")).toBeAttached();
   for (const reply of ["OK", '"Free delivery today"', "(nil)"]) {
     await page.keyboard.press("Shift+PageDown");
     await expect(cli.log.locator(".gk-reply").last()).toHaveText(reply);

@@ -69,7 +69,8 @@ fn a_move_that_a_fault_interrupts_can_be_finished() {
             "seed {seed}"
         );
         press(&mut run, "rebalance");
-        run.pass(10_000);
+        assert!(run.pass_until(120_000, &|run| !mover(&run.bench.world).is_busy()), "seed {seed}");
+        run.pass(2_000);
         let world = &run.bench.world;
         for (id, view) in views(world) {
             let open: Vec<_> = view.migrating.keys().chain(view.importing.keys()).collect();

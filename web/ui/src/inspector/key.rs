@@ -123,7 +123,8 @@ impl Shown<'_> {
         };
         let facts =
             common.into_iter().chain(terms.into_iter().zip(figures.iter().map(|&figure| number(figure as u64))));
-        html! { <dl class="gk-facts">{for facts.map(|(term, fact)| html! { <div><dt>{term}</dt><dd>{fact}</dd></div> })}</dl> }
+        let fact = |(term, fact)| html! { <div class={(term == text.ttl() && info.ttl.is_some()).then_some("gk-expiry")}><dt>{term}</dt><dd>{fact}</dd></div> };
+        html! { <dl class="gk-facts">{for facts.map(fact)}</dl> }
     }
 
     /// A handler that changes the gaze.

@@ -60,6 +60,8 @@ pub struct State {
     /// Counts the tasks that were begun or given up, so that the end of an old one starts nothing.
     serial: u32,
     pub is_busy: bool,
+    /// The page whose clients the consoles are.
+    seated: Option<usize>,
     player: Option<Player>,
 }
 
@@ -124,10 +126,19 @@ pub fn resume<T>(_: T) {
     });
 }
 
-/// With what follows it. Only the site has lessons, so the document is ours.
+/// A lesson writes keywords in capitals, so only those may be typed in another case.
+fn is_same_command(written: &str, typed: &str) -> bool {
+    let (Ok(written), Ok(typed)) = (arguments(written.as_bytes()), arguments(typed.as_bytes())) else { return false };
+    written.len() == typed.len()
+        && written.iter().zip(&typed).all(|(written, typed)| written == typed || *written == typed.to_ascii_uppercase())
+}
+
+/// With what follows it, or from the question that it answers. Only the site has lessons, so the document is ours.
 fn reveal_last_run() -> Option<()> {
     let run = gloo_utils::document().query_selector_all(".gk-commands > .gk-done").ok()?;
-    run.item(run.length().checked_sub(1)?)?.unchecked_into::<Element>().scroll_into_view();
+    let last = run.item(run.length().checked_sub(1)?)?.unchecked_into::<Element>();
+    let before = last.parent_element()?.previous_element_sibling();
+    before.filter(|it| it.matches(".gk-question:has([data-tone])") == Ok(true)).unwrap_or(last).scroll_into_view();
     Some(())
 }
 
@@ -176,7 +187,12 @@ impl Class {
 
     fn stop(&self) {
         let mut state = self.state.borrow_mut();
-        (state.queue, state.player, state.is_busy) = Default::default();
+        for task in std::mem::take(&mut state.queue) {
+            if let Task::Cue(page, cue) = task {
+                state.work[page].ran = cue.min(state.work[page].ran);
+            }
+        }
+        (state.player, state.is_busy) = (None, false);
         state.serial += 1;
     }
 
@@ -187,7 +203,21 @@ impl Class {
         let is_bare = self.taught.lesson.pages[page].exercise.is_some() && !state.work[page].is_set_up;
         drop(state);
         self.keep_mark();
-        self.enqueue([Task::Seat(page)].into_iter().chain(is_bare.then_some(Task::SetUp)).collect());
+        self.enqueue(self.arrival().into_iter().chain(is_bare.then_some(Task::SetUp)).collect());
+    }
+
+    /// Brings the server to where the present page expects it, by the cues that were skipped on earlier ones.
+    fn arrival(&self) -> Vec<Task> {
+        let (pages, now, mut tasks) = (&self.taught.lesson.pages, self.page_number(), Vec::new());
+        let State { work, seated, .. } = &mut *self.state.borrow_mut();
+        for (page, Work { ran, .. }) in work[..now].iter_mut().enumerate() {
+            let skipped = std::mem::replace(ran, pages[page].cues.len())..pages[page].cues.len();
+            let is_seated = tasks.is_empty() && *seated == Some(page);
+            tasks.extend((!skipped.is_empty() && !is_seated).then_some(Task::Seat(page)));
+            tasks.extend(skipped.map(|cue| Task::Cue(page, cue)));
+        }
+        let wipe = (!tasks.is_empty()).then_some(Task::Clear);
+        tasks.into_iter().chain([Task::Seat(now)]).chain(wipe).collect()
     }
 
     /// Turns the page, or opens the next lesson. None if there is neither.
@@ -222,18 +252,12 @@ impl Class {
         Progress::one(&self.taught.name, mark.clone()).keep();
     }
 
-    /// Runs the page's cues in this range, after all the earlier ones of the lesson that were skipped.
+    /// Runs the page's cues in this range, after its earlier ones that were skipped.
     pub fn run(&self, cues: std::ops::Range<usize>) {
-        let (pages, now, mut tasks) = (&self.taught.lesson.pages, self.page_number(), Vec::new());
+        let now = self.page_number();
         let mut state = self.state.borrow_mut();
-        for (page, Work { ran, .. }) in state.work[..now].iter_mut().enumerate() {
-            let skipped = std::mem::replace(ran, pages[page].cues.len())..pages[page].cues.len();
-            tasks.extend((!skipped.is_empty()).then_some(Task::Seat(page)));
-            tasks.extend(skipped.map(|cue| Task::Cue(page, cue)));
-        }
-        tasks.extend((!tasks.is_empty()).then_some([Task::Seat(now), Task::Clear]).into_iter().flatten());
         let ran = &mut state.work[now].ran;
-        tasks.extend((cues.start.min(*ran)..cues.end).map(|cue| Task::Cue(now, cue)));
+        let tasks = (cues.start.min(*ran)..cues.end).map(|cue| Task::Cue(now, cue)).collect();
         *ran = cues.end.max(*ran);
         drop(state);
         self.enqueue(tasks);
@@ -241,9 +265,8 @@ impl Class {
 
     /// Someone who types the next command has run it.
     fn note_typed(&self, line: &str) {
-        let words = |line: &str| arguments(line.as_bytes()).map(|words| words.join(&0).to_ascii_lowercase()).ok();
-        if matches!(self.page().cues.get(self.work().ran), Some(Cue { deed: Deed::Enter(next), .. }) if words(next) == words(line))
-        {
+        let due = self.page().cues.get(self.work().ran);
+        if matches!(due, Some(Cue { deed: Deed::Enter(due), .. }) if is_same_command(due, line)) {
             self.change(&mut |work| work.ran += 1);
         }
     }
@@ -254,9 +277,7 @@ impl Class {
 
     pub fn start_again(&self, solves: bool) {
         self.stop();
-        self.enqueue(
-            [Task::Seat(self.page_number()), Task::SetUp].into_iter().chain(solves.then_some(Task::Solution)).collect(),
-        );
+        self.enqueue(self.arrival().into_iter().chain([Task::SetUp]).chain(solves.then_some(Task::Solution)).collect());
     }
 
     fn enqueue(&self, tasks: Vec<Task>) {
@@ -288,6 +309,7 @@ impl Class {
         let player = match task {
             None => return self.update.force_update(),
             Some(Task::Seat(page)) => {
+                self.state.borrow_mut().seated = Some(page);
                 self.desk.seat(&cast(&pages[page]));
                 return self.go_on();
             }

@@ -22,7 +22,7 @@ strings! {
     close: "Close the lesson", "关闭本课";
     back: "Back", "上一页";
     next: "Next", "下一页";
-    next_lesson(title: &str): "Next lesson: {title}", "下一课：{title}";
+    next_lesson: "Next lesson", "下一课";
     finish: "Finish", "完成";
     run(line: &str): "Run {line}", "运行 {line}";
     run_all: "Run all", "全部运行";
@@ -203,12 +203,14 @@ pub fn pane(class: &Class, spaces: &Spaces, select: Callback<Select>, language: 
         class.turn(0);
         opener.ask(opener.current().link.map(|link| Ask::Link(Source::Fragment(link.to_string()))));
     });
+    let is_due = page.exercise.is_some() && !class.state().mark.passed.contains(&number);
+    let (look, next) = (if is_due { Look::Plain } else { Look::Primary }, class.acting(|class| _ = class.next()));
     let onward = match &class.taught.next {
-        _ if number + 1 < count => button(Look::Primary, None, text.next(), class.acting(|class| _ = class.next())),
-        Some((_, next)) => {
-            button(Look::Primary, None, &text.next_lesson(&next[own]), class.acting(|class| _ = class.next()))
+        _ if number + 1 < count => button(look, None, text.next(), next),
+        Some((_, title)) => {
+            html! { <span title={title[own].clone()}>{button(look, None, text.next_lesson(), next)}</span> }
         }
-        None => button(Look::Primary, None, text.finish(), leave.clone()),
+        None => button(look, None, text.finish(), leave.clone()),
     };
     let back = button(Look::Plain, None, text.back(), class.acting(move |class| class.turn(number.saturating_sub(1))));
     // A new element for each turn starts at its top, with every answer folded.

@@ -16,11 +16,14 @@ pub(super) struct Audience {
     pub script: RefCell<Weak<RefCell<Callback<Way>>>>,
     /// Whether the clicker passes over a drawing's own steps.
     pub skips_drawings: Cell<bool>,
+    /// Whether the last press did.
+    was_hasty: Cell<bool>,
 }
 
 impl Audience {
     /// A drawing's steps come before the next command, unless the press is `hasty`.
     pub fn press(&self, way: Way, hasty: bool) {
+        self.was_hasty.set(hasty);
         let drawing = self.drawing.borrow().upgrade().filter(|_| !hasty && !self.skips_drawings.get());
         if !drawing.is_some_and(|drawing| drawing.emit(way)) {
             let script = self.script.borrow().upgrade().map(|script| script.borrow().clone());
@@ -55,6 +58,11 @@ impl Presenting {
         self.setter.set(is_on);
     }
 
+    pub fn begin_without_script(&self) {
+        self.set_talk(None);
+        self.set(true);
+    }
+
     /// Whether a prepared script has the clicker.
     pub fn has_script(&self) -> bool {
         self.is_on() && self.talk().is_some()
@@ -70,7 +78,7 @@ impl Presenting {
 
     /// Whether a drawing starts each story at its first step, for the clicker to go through.
     pub fn walks_drawings(&self) -> bool {
-        self.is_on() && !self.audience.skips_drawings.get()
+        self.is_on() && !self.audience.skips_drawings.get() && !self.audience.was_hasty.get()
     }
 }
 

@@ -10,6 +10,7 @@ use crate::editors::Editors;
 use crate::guide::datasets::use_datasets;
 use crate::guide::tour::use_tour;
 use crate::guide::{samples, welcome::welcome};
+use crate::history::History;
 use crate::i18n::{Language, use_language};
 use crate::lessons::{self, use_class};
 use crate::presenter::{Lectern, use_presenting};
@@ -88,7 +89,9 @@ fn Frame(props: &Props) -> Html {
     let summons = use_state_eq(|| 0usize);
     let (datasets, presenting, is_asking) = (use_datasets(), use_presenting(), use_state_eq(|| false));
     let (asker, summoner) = (is_asking.setter(), summons.clone());
-    let (ondatasets, onpresent) = (datasets.opener(), Callback::from(move |_| asker.set(true)));
+    let (ondatasets, shower, is_lesson) = (datasets.opener(), presenting.clone(), lesson.is_some());
+    // A lesson is its own script.
+    let onpresent = Callback::from(move |_| if is_lesson { shower.begin_without_script() } else { asker.set(true) });
 
     let (toured, sampled) = ((tour.clone(), summons.clone()), (desk.clone(), summons.clone()));
     let ontour = Callback::from(move |_| {
@@ -123,7 +126,12 @@ fn Frame(props: &Props) -> Html {
     };
     html! {
         <>
-            {whole.then(|| html! { <crate::history::History>{top_bar.html()}</crate::history::History> })}
+            // Undo would take back an exercise's hidden set-up, and commands that the lesson has ticked off.
+            if is_lesson {
+                {top_bar.html()}
+            } else if whole {
+                <History>{top_bar.html()}</History>
+            }
             if let Some(eviction) = workspace.eviction() {
                 {eviction_notice(&eviction, language)}
             } else {

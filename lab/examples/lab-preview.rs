@@ -1,4 +1,4 @@
-//! Shows labs without building the page: `cargo run -p glasskey-lab --example preview < script > page.html`.
+//! Shows labs without building the page: `cargo run -p glasskey-lab --example lab-preview < script > page.html`.
 //!
 //! ```text
 //! lab NAME [SCENARIO]   seed N   pass MILLISECONDS   beat   run NODE COMMAND   knob NAME VALUE   kill NODE   start NODE
