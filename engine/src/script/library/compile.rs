@@ -7,7 +7,7 @@ use rilua::vm::proto::ProtoRef;
 use rilua::vm::state::LuaState;
 use rilua::{LuaError, Val};
 
-use super::operators;
+use super::{hexadecimal, operators};
 use crate::script::budget;
 
 /// How deep a syntax tree may be. rilua bounds nesting, but compiles `a + b + c ...` and `a.b.c ...` by recursion too.
@@ -21,9 +21,11 @@ const MAX_BRANCHES: usize = 20_000;
 /// is Lua's message. Nothing is collected meanwhile, and nothing refers to the function yet.
 pub fn compile(state: &mut LuaState, source: &[u8], name: &str) -> Result<Val, Vec<u8>> {
     let refuse = |(line, fault)| format!("{}:{line}: {fault}", rilua::error::chunkid(name)).into_bytes();
-    check_size(source, name).map_err(refuse)?;
-    let mut proto = rilua::compiler::compile(source, name).map_err(|error| match error {
-        LuaError::Syntax(error) => error.to_lua_bytes(),
+    let literals = hexadecimal::literals(source);
+    let respelt = hexadecimal::respell(source, &literals);
+    check_size(&respelt, name).map_err(refuse)?;
+    let mut proto = rilua::compiler::compile(&respelt, name).map_err(|error| match error {
+        LuaError::Syntax(error) => hexadecimal::restore(error.to_lua_bytes(), source, &literals),
         other => other.to_string().into_bytes(),
     })?;
     let guard = super::function(state, operators::guard, &[]);

@@ -12,6 +12,7 @@ mod coroutine;
 mod errors;
 mod format;
 mod frame;
+mod hexadecimal;
 mod math;
 mod numeral;
 pub(super) mod operators;
