@@ -96,10 +96,10 @@ pub fn switches(language: Language, theme: Theme, onlanguage: &Callback<Language
     // On a phone, "English" is cut to its first two letters.
     let own_name = Text(other_language).own_name();
     let (start, rest) = own_name.split_at(other_language.pick(2, own_name.len()));
-    let name = html! { <span>{start}{tag("span", "gk-roomy", rest)}</span> };
+    let name = html! { <span>{start}{tag("span", "gk-ending", rest)}</span> };
     html! {
         <>
-            <button type="button" class="gk-button gk-quiet" aria-label={own_name} lang={other_language.tag()}
+            <button type="button" class="gk-button gk-quiet" lang={other_language.tag()}
                 onclick={onlanguage.reform(move |_| other_language)}>{name}</button>
             {icon_button(icon, label, ontheme.reform(move |_| other_theme))}
         </>
