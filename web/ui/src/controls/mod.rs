@@ -2,12 +2,14 @@
 //! components, since each component type adds kilobytes to the download.
 
 mod dialog;
+mod file_button;
 mod form;
 mod icons;
 mod measure;
 mod menu;
 
 pub use dialog::{cancel_button, dialog};
+pub use file_button::{Wanted, file_button, one_file_button};
 pub use form::{Choice, choice, is_composing, problem, progress, select, text_field};
 pub use icons::Icon;
 pub use measure::{use_css, use_size, wants_calm};

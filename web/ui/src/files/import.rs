@@ -2,7 +2,7 @@
 
 use super::outcome::{self, explain};
 use super::{Step, Task, picking, stage};
-use crate::controls::{Choice, Look, button, cancel_button, choice, dialog, problem, tag};
+use crate::controls::{Choice, Look, Wanted, button, cancel_button, choice, dialog, file_button, problem, tag};
 use crate::i18n::{Language, use_language};
 use crate::spaces::{Ask, Opening, Space, Spaces, name, use_spaces};
 use crate::workspace::Health;
@@ -12,7 +12,7 @@ use glasskey_protocol::transfer::{Cause, Failure, ImportOptions, Report};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Element, File, HtmlElement, HtmlInputElement};
+use web_sys::{Element, File};
 use yew::prelude::*;
 
 /// How many of the chosen files are named.
@@ -71,7 +71,6 @@ struct Importer {
     leave: Cell<ImportOptions>,
     phase: RefCell<Phase>,
     hovering: Cell<bool>,
-    pickers: [NodeRef; 2],
 }
 
 impl Importer {
@@ -216,23 +215,8 @@ impl Importer {
 
     fn form(self: &Rc<Self>, language: Language) -> Html {
         let (text, files) = (Text(language), self.files.borrow());
-        let onchange = self.on(|this, event: Event| {
-            let input: HtmlInputElement = event.target_unchecked_into();
-            input.files().map(|list| picking::listed(&list)).into_iter().for_each(|files| this.pick(files));
-            // Or choosing the same file again, once it is mended, would be no change.
-            input.set_value("");
-        });
-        let pickers = self.pickers.iter().zip([text.choose_files(), text.choose_folder()]).zip([false, true]);
-        let pickers = pickers.map(|((node, label), webkitdirectory)| {
-            let input = node.clone();
-            let onclick = Callback::from(move |_| input.cast().iter().for_each(HtmlElement::click));
-            html! {
-                <>
-                    {button(Look::Plain, None, label, onclick)}
-                    <input ref={node} type="file" hidden=true multiple=true {webkitdirectory} onchange={&onchange} />
-                </>
-            }
-        });
+        let pickers = [(text.choose_files(), Wanted::Files), (text.choose_folder(), Wanted::Folder)]
+            .map(|(label, wanted)| file_button(label, wanted, self.on(|this, files| this.pick(files))));
         let rows = files.iter().take(LISTED).map(|file| {
             html! { <li>{tag("span", "", &file.name())}{tag("small", "", &readable::size(file.size() as u32))}</li> }
         });
@@ -266,7 +250,7 @@ impl Importer {
                     } else {
                         <ul aria-label={text.chosen()}>{rows.collect::<Html>()}{more}</ul>
                     }
-                    <div>{pickers.collect::<Html>()}</div>
+                    <div>{for pickers}</div>
                     {tag("p", "gk-hint", text.private())}
                 </div>
                 <div class="gk-options" role="radiogroup" aria-label={text.target()}>
@@ -288,7 +272,6 @@ pub fn Import() -> Html {
         leave: Cell::default(),
         phase: RefCell::default(),
         hovering: Cell::new(false),
-        pickers: Default::default(),
     });
     let hearer = importer.clone();
     use_effect_with((), move |()| {

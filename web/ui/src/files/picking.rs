@@ -1,10 +1,10 @@
-//! Getting files from a picker or a drop, and choosing among those of a folder.
+//! Getting files from a drop, and choosing among those of a folder.
 
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{DataTransfer, DragEvent, Element, File, FileList};
+use web_sys::{DataTransfer, DragEvent, Element, File};
 use yew::Callback;
 
 /// A drop may be of someone's whole home folder, so the search of it ends after this many entries.
@@ -33,10 +33,6 @@ extern "C" {
     fn entry(this: &Item) -> Option<Entry>;
     #[wasm_bindgen(method, js_name = getAsFile)]
     fn as_file(this: &Item) -> Option<File>;
-}
-
-pub fn listed(list: &FileList) -> Vec<File> {
-    (0..list.length()).filter_map(|index| list.get(index)).collect()
 }
 
 /// The indexes of the files that hold Redis's data, if any are named as if they do; otherwise of all. An AOF with its

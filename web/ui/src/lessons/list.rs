@@ -3,12 +3,12 @@
 use super::course::{self, Entry, INDEX};
 use super::progress::{Progress, Unreadable};
 use super::{ICON, PREFIX, address};
-use crate::controls::{Icon, Look, button, dialog, is_composing, problem, progress, tag};
+use crate::controls::{Icon, Look, button, dialog, is_composing, one_file_button, problem, progress, tag};
 use crate::files::{download, file_of};
 use crate::i18n::use_language;
 use crate::reference::use_text;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Element, File, HtmlElement, HtmlInputElement};
+use web_sys::{Element, File, HtmlInputElement};
 use yew::prelude::*;
 
 strings! {
@@ -58,21 +58,6 @@ pub struct Props {
     pub onclose: Callback<()>,
 }
 
-fn picker(label: &str, node: &NodeRef, onfile: Callback<File>) -> Html {
-    let input = node.clone();
-    let onchange = move |event: Event| {
-        let field: HtmlInputElement = event.target_unchecked_into();
-        field.files().and_then(|files| files.get(0)).into_iter().for_each(|file| onfile.emit(file));
-        field.set_value("");
-    };
-    html! {
-        <>
-            {button(Look::Plain, None, label, (move |_| input.cast().iter().for_each(HtmlElement::click)).into())}
-            <input ref={node} type="file" hidden=true {onchange} />
-        </>
-    }
-}
-
 fn row(Entry { number, name, title, summary }: &Entry, kept: &Progress, text: Text) -> Html {
     // A bare fragment would be taken, by assistive tools, for a link to a place on this page.
     let (own, page) = (text.0.pick(0, 1), gloo_utils::window().location().href().unwrap_or_default());
@@ -102,7 +87,7 @@ async fn import(file: File, text: Text) -> Result<(), String> {
 #[component]
 fn List(Props { onclose }: &Props) -> Html {
     let (text, index, complaint) = (Text(use_language()), use_text(INDEX, true), use_state(|| None::<String>));
-    let (lesson_file, progress_file, field) = (use_node_ref(), use_node_ref(), use_node_ref());
+    let field = use_node_ref();
     let (entries, kept) = (course::entries(index.text.as_deref().unwrap_or_default()), Progress::load());
     let done = entries.iter().filter(|entry| kept.of(entry.name).is_some_and(|mark| mark.is_done)).count();
 
@@ -155,11 +140,11 @@ fn List(Props { onclose }: &Props) -> Html {
     let actions = html! {
         <div class="gk-course-actions">
             <div role="group" aria-label={text.own()}>
-                {picker(text.own_file(), &lesson_file, onlesson)}
+                {one_file_button(text.own_file(), onlesson)}
                 <input ref={field} class="gk-field" type="url" aria-label={text.own_address()} placeholder={text.own_address()} {onkeydown} />
                 {button(Look::Plain, Some(Icon::CHEVRON_RIGHT), text.open(), onaddress.reform(|_| ()))}
             </div>
-            <div>{button(Look::Plain, None, text.export(), export.into())}{picker(text.import(), &progress_file, onprogress)}</div>
+            <div>{button(Look::Plain, None, text.export(), export.into())}{one_file_button(text.import(), onprogress)}</div>
             {complaint.as_deref().map(problem)}
         </div>
     };

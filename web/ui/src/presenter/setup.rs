@@ -4,7 +4,7 @@ use super::look::use_presenting;
 use super::script::Script;
 use super::talk::{Origin, Talk};
 use crate::console::use_runner;
-use crate::controls::{Choice, Look, button, cancel_button, choice, dialog, problem, progress, tag};
+use crate::controls::{Choice, Look, button, cancel_button, choice, dialog, one_file_button, problem, progress, tag};
 use crate::files::{Task, explain};
 use crate::i18n::use_language;
 use crate::preferences;
@@ -12,7 +12,7 @@ use crate::spaces::{Opening, Space, Spaces, use_spaces};
 use glasskey_protocol::transfer::Failure;
 use std::rc::Rc;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{File, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
+use web_sys::{File, HtmlTextAreaElement};
 use yew::prelude::*;
 
 strings! {
@@ -56,7 +56,7 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
     let (text, presenting, spaces, desk) = (Text(use_language()), use_presenting(), use_spaces(), use_runner().0);
     let written = use_state_eq(|| preferences::load(REMEMBERED).unwrap_or_default());
     let (place, trouble, is_preparing) = (use_state_eq(|| Place::Copy), use_state_eq(|| None), use_state_eq(|| false));
-    let (field, picker) = (use_node_ref(), use_node_ref());
+    let field = use_node_ref();
     let task = use_memo((), |()| Task::default());
     use_effect_with((*task).clone(), |task| {
         let task = task.clone();
@@ -71,11 +71,8 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
     });
     let oninput = write.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
     let troubled = trouble.setter();
-    let onchange = move |event: Event| {
-        let (picker, write, troubled) =
-            (event.target_unchecked_into::<HtmlInputElement>(), write.clone(), troubled.clone());
-        let Some(file) = picker.files().and_then(|files| files.get(0)) else { return };
-        picker.set_value("");
+    let onfile = move |file: File| {
+        let (write, troubled) = (write.clone(), troubled.clone());
         spawn_local(async move {
             match text_of(&file).await {
                 Some(script) => write.emit(script),
@@ -155,11 +152,10 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
             if *is_preparing {
                 {progress(text.preparing(), None)}
             }
-            <input ref={&picker} type="file" hidden=true {onchange} />
         </>
     };
     let actions = [
-        button(Look::Plain, None, text.open(), (move |_| _ = picker.cast().inspect(HtmlElement::click)).into()),
+        one_file_button(text.open(), onfile.into()),
         cancel_button(text.0, onclose),
         button(Look::Primary, Some(super::ICON), text.start(), onstart.into()),
     ];
