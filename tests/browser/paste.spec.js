@@ -27,7 +27,7 @@ test("a pasted transcript becomes its commands, says what it lost, and waits for
     await page.emulateMedia({ colorScheme });
     await audit(page);
   }
-  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: "Keep original" }).click();
   await expect(cli.input).toHaveValue(transcript.replaceAll("\r", ""));
   await expect(cli.input).toBeFocused();
   await page.keyboard.press("ControlOrMeta+z");

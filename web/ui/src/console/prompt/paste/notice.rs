@@ -33,7 +33,7 @@ strings! {
     setting: "redis.conf lines became CONFIG SET. ", "redis.conf 配置已改写为 CONFIG SET。";
     fixed_setting: "Settings that apply only at start-up were left out. ", "仅在启动时生效的配置已略去。";
     mended(name: &str): "Fixed {name}. ", "已修正{name}。";
-    undo: "Undo", "撤销";
+    undo: "Keep original", "保留原文";
     too_large(megabytes: usize, lines: usize): "Nothing was pasted: the limit is {megabytes} MB and {lines} lines. Save it as a file, and choose Import in the workspace menu.", "未粘贴：一次最多 {megabytes} MB、{lines} 行。请保存为文件，再从工作区菜单中选择“导入”。";
     not_run: "Not run. ", "未运行。";
     template(place: &str): "This is a template: fill in or delete {place}. If it is data, put it in quotes.", "这是语法模板：请填写或删除 {place}。如果它就是数据，请加上引号。";
