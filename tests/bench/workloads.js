@@ -87,6 +87,12 @@ export async function race(servers, workload, rounds = 5) {
   return rates;
 }
 
+export async function raceAll(servers, rounds) {
+  const rates = {};
+  for (const [name, workload] of Object.entries(WORKLOADS)) rates[name] = await race(servers, workload, rounds);
+  return rates;
+}
+
 /** Glasskey through its public `connect`. */
 export function glasskeyServer(db) {
   let deliver;
