@@ -7,7 +7,7 @@ const BATCH = 100;
 const scatter = (n) => Math.imul(n + 1, 0x9e3779b1) >>> 0;
 const key = (n) => `key:${scatter(n) % SIZE}`;
 export const value = (n) => `v${String(n).padStart(15, "0")}`;
-const score = (n) => Math.imul(scatter(n) ^ (scatter(n) >>> 15), 0x85ebca6b) >>> 2;
+export const score = (n) => Math.imul(scatter(n) ^ (scatter(n) >>> 15), 0x85ebca6b) >>> 2;
 
 const fill = (command) => ({ count: SIZE, command });
 const strings = fill((n) => ["SET", `key:${n}`, value(n)]);
