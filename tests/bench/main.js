@@ -2,6 +2,7 @@
 
 import { cpus } from "node:os";
 import { callRates } from "./call.js";
+import { COMMAND_SECTIONS } from "./commands/sections.js";
 import { drawingTimes } from "./drawings.js";
 import { embedTimes } from "./embed.js";
 import { fileTimes } from "./files.js";
@@ -19,6 +20,7 @@ import { workerTimes } from "./worker.js";
 const SECTIONS = {
   node: nodeRates,
   chromium: chromiumRates,
+  ...COMMAND_SECTIONS,
   tcp: tcpRates,
   relay: relayRates,
   call: callRates,
