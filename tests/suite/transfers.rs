@@ -71,6 +71,25 @@ fn an_export_and_a_snapshot_each_keep_their_moment() {
 }
 
 #[test]
+fn an_export_has_the_keys_that_a_resize_moves_behind_it() {
+    let (mut session, engine, now) = start(Options::default());
+    let each = |step: &str| format!("EVAL \"for n = 1, 20000 do redis.call({step}) end\" 0");
+    session.show("", &each("'SET', 'kept' .. n, n"));
+    let (expected, mut file) = (digest(&mut session), Vec::new());
+    engine.borrow_mut().begin_export(ExportOptions { format: Format::Rdb, public: false }, now).unwrap();
+    let grow = each("'MSET', 'a' .. n, 1, 'b' .. n, 1, 'c' .. n, 1");
+    let shrink = each("'DEL', 'a' .. n, 'b' .. n, 'c' .. n, 'kept' .. n % 10000");
+    for resize in [grow, shrink] {
+        file.extend(engine.borrow_mut().next_piece(100_000).unwrap().bytes);
+        assert_eq!(session.show("", &resize), "(nil)");
+    }
+    file.extend(std::iter::from_fn(|| engine.borrow_mut().next_piece(100_000)).flat_map(|piece| piece.bytes));
+    let (mut copy, engine, _) = start(Options::default());
+    import(&engine, &file, false, now).unwrap();
+    assert_eq!(digest(&mut copy), expected);
+}
+
+#[test]
 fn an_import_breaks_only_the_watches_on_what_it_changes() {
     for (replace, broken) in [(false, [true, true, false, false]), (true, [true, true, true, false])] {
         let (mut session, engine, now) = start(Options::default());

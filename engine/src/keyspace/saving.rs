@@ -10,7 +10,7 @@ use crate::Ctx;
 use crate::snapshot::{Origin, Slice, SliceWriter};
 use crate::transfer::Export;
 use crate::types::Object;
-use crate::types::dict::{Node, Place};
+use crate::types::dict::{self, Node, Place};
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -58,11 +58,13 @@ impl Keepers {
     }
 }
 
-/// A walk's progress through one database.
+/// A walk's progress through one database. It takes the buckets in order, which is far quicker than SCAN's, both now
+/// and when the keys are loaded. A resize may move keys behind it, so it goes round until none is unsaved.
 #[derive(Clone, Copy)]
 pub struct Walk {
     origin: Origin,
-    cursor: u64,
+    bucket: usize,
+    unsaved: usize,
 }
 
 /// Marks a key as saved. False if it was already.
@@ -80,27 +82,35 @@ impl Db {
 
     /// Walks on until the keeper has `size` bytes; without one, it only marks the rest. True if this database is done.
     fn walk_on(&mut self, purpose: Purpose, mut keeper: Option<&mut dyn Keeper>, size: usize) -> bool {
-        let walk = &mut self.walks[purpose as usize];
-        while let Some(Walk { origin, cursor }) = *walk
-            && keeper.as_ref().is_none_or(|keeper| keeper.weight() < size)
-        {
-            let cursor = self.keys.scan_mut(cursor, |object| {
-                if let (true, Some(keeper)) = (mark(object, self.saved_marks, purpose), &mut keeper) {
-                    keeper.key(origin, object);
+        let Some(walk) = &mut self.walks[purpose as usize] else { return true };
+        let buckets = self.keys.buckets();
+        for bucket in (walk.bucket..buckets).chain(0..walk.bucket.min(buckets)) {
+            if walk.unsaved == 0 {
+                break;
+            }
+            if keeper.as_ref().is_some_and(|keeper| keeper.weight() >= size) {
+                walk.bucket = bucket;
+                return false;
+            }
+            self.keys.visit_bucket(bucket, |object| {
+                if mark(object, self.saved_marks, purpose) {
+                    walk.unsaved -= 1;
+                    keeper.iter_mut().for_each(|keeper| keeper.key(walk.origin, object));
                 }
             });
-            *walk = (cursor != 0).then_some(Walk { origin, cursor });
         }
-        walk.is_none()
+        self.walks[purpose as usize] = None;
+        true
     }
 
     #[inline(never)]
     fn save_early(&mut self, place: Place, keepers: &mut Keepers) {
         let object = self.keys.at_mut(place);
         for purpose in [Purpose::Snapshot, Purpose::Export] {
-            if let (Some(walk), Some(keeper)) = (&self.walks[purpose as usize], keepers.get(purpose))
+            if let (Some(walk), Some(keeper)) = (&mut self.walks[purpose as usize], keepers.get(purpose))
                 && mark(object, self.saved_marks, purpose)
             {
+                walk.unsaved -= 1;
                 keeper.key(walk.origin, object);
             }
         }
@@ -130,7 +140,8 @@ impl Keyspace {
         self.abandon_walk(purpose);
         for (number, db) in self.dbs.iter_mut().enumerate() {
             db.saved_marks ^= purpose.mark();
-            db.walks[purpose as usize] = Some(Walk { origin: Origin { number, keys: db.keys.len() }, cursor: 0 });
+            let keys = db.keys.len();
+            db.walks[purpose as usize] = Some(Walk { origin: Origin { number, keys }, bucket: 0, unsaved: keys });
         }
     }
 
@@ -184,8 +195,18 @@ impl Ctx {
     }
 
     /// Adds a key from a snapshot or a file, with its access history if that was kept. Gives it back if it is there already.
-    pub(crate) fn load_key(&mut self, db: usize, mut object: Object, access: Option<u32>) -> Result<(), Object> {
-        let Err(vacancy) = self.keyspace.keys(db).find(object.key()) else { return Err(object) };
+    pub(crate) fn load_key(&mut self, db: usize, object: Object, access: Option<u32>) -> Result<(), Object> {
+        self.load_hashed_key(db, dict::hash(object.key()), object, access)
+    }
+
+    pub(crate) fn load_hashed_key(
+        &mut self,
+        db: usize,
+        hash: u32,
+        mut object: Object,
+        access: Option<u32>,
+    ) -> Result<(), Object> {
+        let Err(vacancy) = self.keyspace.keys(db).find_hashed(object.key(), hash) else { return Err(object) };
         object.set_access(access.unwrap_or_else(|| self.first_access()));
         self.blocking.signal(db, object.key());
         self.keyspace.insert(db, vacancy, object);

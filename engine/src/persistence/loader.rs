@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::rdb::file::{Fault, FileReader, Item};
 use crate::script::Policy;
 use crate::transfer::STRIDE;
-use crate::types::dict::Node;
+use crate::types::dict::{self, Node, WARMED};
 use crate::{Ctx, DATABASES};
 use glasskey_protocol::transfer::{Cause, Report, Warning};
 
@@ -22,6 +22,13 @@ pub(crate) struct Loader {
     is_valkey: bool,
     /// How many more keys the databases may claim to have. Each takes a few bytes of the file at least.
     credit: u64,
+}
+
+/// An item that is yet to be loaded, where it began, and the hash of its key.
+struct Ahead {
+    item: Item,
+    byte: usize,
+    hash: u32,
 }
 
 impl Loader {
@@ -48,45 +55,65 @@ impl Loader {
         let (end, most) = (self.position() + STRIDE, cx.keyspace.memory().saturating_add(32 * STRIDE));
         let limit = cx.settings.data_limit;
         let too_large = Cause::DataTooLarge { limit: limit as u64 };
+        let mut items = Vec::with_capacity(WARMED);
         while self.position() < end && cx.keyspace.memory() < most {
-            let item =
-                self.reader.next(file, &cx.settings.limits, limit.saturating_sub(cx.keyspace.memory()), &too_large)?;
-            let byte = self.reader.record();
-            match item {
-                Item::Key(object, _) if !self.keep_expired && cx.is_expired(&object) => report.expired += 1,
-                Item::Key(object, usage) => {
-                    let access = usage.and_then(|usage| cx.access_by_usage(usage));
-                    if let Err(twin) = cx.load_key(self.db, object, access) {
-                        return Err(Fault::in_key(byte, twin.key(), &"it appears twice in one database"));
+            self.read_ahead(file, cx, &too_large, &mut items)?;
+            for Ahead { item, byte, hash } in items.drain(..) {
+                match item {
+                    Item::Key(object, _) if !self.keep_expired && cx.is_expired(&object) => report.expired += 1,
+                    Item::Key(object, usage) => {
+                        let access = usage.and_then(|usage| cx.access_by_usage(usage));
+                        if let Err(twin) = cx.load_hashed_key(self.db, hash, object, access) {
+                            return Err(Fault::in_key(byte, twin.key(), &"it appears twice in one database"));
+                        }
                     }
+                    Item::Database(number) if number < DATABASES as u64 => self.db = number as usize,
+                    Item::Database(number) => {
+                        let cause =
+                            format_args!("the file has database {number}, and Glasskey has 0 to {}", DATABASES - 1);
+                        return Err(Fault::damaged(byte, &cause));
+                    }
+                    Item::Keys(count) => {
+                        let count = count.min(self.credit);
+                        self.credit -= count;
+                        cx.expect_keys(self.db, count);
+                    }
+                    Item::Server(name, version) if !self.is_valkey => {
+                        self.is_valkey = name == "Valkey";
+                        report.server = Some(format!("{name} {version}"));
+                    }
+                    Item::ModuleKey(key, module) => report.skipped.add(self.db, &key, &module),
+                    Item::ModuleData(module) => note_module_data(report, module),
+                    Item::Library(source) => return self.library(&source, cx, report).map(|()| false),
+                    Item::Replication(name, value) => cx.replication.loaded.note(&name, &value),
+                    Item::Server(..) | Item::Nothing => {}
+                    Item::Pause => return Ok(false),
+                    Item::End => return Ok(true),
                 }
-                Item::Database(number) if number < DATABASES as u64 => self.db = number as usize,
-                Item::Database(number) => {
-                    let cause = format_args!("the file has database {number}, and Glasskey has 0 to {}", DATABASES - 1);
-                    return Err(Fault::damaged(byte, &cause));
+                if cx.keyspace.memory() > limit {
+                    return Err(Fault { byte, cause: too_large });
                 }
-                Item::Keys(count) => {
-                    let count = count.min(self.credit);
-                    self.credit -= count;
-                    cx.expect_keys(self.db, count);
-                }
-                Item::Server(name, version) if !self.is_valkey => {
-                    self.is_valkey = name == "Valkey";
-                    report.server = Some(format!("{name} {version}"));
-                }
-                Item::ModuleKey(key, module) => report.skipped.add(self.db, &key, &module),
-                Item::ModuleData(module) => note_module_data(report, module),
-                Item::Library(source) => return self.library(&source, cx, report).map(|()| false),
-                Item::Replication(name, value) => cx.replication.loaded.note(&name, &value),
-                Item::Server(..) | Item::Nothing => {}
-                Item::Pause => break,
-                Item::End => return Ok(true),
-            }
-            if cx.keyspace.memory() > limit {
-                return Err(Fault { byte, cause: too_large });
             }
         }
         Ok(false)
+    }
+
+    /// Reads a run of small keys and the item that ends it, and warms the table for them.
+    fn read_ahead(&mut self, file: &[u8], cx: &Ctx, too_large: &Cause, items: &mut Vec<Ahead>) -> Result<(), Fault> {
+        let room = cx.settings.data_limit.saturating_sub(cx.keyspace.memory());
+        let mut taken = 0;
+        while items.len() < WARMED && taken < STRIDE {
+            let item = self.reader.next(file, &cx.settings.limits, room, too_large)?;
+            let (hash, memory) = match &item {
+                Item::Nothing => continue,
+                Item::Key(object, _) => (dict::hash(object.key()), object.memory()),
+                _ => (0, STRIDE),
+            };
+            taken += memory;
+            items.push(Ahead { item, byte: self.reader.record(), hash });
+        }
+        cx.keyspace.keys(self.db).warm(&mut items.iter().map(|ahead| ahead.hash));
+        Ok(())
     }
 
     fn library(&self, source: &[u8], cx: &mut Ctx, report: &mut Report) -> Result<(), Fault> {

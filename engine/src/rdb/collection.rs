@@ -3,6 +3,7 @@
 use super::values::{Layout, Source, require};
 use super::{Damage, PACKED, PLAIN, Reader, Result, array, code};
 use crate::number::parse_loose_double;
+use crate::types::dict::{self, WARMED};
 use crate::types::hash::LATEST_EXPIRY;
 use crate::types::quicklist::{Node, Quicklist};
 use crate::types::stream::Log;
@@ -63,6 +64,9 @@ impl Collection {
     pub(super) fn advance(&mut self, reader: &mut Reader, limits: &Limits, effort: usize) -> Result<bool> {
         let (began, held) = (reader.position(), self.memory());
         while self.left > 0 {
+            if self.left.is_multiple_of(WARMED) {
+                self.warm(reader.without_unpacking());
+            }
             self.add(reader, limits)?;
             self.left -= 1;
             let memory = self.memory();
@@ -73,6 +77,26 @@ impl Collection {
             }
         }
         Ok(self.left == 0)
+    }
+
+    /// Warms a table for the names that come next. Any fault in them is left for the reading itself to find.
+    fn warm(&self, mut ahead: Reader) {
+        let mut hashes = std::iter::from_fn(|| {
+            let hash = dict::hash(&ahead.part().ok()?);
+            match self.layout.code {
+                code::SET => {}
+                code::HASH => ahead.skip_string().ok()?,
+                code::SORTED_SET => _ = ahead.take(8).ok()?,
+                _ => return None,
+            }
+            Some(hash)
+        });
+        match &self.built {
+            Built::Set(Set::Hashtable(table)) => table.dict().warm(&mut hashes),
+            Built::Hash { hash: Hash::Table(table), .. } => table.dict().warm(&mut hashes),
+            Built::SortedSet(SortedSet::Skiplist(list)) => list.dict().warm(&mut hashes),
+            _ => {}
+        }
     }
 
     fn memory(&self) -> usize {

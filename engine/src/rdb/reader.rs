@@ -24,6 +24,11 @@ impl<'a> Reader<'a> {
         Self { rest: &bytes[position..], ..Self::new(bytes, limit) }
     }
 
+    /// A copy to look ahead with, which fails at a compressed string.
+    pub(super) fn without_unpacking(&self) -> Self {
+        Self { room: 0, ..*self }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rest.is_empty()
     }
@@ -48,6 +53,7 @@ impl<'a> Reader<'a> {
         })
     }
 
+    #[inline]
     pub fn string(&mut self) -> Result<Cow<'a, [u8]>> {
         self.room = self.limit;
         self.part()
@@ -77,7 +83,19 @@ impl<'a> Reader<'a> {
     }
 
     /// A string within a value.
+    #[inline]
     pub(super) fn part(&mut self) -> Result<Cow<'a, [u8]>> {
+        match *self.rest {
+            [len @ ..0x40, ref rest @ ..] if let Some((text, rest)) = rest.split_at_checked(len.into()) => {
+                self.rest = rest;
+                Ok(Cow::Borrowed(text))
+            }
+            _ => self.any_part(),
+        }
+    }
+
+    #[inline(never)]
+    fn any_part(&mut self) -> Result<Cow<'a, [u8]>> {
         if let Some(number) = self.integer()? {
             return Ok(Text::digits(number).to_vec().into());
         }

@@ -13,6 +13,7 @@
 //! moves nothing: reading needs no write access, and looking at a table leaves it as it was.
 
 use crate::random::Random;
+use std::hint::black_box;
 use std::iter;
 
 const MIN_BUCKETS: usize = 4;
@@ -22,6 +23,10 @@ const SPARSE: usize = 8;
 const LONGEST_HELD_CHAIN: usize = 64;
 /// How many empty buckets one rehash step may pass over.
 const EMPTY_VISITS: usize = 10;
+/// How many buckets are worth warming at once.
+pub const WARMED: usize = 32;
+/// A table of no more nodes than this is in the processor's cache anyway.
+pub const CACHED: usize = 1 << 14;
 
 /// Something that can be chained in a table.
 pub trait Node: Sized {
@@ -88,6 +93,20 @@ pub fn chain<N: Node>(bucket: &Option<N>) -> impl Iterator<Item = &N> + Clone {
     })
 }
 
+/// Brings the first nodes of some buckets into the processor's cache. Following one chain waits for each cache miss in
+/// turn; going down many abreast waits for them all at once. Wasm has no prefetch, so this reads.
+#[inline(never)]
+fn warm<'a, N: Node + 'a>(buckets: &mut dyn Iterator<Item = &'a Option<N>>) {
+    const DEPTH: usize = 3;
+    let mut links = [&None; WARMED];
+    links.iter_mut().zip(buckets).for_each(|(link, bucket)| *link = bucket);
+    for _ in 0..DEPTH {
+        // Counting takes no branch, so no read waits for another.
+        black_box(links.iter().filter(|link| link.is_some()).count());
+        links.iter_mut().for_each(|link| *link = link.as_ref().map_or(*link, N::next));
+    }
+}
+
 fn buckets<N>(at_least: usize) -> Box<[Option<N>]> {
     iter::repeat_with(|| None).take(at_least.max(MIN_BUCKETS).next_power_of_two()).collect()
 }
@@ -143,8 +162,19 @@ impl<N: Node> Dict<N> {
 
     #[inline]
     pub fn find(&self, key: &[u8]) -> Result<Place, Vacancy> {
-        let hash = hash(key);
+        self.find_hashed(key, hash(key))
+    }
+
+    #[inline]
+    pub fn find_hashed(&self, key: &[u8], hash: u32) -> Result<Place, Vacancy> {
         self.find_by(hash, |node| node.key() == key).ok_or(Vacancy(hash))
+    }
+
+    /// Makes it quicker to find these keys, or the first [`WARMED`] of them.
+    pub fn warm(&self, hashes: &mut dyn Iterator<Item = u32>) {
+        if self.main.len() > CACHED {
+            warm(&mut hashes.map(|hash| &self.main[index(&self.main, hash)]));
+        }
     }
 
     /// The first node that `matches`, among those in the buckets where `hash` leads.
@@ -309,15 +339,26 @@ impl<N: Node> Dict<N> {
         chain(if in_old { &self.old[bucket] } else { &self.main[bucket] })
     }
 
-    /// The same, to change nodes (but not their keys).
-    pub fn scan_mut(&mut self, cursor: u64, mut visit: impl FnMut(&mut N)) -> u64 {
-        scan_buckets(cursor, self.sizes(), |in_old, bucket| {
-            let mut link = if in_old { &mut self.old[bucket] } else { &mut self.main[bucket] };
-            while let Some(node) = link {
-                visit(node);
-                link = node.next_mut();
-            }
-        })
+    /// How many buckets the two tables have.
+    pub fn buckets(&self) -> usize {
+        self.old.len() + self.main.len()
+    }
+
+    /// Lets `visit` change the nodes (but not their keys) in one of those, counting from the old table's first. It is
+    /// quickest to take them in order.
+    pub fn visit_bucket(&mut self, bucket: usize, mut visit: impl FnMut(&mut N)) {
+        let (table, at) = match bucket.checked_sub(self.old.len()) {
+            Some(at) => (&mut self.main, at),
+            None => (&mut self.old, bucket),
+        };
+        if at % WARMED == 0 && self.len > CACHED {
+            warm(&mut table[at..].iter());
+        }
+        let mut link = &mut table[at];
+        while let Some(node) = link {
+            visit(node);
+            link = node.next_mut();
+        }
     }
 
     /// The buckets in the main table and in the old one, unless there is nothing in them.
@@ -387,6 +428,9 @@ impl<'a, N: Node> Iterator for Iter<'a, N> {
     #[inline]
     fn next(&mut self) -> Option<&'a N> {
         self.left = self.left.checked_sub(1)?;
+        if self.left > CACHED && self.left.is_multiple_of(WARMED / 2) {
+            warm(&mut self.buckets.clone());
+        }
         let node = self.node.or_else(|| self.buckets.find_map(Option::as_ref))?;
         self.node = node.next().as_ref();
         Some(node)
