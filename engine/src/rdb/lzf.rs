@@ -8,46 +8,57 @@
 //!
 //! Many outputs would be valid. The choices here give the one that Redis does, so that DUMP prints the same bytes.
 
+use std::cell::Cell;
+
 const LONGEST_RUN: usize = 32;
 const LONGEST_COPY: usize = 264;
 /// No input unpacks to more than this many times its size.
 pub const BEST_RATIO: u64 = LONGEST_COPY as u64 / 3;
 const FURTHEST: usize = 1 << 13;
 
-/// Where each 16-bit hash of three bytes was last seen. It is sized to the input, so that a short string does not pay
-/// to clear 65,536 slots. Position zero stands for "nowhere".
-struct Sightings<'a> {
-    input: &'a [u8],
-    slots: Vec<u32>,
+/// Where each 16-bit hash of three bytes was last seen. Positions count on from one input to the next, so that a short
+/// string does not pay to clear 65,536 slots.
+struct Sightings {
+    slots: Box<[u32; 1 << 16]>,
+    /// The position of the present input's first byte, which like all before it stands for "nowhere".
+    start: u32,
 }
 
-impl Sightings<'_> {
-    #[inline]
-    fn hash(&self, at: usize) -> usize {
-        let pair = |at: usize| u16::from_be_bytes([self.input[at], self.input[at + 1]]);
-        pair(at).wrapping_sub(pair(at + 1).wrapping_mul(5)).into()
+thread_local! {
+    static SEEN: Cell<Option<Sightings>> = const { Cell::new(None) };
+}
+
+impl Sightings {
+    fn new() -> Self {
+        Self { slots: vec![0; 1 << 16].try_into().expect("it has that length"), start: 0 }
     }
 
-    /// Notes the three bytes at `at`, and returns the last position with the same hash.
+    /// Notes the three bytes at `at`, and returns the last position with the same hash, or zero.
     #[inline]
-    fn note(&mut self, at: usize) -> usize {
-        let (hash, mask) = (self.hash(at), self.slots.len() - 1);
-        let mut slot = hash.wrapping_mul(0x9e37) & mask;
-        while self.slots[slot] != 0 && self.hash(self.slots[slot] as usize) != hash {
-            slot = (slot + 1) & mask;
-        }
-        std::mem::replace(&mut self.slots[slot], at as u32) as usize
+    fn note(&mut self, bytes: [u8; 3], at: usize) -> usize {
+        let [first, second] = [[bytes[0], bytes[1]], [bytes[1], bytes[2]]].map(u16::from_be_bytes);
+        let slot = &mut self.slots[usize::from(first.wrapping_sub(second.wrapping_mul(5)))];
+        std::mem::replace(slot, self.start + at as u32).saturating_sub(self.start) as usize
     }
 }
 
 /// Nothing, unless compressing saves a few bytes.
 pub fn compress(input: &[u8]) -> Option<Vec<u8>> {
-    let mut seen = Sightings { input, slots: vec![0; 2 * input.len().min(1 << 15).next_power_of_two()] };
+    let len = u32::try_from(input.len()).ok()?;
+    let mut seen = SEEN.take().filter(|seen| seen.start.checked_add(len).is_some()).unwrap_or_else(Sightings::new);
+    let output = compress_with(input, &mut seen);
+    seen.start += len;
+    SEEN.set(Some(seen));
+    output
+}
+
+fn compress_with(input: &[u8], seen: &mut Sightings) -> Option<Vec<u8>> {
+    let three = |at: usize| [input[at], input[at + 1], input[at + 2]];
     let mut output = Vec::with_capacity(input.len().min(FURTHEST));
     let (mut written, mut at) = (0, 0);
     while at + 2 < input.len() {
-        let earlier = seen.note(at);
-        if earlier == 0 || at - earlier > FURTHEST || input[earlier..][..3] != input[at..][..3] {
+        let earlier = seen.note(three(at), at);
+        if earlier == 0 || at - earlier > FURTHEST || three(earlier) != three(at) {
             at += 1;
             continue;
         }
@@ -56,7 +67,7 @@ pub fn compress(input: &[u8]) -> Option<Vec<u8>> {
             17 | 18 => 19,
             room => room.clamp(3, LONGEST_COPY),
         };
-        let len = input[at..][..longest].iter().zip(&input[earlier..]).take_while(|(new, old)| new == old).count();
+        let len = common_prefix(&input[at..][..longest], &input[earlier..]);
         literals(&mut output, &input[written..at]);
         let [high, low] = ((at - earlier - 1) as u16).to_be_bytes();
         match len - 2 {
@@ -66,8 +77,8 @@ pub fn compress(input: &[u8]) -> Option<Vec<u8>> {
         at += len;
         written = at;
         if at + 2 < input.len() {
-            seen.note(at - 2);
-            seen.note(at - 1);
+            seen.note(three(at - 2), at - 2);
+            seen.note(three(at - 1), at - 1);
         }
     }
     let pending = at - written;
@@ -78,6 +89,17 @@ pub fn compress(input: &[u8]) -> Option<Vec<u8>> {
     Some(output)
 }
 
+fn common_prefix(new: &[u8], old: &[u8]) -> usize {
+    let mut len = 0;
+    while let (Some(&new), Some(&old)) = (new[len..].first_chunk(), old[len..].first_chunk()) {
+        match u64::from_le_bytes(new) ^ u64::from_le_bytes(old) {
+            0 => len += 8,
+            difference => return len + difference.trailing_zeros() as usize / 8,
+        }
+    }
+    len + new[len..].iter().zip(&old[len..]).take_while(|(new, old)| new == old).count()
+}
+
 fn literals(output: &mut Vec<u8>, bytes: &[u8]) {
     for run in bytes.chunks(LONGEST_RUN) {
         output.push(run.len() as u8 - 1);
@@ -86,26 +108,42 @@ fn literals(output: &mut Vec<u8>, bytes: &[u8]) {
 }
 
 /// Nothing, unless the input unpacks to exactly `len` bytes.
+///
+/// In wasm a copy of a fixed size is a few instructions, and any other is a call out. So where there is room it copies
+/// whole blocks, and what comes next overwrites the excess.
 pub fn decompress(mut input: &[u8], len: usize) -> Option<Vec<u8>> {
-    let mut output = Vec::with_capacity(len);
+    const BLOCK: usize = 16;
+    let (mut output, mut at) = (vec![0; len], 0);
     while let Some(&control) = input.split_off_first() {
-        let (room, high) = (len - output.len(), usize::from(control & 0x1f));
-        let mut left = match control >> 5 {
+        let high = usize::from(control & 0x1f);
+        let count = match control >> 5 {
             0 => {
-                output.extend_from_slice(input.split_off(..=high).filter(|run| run.len() <= room)?);
+                match (input.first_chunk::<LONGEST_RUN>(), output[at..].first_chunk_mut()) {
+                    (Some(run), Some(room)) => *room = *run,
+                    _ => output.get_mut(at..=at + high)?.copy_from_slice(input.get(..=high)?),
+                }
+                (input, at) = (&input[high + 1..], at + high + 1);
                 continue;
             }
             7 => 9 + usize::from(*input.split_off_first()?),
             short => 2 + usize::from(short),
         };
         let distance = 1 + (high << 8 | usize::from(*input.split_off_first()?));
-        let from = output.len().checked_sub(distance).filter(|_| left <= room)?;
+        let end = at + count;
+        let from = at.checked_sub(distance).filter(|_| end <= len)?;
+        if distance >= count.min(BLOCK) && end + BLOCK <= len {
+            for to in (at..end).step_by(BLOCK) {
+                let block: [u8; BLOCK] = *output[to - distance..].first_chunk()?;
+                *output[to..].first_chunk_mut()? = block;
+            }
+            at = end;
+        }
         // A copy may overlap its own output, which repeats the pattern.
-        while left > 0 {
-            let step = left.min(output.len() - from);
-            output.extend_from_within(from..from + step);
-            left -= step;
+        while at < end {
+            let step = (end - at).min(at - from);
+            output.copy_within(from..from + step, at);
+            at += step;
         }
     }
-    (output.len() == len).then_some(output)
+    (at == len).then_some(output)
 }

@@ -99,6 +99,19 @@ fn the_bytes_are_those_of_redis() {
 }
 
 #[test]
+fn a_pattern_of_any_period_comes_back_from_compression_whatever_came_before() {
+    let mut random = Random::new(1);
+    for (period, len) in (1..40).flat_map(|period| (80..400).step_by(7).map(move |len| (period, len))) {
+        let pattern: Vec<u8> = (0..period).map(|_| random.below(256) as u8).collect();
+        let mut text: Vec<u8> = pattern.into_iter().cycle().take(len).collect();
+        text[len - 1 - random.below(len / 4)] ^= 1;
+        let packed = lzf::compress(&text).unwrap();
+        assert_eq!(lzf::compress(&text).unwrap(), packed);
+        assert_eq!([len - 1, len, len + 1].map(|len| lzf::decompress(&packed, len)), [None, Some(text), None]);
+    }
+}
+
+#[test]
 fn lengths_of_every_width_come_back() {
     for length in [0, 63, 64, 16_383, 16_384, u32::MAX.into(), 1 << 32, u64::MAX] {
         let mut bytes = Vec::new();
