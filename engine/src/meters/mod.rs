@@ -24,6 +24,8 @@ pub struct Meters {
     pub spikes: spikes::Spikes,
     pub hot_keys: Option<hot_keys::HotKeys>,
     pub(crate) activity: Option<Box<activity::Activity>>,
+    /// Nobody will ask what this server measured.
+    pub(crate) is_off: bool,
     /// The most that the data has taken.
     pub peak_data: usize,
     /// The stopwatch at start-up.
@@ -92,7 +94,7 @@ impl Ctx {
     /// Counts a command that has run and replied `reply_size` bytes. One that blocked is counted when its wait ends.
     #[inline]
     pub(crate) fn end_measure(&mut self, row: &Row, words: &Args<'_>, began: u64, reply_size: usize) {
-        if self.replaying {
+        if self.replaying || self.meters.is_off {
             return;
         }
         let micros = self.end_lap(began);

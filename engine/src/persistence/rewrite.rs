@@ -22,9 +22,9 @@ pub enum Style {
     Script,
 }
 
-/// Gives `emit` each command in turn. They expect the key not to exist.
-pub fn rewrite_key(object: &Object, style: Style, emit: &mut dyn FnMut(Args<'_>)) {
-    let mut out = Commands { key: object.key(), style, emit, request: Request::default(), items: 0, width: 0 };
+/// Gives `emit` each command in turn. They expect the key not to exist. `request` is an empty one to build them in.
+pub fn rewrite_key(object: &Object, style: Style, request: &mut Request, emit: &mut dyn FnMut(Args<'_>)) {
+    let mut out = Commands { key: object.key(), style, emit, request, items: 0, width: 0 };
     match object.value() {
         ValueRef::String(text) => out.string(&text.text()),
         ValueRef::List(list) => list.iter().for_each(|element| out.item("RPUSH", &[&element.text()])),
@@ -56,7 +56,7 @@ struct Commands<'a> {
     style: Style,
     emit: &'a mut dyn FnMut(Args<'_>),
     /// The command being written, and how many items it has, of how many bytes.
-    request: Request,
+    request: &'a mut Request,
     items: usize,
     width: usize,
 }
@@ -73,7 +73,7 @@ impl Commands<'_> {
     /// Begins a command. The key goes between its name, which may be two words, and `words`.
     fn command(&mut self, name: &str, words: &[&[u8]]) {
         self.end();
-        name.split(' ').for_each(|word| self.request.push(word.as_bytes()));
+        name.as_bytes().split(|&byte| byte == b' ').for_each(|word| self.request.push(word));
         self.request.push(self.key);
         self.append(words);
     }

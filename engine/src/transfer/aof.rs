@@ -215,12 +215,13 @@ fn select(db: usize, bytes: &mut Vec<u8>) {
 
 /// It writes no preamble and no annotations, so that `redis-cli --pipe` takes the file too.
 pub fn writer(cx: &Ctx) -> Box<dyn Writer> {
-    Box::new(AofWriter { bytes: header(cx), db: 0 })
+    Box::new(AofWriter { bytes: header(cx), db: 0, request: Request::default() })
 }
 
 struct AofWriter {
     bytes: Vec<u8>,
     db: usize,
+    request: Request,
 }
 
 impl Writer for AofWriter {
@@ -228,7 +229,7 @@ impl Writer for AofWriter {
         if std::mem::replace(&mut self.db, db.number) != db.number {
             select(db.number, &mut self.bytes);
         }
-        rewrite_key(object, Style::Aof, &mut |words| words.write(&mut self.bytes));
+        rewrite_key(object, Style::Aof, &mut self.request, &mut |words| words.write(&mut self.bytes));
     }
 
     fn take(&mut self, _: bool) -> Vec<u8> {

@@ -122,6 +122,7 @@ impl Runner {
             // The stage has the workspace's settings but none of its replicas.
             cx.settings.durability.min_replicas = 0;
             cx.start_meters();
+            cx.meters.is_off = true;
             self.sessions.push(Session { name: name.into(), client: cx.clients.add(None), transaction: None });
         }
         cx.clients.enter(self.sessions[index].client);
@@ -191,7 +192,8 @@ impl Runner {
         self.reply.clear();
         self.reply.begin(cx.settings.reply_limit());
         cx.call(row, words.clone(), &mut self.reply);
-        if !row.is(FAST) && (cx.stopwatch)().wrapping_sub(self.began) > STRIDE_TIME {
+        // SET is not flagged as fast, but takes no longer than its bytes do.
+        if !row.is(FAST) && row.name != "set" && (cx.stopwatch)().wrapping_sub(self.began) > STRIDE_TIME {
             self.allowance = 0;
         }
         // In a script, a time that has passed deletes at once.

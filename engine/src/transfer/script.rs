@@ -14,8 +14,9 @@ use glasskey_protocol::paste::odd::Class;
 use glasskey_protocol::paste::{self, Doubt, Item, Kind, Statement};
 use glasskey_protocol::transfer::{Failure, Format};
 use glasskey_protocol::words::SplitError;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::cmp::Ordering;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
+use std::ops::Range;
 
 /// How many bytes at the start of a file must look like text.
 const SNIFFED: usize = 256;
@@ -164,54 +165,117 @@ pub fn writer(cx: &Ctx) -> Box<dyn Writer> {
 }
 
 /// Keys are written in order of database and name, so none is until all have come. They wait as RESP, since escapes
-/// can make the text four times as large.
+/// can make the text four times as large. Each piece's keys are sorted while they are in the processor's cache, and
+/// these runs are merged at the end.
 #[derive(Default)]
 struct ScriptWriter {
-    waiting: BinaryHeap<Reverse<Waiting>>,
+    /// The keys since the last piece, each as its name and then its commands.
+    bytes: Vec<u8>,
+    unsorted: Vec<Waiting>,
+    runs: BinaryHeap<Run>,
     /// The commands being turned into text, and how many of their bytes have been.
     commands: Vec<u8>,
     done: usize,
     db: u8,
-    scratch: Vec<u8>,
+    request: Request,
 }
 
-/// A database, a key's first bytes, the key and its commands. Most comparisons end before they reach the heap.
-type Waiting = (u8, [u32; 4], Box<[u8]>, Box<[u8]>);
+/// A key, and where it lies among the bytes of its run.
+struct Waiting {
+    /// Its database and its first bytes, which settle most comparisons.
+    start: u128,
+    name: Range<usize>,
+    end: usize,
+}
+
+impl Waiting {
+    fn rank<'a>(&self, bytes: &'a [u8]) -> (u128, &'a [u8]) {
+        (self.start, &bytes[self.name.clone()])
+    }
+}
+
+/// Keys in falling order. The greatest run is the one with the least key.
+struct Run {
+    bytes: Box<[u8]>,
+    keys: Vec<Waiting>,
+}
+
+impl Ord for Run {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let [own, other] = [self, other].map(|run| run.keys.last().map(|key| key.rank(&run.bytes)));
+        other.cmp(&own)
+    }
+}
+
+impl PartialOrd for Run {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Run {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Run {}
+
+impl ScriptWriter {
+    fn end_run(&mut self) {
+        let (bytes, mut keys) = (std::mem::take(&mut self.bytes), std::mem::take(&mut self.unsorted));
+        keys.sort_unstable_by(|one, other| other.rank(&bytes).cmp(&one.rank(&bytes)));
+        self.runs.push(Run { bytes: bytes.into(), keys });
+    }
+
+    /// Makes the least key's commands the ones to write, and returns its database.
+    fn next_key(&mut self) -> Option<u8> {
+        let mut run = self.runs.peek_mut()?;
+        let Waiting { start, name, end } = run.keys.pop()?;
+        run.bytes[name.end..end].clone_into(&mut self.commands);
+        self.done = 0;
+        if run.keys.is_empty() {
+            PeekMut::pop(run);
+        }
+        Some(start.to_be_bytes()[0])
+    }
+}
 
 impl Writer for ScriptWriter {
     fn key(&mut self, db: Origin, object: &Object) {
-        let (key, mut start) = (object.key(), [[0; 4]; 4]);
-        start.as_flattened_mut().iter_mut().zip(key).for_each(|(place, byte)| *place = *byte);
-        self.scratch.clear();
-        rewrite_key(object, Style::Script, &mut |words| words.write(&mut self.scratch));
-        self.waiting.push(Reverse((
-            db.number as u8,
-            start.map(u32::from_be_bytes),
-            key.into(),
-            self.scratch[..].into(),
-        )));
+        let (key, mut start) = (object.key(), [0; 16]);
+        start.iter_mut().zip([db.number as u8].iter().chain(key)).for_each(|(place, byte)| *place = *byte);
+        let name = self.bytes.len()..self.bytes.len() + key.len();
+        self.bytes.extend_from_slice(key);
+        rewrite_key(object, Style::Script, &mut self.request, &mut |words| words.write(&mut self.bytes));
+        self.unsorted.push(Waiting { start: u128::from_be_bytes(start), name, end: self.bytes.len() });
     }
 
     fn take(&mut self, last: bool) -> Vec<u8> {
+        if !self.unsorted.is_empty() {
+            self.end_run();
+        }
         let (mut text, mut parser) = (Vec::new(), Parser::default());
         while last && text.len() < PIECE {
             if let Ok(Parsed::Command(words, len)) = parser.parse(&self.commands[self.done..], u64::MAX) {
-                words.for_each(|word| text.extend(paste::spell(word).bytes().chain(*b" ")));
+                for word in words {
+                    text.extend_from_slice(paste::spell(word).as_bytes());
+                    text.push(b' ');
+                }
                 text.pop();
                 text.push(b'\n');
                 self.done += len;
                 continue;
             }
-            let Some(Reverse((db, _, _, commands))) = self.waiting.pop() else { break };
+            let Some(db) = self.next_key() else { break };
             if std::mem::replace(&mut self.db, db) != db {
                 text.extend_from_slice(format!("\nSELECT {db}\n").as_bytes());
             }
-            (self.commands, self.done) = (commands.into(), 0);
         }
         text
     }
 
     fn has_more(&self) -> bool {
-        self.done < self.commands.len() || !self.waiting.is_empty()
+        self.done < self.commands.len() || !self.runs.is_empty()
     }
 }

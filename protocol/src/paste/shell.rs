@@ -274,7 +274,7 @@ fn spell(word: &str) -> String {
     let lines: Vec<_> =
         word.split('\n').map(|line| words::double_quoted(line.as_bytes(), words::Escapes::Readable)).collect();
     if lines.len() == 1 {
-        return super::spell(word.as_bytes());
+        return super::spell(word.as_bytes()).into();
     }
     ["\"", &lines.iter().map(|line| &line[1..line.len() - 1]).collect::<Vec<_>>().join("\n"), "\""].concat()
 }

@@ -5,6 +5,7 @@ use super::{Vocabulary, is_among, is_cjk, looks};
 use crate::hint::hint;
 use crate::syntax::{self, Node};
 use crate::words::{self, Escapes, SplitError};
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// Tutorials put a reply or a remark after these, but they may as well be data.
@@ -259,9 +260,16 @@ impl Statement {
 
 /// As [`words::quote`], but also quotes a word that a paste or an import could take for a comment, a placeholder or
 /// a slip.
-pub fn spell(word: &[u8]) -> String {
+#[inline]
+pub fn spell(word: &[u8]) -> Cow<'_, str> {
+    let is_plain = word.first().is_some_and(u8::is_ascii_alphanumeric)
+        && word.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b':' | b'_' | b'-' | b'.'));
+    if is_plain { String::from_utf8_lossy(word) } else { spell_carefully(word).into() }
+}
+
+fn spell_carefully(word: &[u8]) -> String {
     let plain = words::quote(word);
-    if word.iter().all(|byte| byte.is_ascii_alphanumeric() || b":_".contains(byte)) || plain.ends_with(['"', '\'']) {
+    if plain.ends_with(['"', '\'']) {
         return plain;
     }
     let misleads = plain.starts_with(['#', '[', '\\'])
