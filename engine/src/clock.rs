@@ -69,6 +69,15 @@ impl Clock {
     }
 }
 
+/// The sooner of two deadlines, where none means never.
+#[inline]
+pub(crate) fn sooner(one: Option<i64>, other: Option<i64>) -> Option<i64> {
+    match (one, other) {
+        (Some(one), Some(other)) => Some(one.min(other)),
+        _ => one.or(other),
+    }
+}
+
 impl Ctx {
     /// The host has called in at this real time.
     #[inline]

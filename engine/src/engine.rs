@@ -1,7 +1,7 @@
 //! The engine as a host sees it: bytes and the time go in; bytes, the journal and a deadline come out.
 
 use crate::clients::ClientId;
-use crate::clock::Clock;
+use crate::clock::{Clock, sooner};
 use crate::error::{Error, Result};
 use crate::inspect::Inspector;
 use crate::journal::{Batch, Sink};
@@ -229,16 +229,10 @@ impl Engine {
             None if self.cx.keyspace.eviction.due => Some(self.cx.now),
             None => self.cx.sweep_deadline(),
         };
-        let durability = self.cx.disk_deadline().into_iter().chain(self.cx.replication_deadline()).min();
-        [runnable, self.cx.blocking.deadline(), background, self.cx.idle_deadline(), durability]
-            .into_iter()
-            .flatten()
-            .min()
-            .and_then(|when| self.cx.real_deadline(when))
-            .into_iter()
-            .chain(self.cx.pause_deadline())
-            .chain(migration)
-            .min()
+        let clients = sooner(runnable, sooner(self.cx.blocking.deadline(), self.cx.idle_deadline()));
+        let durability = sooner(self.cx.disk_deadline(), self.cx.replication_deadline());
+        let on_clock = sooner(clients, sooner(background, durability)).and_then(|when| self.cx.real_deadline(when));
+        sooner(on_clock, sooner(self.cx.pause_deadline(), migration))
     }
 
     /// Whether commands that have arrived, and are not blocked, have yet to run.

@@ -3,6 +3,7 @@
 use super::Event;
 use super::edit::Effect;
 use super::field_expiry::Reap;
+use crate::clock::sooner;
 use crate::types::Object;
 use crate::types::dict::{Node, Place};
 use crate::{Ctx, DATABASES};
@@ -38,10 +39,13 @@ impl Ctx {
 
     /// When [`Self::sweep`] next has something to do.
     pub(crate) fn sweep_deadline(&self) -> Option<i64> {
-        let dbs = &self.keyspace.dbs;
-        let expiries = dbs.iter().flat_map(|db| [db.expiries.earliest(), db.field_expiries.earliest()]).flatten();
-        let expiry = expiries.min().filter(|_| self.settings.expires_actively()).map(|when| when.saturating_add(1));
-        let rehashing = self.settings.rehashes_actively() && dbs.iter().any(|db| db.keys.is_rehashing());
+        let (mut expiry, mut rehashing) = (None, false);
+        for db in self.keyspace.dbs.iter().filter(|db| !db.keys.is_empty()) {
+            expiry = sooner(expiry, sooner(db.expiries.earliest(), db.field_expiries.earliest()));
+            rehashing |= db.keys.is_rehashing();
+        }
+        let expiry = expiry.filter(|_| self.settings.expires_actively()).map(|when| when.saturating_add(1));
+        let rehashing = rehashing && self.settings.rehashes_actively();
         if rehashing { Some(i64::MIN) } else { expiry }.map(|when| when.max(self.keyspace.next_sweep))
     }
 

@@ -19,15 +19,21 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = performance, js_name = now)]
-    fn performance_now() -> f64;
+    type Performance;
+
+    /// Kept, since looking the global up costs as much as reading the time.
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: Performance;
+
+    #[wasm_bindgen(method)]
+    fn now(this: &Performance) -> f64;
 
     #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
     fn get_random_values(bytes: &mut [u8]);
 }
 
 fn stopwatch() -> u64 {
-    (performance_now() * 1000.0) as u64
+    (PERFORMANCE.with(Performance::now) * 1000.0) as u64
 }
 
 /// Without a seed, each opening draws its own.

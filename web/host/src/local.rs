@@ -4,6 +4,7 @@
 use crate::transfers::Transfers;
 use glasskey_engine::{ClientId, Engine};
 use glasskey_protocol::message::Event;
+use std::mem::ManuallyDrop;
 use wasm_bindgen::prelude::*;
 
 /// Buffers larger than this are given back after use.
@@ -13,7 +14,8 @@ const TO_DIAL: u32 = 3;
 
 #[wasm_bindgen]
 pub struct Local {
-    engine: Engine,
+    /// Its memory goes with the instance. Freeing it key by key would only stall the caller, some time after closing.
+    engine: ManuallyDrop<Engine>,
     transfers: Transfers,
     inbox: Vec<u8>,
     outbox: Vec<u8>,
@@ -24,7 +26,12 @@ impl Local {
     #[wasm_bindgen(constructor)]
     pub fn new(open: JsValue) -> Result<Self, JsValue> {
         let engine = crate::new_engine(crate::engine_options(&serde_wasm_bindgen::from_value(open)?, false));
-        Ok(Self { engine, transfers: Transfers::default(), inbox: Vec::new(), outbox: Vec::new() })
+        Ok(Self {
+            engine: ManuallyDrop::new(engine),
+            transfers: Transfers::default(),
+            inbox: Vec::new(),
+            outbox: Vec::new(),
+        })
     }
 
     /// Sets a parameter, or returns why not.

@@ -13,14 +13,37 @@ export interface Wire {
   close(): void;
 }
 
-/** Calls that are waiting for replies, oldest first. */
-interface Waiter {
-  commands: Command[];
+/** A call that is waiting for its replies. An engine on this thread mostly answers before the promise is asked for. */
+class Waiter {
+  readonly commands: Command[];
   /** For a pipeline: the replies so far. */
-  replies: Reply[] | undefined;
-  resolve(reply: never): void;
-  reject(error: unknown): void;
+  readonly replies: Reply[] | undefined;
+  /** The one that came after it. */
   next: Waiter | undefined;
+  #promise: Promise<Reply> | undefined;
+  #settle: { resolve(reply: Reply): void; reject(error: unknown): void } | undefined;
+
+  constructor(commands: Command[], replies?: Reply[]) {
+    this.commands = commands;
+    this.replies = replies;
+  }
+
+  get promise(): Promise<Reply> {
+    this.#promise ??= new Promise((resolve, reject) => {
+      this.#settle = { resolve, reject };
+    });
+    return this.#promise;
+  }
+
+  resolve(reply: Reply): void {
+    this.#promise ??= Promise.resolve(reply);
+    this.#settle?.resolve(reply);
+  }
+
+  reject(error: unknown): void {
+    this.#promise ??= Promise.reject(error);
+    this.#settle?.reject(error);
+  }
 }
 
 /** These are not answered by one reply, so every later call would get the wrong one. */
@@ -87,21 +110,24 @@ export class Database {
 
   /** Runs a command. An error reply rejects, with its exact text. */
   call(...command: Argument[]): Promise<Reply> {
-    return new Promise((resolve, reject) => {
-      this.#send({ commands: [answerable(command)], replies: undefined, resolve, reject, next: undefined });
-    });
+    try {
+      return this.#send(new Waiter([answerable(command)]));
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
   /** Runs commands in one trip. An error reply is an `Error` in its place. */
   pipeline(commands: readonly (readonly Argument[])[]): Promise<Reply[]> {
-    return new Promise((resolve, reject) => {
-      if (commands.length === 0) return resolve([]);
-      this.#send({ commands: Array.from(commands, answerable), replies: [], resolve, reject, next: undefined });
-    });
+    try {
+      if (commands.length === 0) return Promise.resolve([]);
+      return this.#send(new Waiter(Array.from(commands, answerable), [])) as Promise<Reply[]>;
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
-  /** A transport throws only once this connection is closed, after which no reply can reach the waiter. */
-  #send(waiter: Waiter): void {
+  #send(waiter: Waiter): Promise<Reply> {
     this.#client ??= this.#open();
     if (this.#mustDiscard) {
       this.#mustDiscard = false;
@@ -110,7 +136,13 @@ export class Database {
     if (this.#first && this.#last) this.#last.next = waiter;
     else this.#first = waiter;
     this.#last = waiter;
-    this.#transport.request(this.#client, waiter.commands);
+    try {
+      this.#transport.request(this.#client, waiter.commands);
+    } catch (error) {
+      // A transport throws only once this connection is closed, after which no reply can reach the waiter.
+      waiter.reject(error);
+    }
+    return waiter.promise;
   }
 
   #answer(replies: Replies): void {
@@ -119,7 +151,7 @@ export class Database {
       if (waiter.replies && waiter.replies.push(reply) < waiter.commands.length) continue;
       this.#first = waiter.next;
       if (!waiter.replies && reply instanceof ReplyError) waiter.reject(reply);
-      else waiter.resolve((waiter.replies ?? reply) as never);
+      else waiter.resolve(waiter.replies ?? reply);
     }
   }
 

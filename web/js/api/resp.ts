@@ -10,7 +10,7 @@ export class ReplyError extends Error {
   override name = "ReplyError";
 }
 
-/** An argument ready to be written: bytes, or a string with one byte for each character. */
+/** An argument ready to be written: bytes, or a short and well-formed string. */
 type Word = string | Uint8Array;
 export type Command = Word[];
 
@@ -20,27 +20,19 @@ const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Up to this length, a loop over characters beats a call to the encoder. */
 const SHORT = 96;
-const [CR, LF, ZERO, MINUS] = [13, 10, 48, 45];
-
-function isShortAscii(text: string): boolean {
-  if (text.length > SHORT) return false;
-  let bits = 0;
-  for (let index = 0; index < text.length; index++) bits |= text.charCodeAt(index);
-  return bits < 128;
-}
+const [CR, LF, ZERO, MINUS, BULK, ARRAY] = [13, 10, 48, 45, 36, 42];
 
 function toWord(argument: Argument): Word {
   if (typeof argument === "string") {
-    if (isShortAscii(argument)) return argument;
     if (!argument.isWellFormed()) throw new TypeError("A string with half a surrogate pair has no UTF-8 form");
-    return encoder.encode(argument);
+    return argument.length > SHORT ? encoder.encode(argument) : argument;
   }
   if (typeof argument === "number") {
     // Past 2^53 JavaScript prints an integer with its last digits rounded.
     const isLong = Math.abs(argument) > Number.MAX_SAFE_INTEGER && Math.abs(argument) < 2 ** 64;
     return String(isLong ? BigInt(argument) : argument);
   }
-  if (typeof argument === "bigint") return String(argument);
+  if (typeof argument === "bigint") return toWord(String(argument));
   if (argument instanceof Uint8Array) return argument;
   const kind = argument === null ? "null" : Array.isArray(argument) ? "an array" : typeof argument;
   throw new TypeError(`An argument must be a string, number, bigint or Uint8Array, not ${kind}`);
@@ -58,14 +50,9 @@ export function encodedBound(commands: readonly Command[]): number {
   let bound = 0;
   for (const words of commands) {
     bound += 16;
-    for (const word of words) bound += 16 + word.length;
+    for (const word of words) bound += typeof word === "string" ? 8 + 3 * word.length : 16 + word.length;
   }
   return bound;
-}
-
-function writeAscii(text: string, target: Uint8Array, at: number): number {
-  for (let index = 0; index < text.length; index++) target[at + index] = text.charCodeAt(index);
-  return at + text.length;
 }
 
 function endLine(target: Uint8Array, at: number): number {
@@ -74,22 +61,41 @@ function endLine(target: Uint8Array, at: number): number {
   return at + 2;
 }
 
-function writeHeader(tag: string, length: number, target: Uint8Array, at: number): number {
-  target[at] = tag.charCodeAt(0);
-  return endLine(target, writeAscii(String(length), target, at + 1));
+function writeDigits(number: number, target: Uint8Array, start: number): number {
+  const at = number < 10 ? start : writeDigits(Math.floor(number / 10), target, start);
+  target[at] = ZERO + (number % 10);
+  return at + 1;
+}
+
+function writeHeader(tag: number, length: number, target: Uint8Array, at: number): number {
+  target[at] = tag;
+  return endLine(target, writeDigits(length, target, at + 1));
+}
+
+function writeBytes(word: Uint8Array, target: Uint8Array, start: number): number {
+  const at = writeHeader(BULK, word.length, target, start);
+  target.set(word, at);
+  return endLine(target, at + word.length);
+}
+
+function writeText(word: string, target: Uint8Array, start: number): number {
+  const { length } = word;
+  const at = writeHeader(BULK, length, target, start);
+  for (let index = 0; index < length; index++) {
+    const code = word.charCodeAt(index);
+    if (code > 127) return writeBytes(encoder.encode(word), target, start);
+    target[at + index] = code;
+  }
+  return endLine(target, at + length);
 }
 
 /** Writes the commands from `start`, and returns where they end. */
 export function encode(commands: readonly Command[], target: Uint8Array, start: number): number {
   let at = start;
   for (const words of commands) {
-    at = writeHeader("*", words.length, target, at);
-    for (const word of words) {
-      at = writeHeader("$", word.length, target, at);
-      if (typeof word === "string") writeAscii(word, target, at);
-      else target.set(word, at);
-      at = endLine(target, at + word.length);
-    }
+    at = writeHeader(ARRAY, words.length, target, at);
+    for (const word of words)
+      at = typeof word === "string" ? writeText(word, target, at) : writeBytes(word, target, at);
   }
   return at;
 }
@@ -171,7 +177,8 @@ export class Replies {
   }
 
   #line(): string {
-    const [bytes, start] = [this.#bytes, this.#at];
+    const bytes = this.#bytes;
+    const start = this.#at;
     if (bytes[start] === 79 && bytes[start + 1] === 75 && bytes[start + 2] === CR) {
       this.#at += 4;
       return "OK";
