@@ -111,8 +111,13 @@ class Bridge extends EventTarget {
     this.#review();
   }
 
-  /** Takes a workspace's event. Returns whether it concerned only a program. */
+  /** Takes a workspace's event. Returns whether the UI is to be spared it. */
   hear(port: Port, event: Message): boolean {
+    // Programs' commands pass through this thread, so redrawing for each frame of a flood would hold them up.
+    if (event === "changed" && port === this.#served && this.#resting.has("focus")) {
+      this.#pace(event, () => this.#shown?.onmessage?.({ data: event }));
+      return true;
+    }
     const client: number | undefined = (event.output ?? event.taken ?? event.closed)?.client;
     if (client === undefined || client < FIRST_CLIENT) {
       if (event.crashed || event.storage) port.isStopped = Boolean(event.crashed);
@@ -198,16 +203,20 @@ class Bridge extends EventTarget {
     this.#socket?.send(JSON.stringify(message));
   }
 
-  /** Never from within the UI's own call, and at a pace that a flood does not raise. */
   #fire(type: string): void {
+    this.#pace(type, () => this.dispatchEvent(new Event(type)));
+  }
+
+  /** Never from within the UI's own call, and at a pace that a flood does not raise. */
+  #pace(type: string, tell: () => void): void {
     const isResting = this.#resting.has(type);
     this.#resting.set(type, isResting);
     if (isResting) return;
-    queueMicrotask(() => this.dispatchEvent(new Event(type)));
+    queueMicrotask(tell);
     setTimeout(() => {
       const isDue = this.#resting.get(type);
       this.#resting.delete(type);
-      if (isDue) this.#fire(type);
+      if (isDue) this.#pace(type, tell);
     }, PACE);
   }
 }
