@@ -40,8 +40,9 @@ export async function workerTimes() {
   await small.call("MSET", ...Array.from({ length: 20 }, (_, n) => n));
   const set = (db) => (n) => db.call("SET", "k", n);
   const times = {};
-  [times.roundTrip, times.get] = await inTurns([() => bare("echo"), () => small.call("GET", "k")], 9, 500);
-  [times.commit, times.set, times.memorySet] = await inTurns([() => bare("commit"), set(small), set(memory)], 9, 100);
+  const trips = [() => bare("echo"), () => small.call("GET", "k"), set(memory)];
+  [times.roundTrip, times.get, times.memorySet] = await inTurns(trips, 9, 500);
+  [times.commit, times.set] = await inTurns([() => bare("commit"), set(small)], 9, 100);
 
   const sets = Array.from({ length: 10 }, (_, round) =>
     Array.from({ length: 1e5 }, (_, n) => ["SET", `key:${round * 1e5 + n}`, value(n)]),

@@ -1,6 +1,10 @@
 // The Redis port of `glasskey`, with the playground attached and on show in Chromium.
 
-import { chromium } from "@playwright/test";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import config from "../browser/playwright.config.js";
 import { startPlayground, startRedis } from "../node/servers.js";
 import { best, withServer } from "./harness.js";
@@ -8,18 +12,29 @@ import { socketServer } from "./socket.js";
 import { rateTable } from "./tables.js";
 import { race, resp, WORKLOADS } from "./workloads.js";
 
+const SINGLES = 500;
+
+/** Playwright would have Chromium report each WebSocket message to it, which no visitor's browser does. */
 async function withTab(work) {
-  // With a temporary profile on disk, since an incognito one keeps IndexedDB in memory.
-  const browser = await chromium.launchPersistentContext("", config.use.launchOptions);
+  const profile = await mkdtemp(join(tmpdir(), "glasskey-"));
   const { link, port, said, stop } = await startPlayground();
+  const { launchOptions, viewport } = config.use;
+  const flags = ["--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking"];
+  const browser = spawn(
+    launchOptions.executablePath,
+    [...flags, `--user-data-dir=${profile}`, `--window-size=${viewport.width},${viewport.height}`, link],
+    { stdio: "ignore" },
+  );
+  const exited = once(browser, "exit");
   try {
-    await (await browser.newPage()).goto(link);
     await said(/The tab is attached/);
     const server = await socketServer(port);
     return await work(server).finally(server.close);
   } finally {
     stop();
-    await browser.close();
+    browser.kill();
+    await exited;
+    await rm(profile, { recursive: true, maxRetries: 10 });
   }
 }
 
@@ -33,9 +48,9 @@ export const relayRates = () =>
         const one = resp([workload.command(1)]);
         const singly = async (server) => {
           const millis = await best(async () => {
-            for (let n = 0; n < 100; n++) await server.exchange(one, 1);
+            for (let n = 0; n < SINGLES; n++) await server.exchange(one, 1);
           });
-          return 1e5 / millis;
+          return (SINGLES / millis) * 1000;
         };
         rates[`${name}, one at a time`] = { glasskey: await singly(glasskey), redis: await singly(redis) };
       }
