@@ -28,7 +28,8 @@ pub struct Subscriptions([NameMap<bool>; 3]);
 impl Subscriptions {
     #[inline]
     pub fn any(&self) -> bool {
-        self.0.iter().any(|names| !names.is_empty())
+        let [channels, patterns, shards] = &self.0;
+        channels.len() + patterns.len() + shards.len() > 0
     }
 
     pub fn names(&self, topic: Topic) -> impl Iterator<Item = &[u8]> {

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::random::Random;
 use crate::types::Set;
+use std::iter;
 
 /// A member or a field, and what goes with it.
 pub type Pick<'a> = (Element<'a>, Detail<'a>);
@@ -23,11 +24,12 @@ pub trait Population {
 
     fn draw(&self, random: &mut Random) -> Option<Pick<'_>>;
 
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(Pick<'a>));
+    /// Visits one pick after passing over each of these numbers of others.
+    fn walk<'a>(&'a self, gaps: &mut dyn Iterator<Item = usize>, visit: &mut dyn FnMut(Pick<'a>));
 
     /// The walk that answers a request for everything.
     fn walk_whole<'a>(&'a self, visit: &mut dyn FnMut(Pick<'a>)) {
-        self.walk(visit);
+        self.walk(&mut iter::repeat(0), visit);
     }
 }
 
@@ -77,7 +79,7 @@ impl Sample {
         let replied = self.begin(count as usize, out);
         let mut unpacked = Vec::new();
         if from.is_compact() && count > 2 {
-            from.walk(&mut |pick| unpacked.push(pick));
+            from.walk(&mut iter::repeat(0), &mut |pick| unpacked.push(pick));
         }
         for _ in 0..count {
             let pick =
@@ -112,13 +114,15 @@ pub fn distinct<'a>(from: &'a dyn Population, mut count: usize, random: &mut Ran
         from.walk_whole(visit);
     } else if from.is_compact() || count > left / 8 {
         // Taking each with the chance "still wanted over still to come" makes every selection equally likely.
-        from.walk(&mut |pick| {
-            if random.below(left) < count {
-                count -= 1;
-                visit(pick);
+        let gap = || {
+            let before = (count > 0).then_some(left)?;
+            while random.below(left) >= count {
+                left -= 1;
             }
-            left -= 1;
-        });
+            (left, count) = (left - 1, count - 1);
+            Some(before - left - 1)
+        };
+        from.walk(&mut iter::from_fn(gap), visit);
     } else {
         let (mut seen, limits) = (Set::hashtable(count), Limits::default());
         while seen.len() < count

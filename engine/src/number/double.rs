@@ -2,6 +2,7 @@
 
 use super::literal::{Digits, Form, Literal};
 use super::{grisu, parse_int};
+use crate::types::bytes;
 use rustc_apfloat::ieee::{Double, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 use std::ops::Deref;
@@ -78,7 +79,7 @@ impl DoubleText {
     #[inline]
     fn push(&mut self, parts: &[&[u8]]) {
         for part in parts {
-            self.bytes[usize::from(self.len)..][..part.len()].copy_from_slice(part);
+            bytes::copy(&mut self.bytes[usize::from(self.len)..], part);
             self.len += part.len() as u8;
         }
     }

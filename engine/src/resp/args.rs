@@ -1,7 +1,8 @@
 //! A command's arguments, borrowed from the bytes that carried them.
 
-use crate::error::{Error, Result, until_nul};
+use crate::error::{Error, Result};
 use crate::number::parse_int;
+use crate::types::bytes::append;
 use std::ops::{Deref, RangeInclusive};
 
 /// An argument's start and end in its buffer.
@@ -149,18 +150,21 @@ pub struct Keyword<'a> {
 }
 
 impl<'a> Keyword<'a> {
-    /// No keyword is as long as the buffer, so a word that is cut short matches none.
+    /// No keyword is as long as the buffer, so a word that is cut short matches none. As in C, it ends at a NUL.
     pub fn new(raw: &'a [u8]) -> Self {
-        let mut lower = [0; 32];
-        let word = until_nul(&raw[..raw.len().min(lower.len())]);
-        lower.iter_mut().zip(word).for_each(|(to, from)| *to = from.to_ascii_lowercase());
-        Self { raw, lower, len: word.len() }
+        let mut keyword = Self { raw, lower: [0; 32], len: 0 };
+        while let (Some(to), Some(from @ 1..)) = (keyword.lower.get_mut(keyword.len), raw.get(keyword.len)) {
+            *to = from.to_ascii_lowercase();
+            keyword.len += 1;
+        }
+        keyword
     }
 }
 
 impl Deref for Keyword<'_> {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         &self.lower[..self.len]
     }
@@ -176,7 +180,7 @@ pub struct Request {
 impl Request {
     pub fn push(&mut self, word: &[u8]) {
         self.spans.push((self.bytes.len(), self.bytes.len() + word.len()));
-        self.bytes.extend_from_slice(word);
+        append(&mut self.bytes, word);
     }
 
     pub fn clear(&mut self) {

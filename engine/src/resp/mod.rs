@@ -6,4 +6,4 @@ mod reply;
 
 pub use args::{Args, Keyword, Request, int_arg, int_arg_in};
 pub use parser::{Parsed, Parser};
-pub use reply::{Mark, Replied, Reply, write_bulk, write_header};
+pub use reply::{Mark, Memo, Replied, Reply, write_bulk, write_header};

@@ -2,7 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::number::format_double;
-use crate::types::Element;
+use crate::types::bytes::{append, append_framed};
+use crate::types::{Element, listpack};
+use std::sync::OnceLock;
 
 /// What a handler returns to show that it has answered: `Ok(out.int(added))`.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +13,10 @@ pub struct Replied;
 /// A position in a reply, where a header can be put once its length is known.
 #[derive(Clone, Copy)]
 pub struct Mark(usize);
+
+/// A reply that never changes, kept in each protocol once it has been written.
+#[derive(Default)]
+pub struct Memo([OnceLock<Box<[u8]>>; 2]);
 
 /// A client's output buffer.
 pub struct Reply {
@@ -30,42 +36,58 @@ impl Default for Reply {
     }
 }
 
-/// Appends `tag`, a number and CRLF.
+const CRLF: [u8; 2] = *b"\r\n";
+/// A number below this is printed without a loop.
+const SMALL: usize = 100;
+
+/// `tag` and a small number, as a word's lowest bytes and how many they are.
 #[inline]
-pub fn write_header(bytes: &mut Vec<u8>, tag: u8, number: usize) {
-    match number {
-        0..10 => bytes.extend_from_slice(&[tag, b'0' + number as u8, b'\r', b'\n']),
-        10..100 => bytes.extend_from_slice(&[tag, b'0' + number as u8 / 10, b'0' + number as u8 % 10, b'\r', b'\n']),
-        _ => write_number(bytes, tag, number as i64),
+fn small_header(tag: u8, number: usize) -> (u64, usize) {
+    let (tag, tens, ones) = (u32::from(tag), number as u32 / 10, number as u32 % 10);
+    if tens == 0 {
+        ((tag | (0x30 | ones) << 8).into(), 2)
+    } else {
+        ((tag | (0x3030 | tens | ones << 8) << 8).into(), 3)
     }
 }
 
+/// Appends `tag`, a number and CRLF.
+pub fn write_header(bytes: &mut Vec<u8>, tag: u8, number: usize) {
+    if number < SMALL {
+        append_framed(bytes, small_header(tag, number), b"", CRLF);
+    } else {
+        write_number(bytes, tag, number as i64);
+    }
+}
+
+#[inline(never)]
 fn write_number(bytes: &mut Vec<u8>, tag: u8, number: i64) {
     write_line(bytes, tag, itoa::Buffer::new().format(number).as_bytes());
 }
 
 fn write_line(bytes: &mut Vec<u8>, tag: u8, text: &[u8]) {
-    bytes.push(tag);
-    bytes.extend_from_slice(text);
-    bytes.extend_from_slice(b"\r\n");
+    append_framed(bytes, (tag.into(), 1), text, CRLF);
 }
 
 fn on_one_line(text: &[u8]) -> impl Iterator<Item = u8> {
     text.iter().map(|&byte| if matches!(byte, b'\r' | b'\n') { b' ' } else { byte })
 }
 
-#[inline]
+#[inline(never)]
 pub fn write_bulk(bytes: &mut Vec<u8>, text: &[u8]) {
-    bytes.reserve(text.len() + 16);
-    write_header(bytes, b'$', text.len());
-    bytes.extend_from_slice(text);
-    bytes.extend_from_slice(b"\r\n");
+    let head = if text.len() < SMALL {
+        let (head, len) = small_header(b'$', text.len());
+        (head | u64::from(u16::from_le_bytes(CRLF)) << (8 * len), len + CRLF.len())
+    } else {
+        write_number(bytes, b'$', text.len() as i64);
+        (0, 0)
+    };
+    append_framed(bytes, head, text, CRLF);
 }
 
 impl Reply {
-    #[inline]
     fn raw(&mut self, bytes: &[u8]) -> Replied {
-        self.bytes.extend_from_slice(bytes);
+        append(&mut self.bytes, bytes);
         Replied
     }
 
@@ -121,6 +143,7 @@ impl Reply {
         self.count(flag.into())
     }
 
+    #[inline]
     pub fn bulk(&mut self, text: &[u8]) -> Replied {
         if self.bytes.len() + text.len() > self.ceiling {
             self.overflowed = true;
@@ -161,7 +184,13 @@ impl Reply {
         }
     }
 
+    /// Up to `most` of a listpack's entries. Returns how many more it could have written.
+    pub fn entries(&mut self, entries: &listpack::Iter<'_>, most: usize) -> usize {
+        entries.visit(most, |element| _ = self.element(element))
+    }
+
     /// An integer, as a bulk string.
+    #[inline(never)]
     pub fn digits(&mut self, number: i64) -> Replied {
         self.bulk(itoa::Buffer::new().format(number).as_bytes())
     }
@@ -261,6 +290,15 @@ impl Reply {
     /// Begins facts about the next reply, laid out as a map. False in RESP2, where they must be left out.
     pub fn attributes(&mut self, len: usize) -> bool {
         self.resp3.then(|| self.header(b'|', len)).is_some()
+    }
+
+    /// What `write` writes, which must be the same every time.
+    pub fn recall(&mut self, memo: &Memo, write: &dyn Fn(&mut Self)) -> Replied {
+        self.raw(memo.0[usize::from(self.resp3)].get_or_init(|| {
+            let mut reply = Self { resp3: self.resp3, ..Self::default() };
+            write(&mut reply);
+            reply.bytes.into()
+        }))
     }
 
     pub fn mark(&self) -> Mark {

@@ -2,8 +2,8 @@
 
 use super::flags::{LOADING, STALE};
 use super::{Command, Outcome};
-use crate::Ctx;
 use crate::resp::{Args, Replied, Reply};
+use crate::{Ctx, Error};
 use glasskey_protocol::syntax;
 
 impl Command {
@@ -14,8 +14,8 @@ impl Command {
 }
 
 fn help(_: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
-    let container = super::find(args.named(0)).map_or(&[][..], |row| row.subcommands);
-    list_subcommands(&[container], &args, out)
+    let container = super::find(args.named(0)).ok_or(Error::SYNTAX)?;
+    Ok(out.recall(&container.help, &|out| _ = list_subcommands(&[container.subcommands], &args, out)))
 }
 
 /// The reply to the HELP in `args`.

@@ -13,7 +13,7 @@ pub use keys::{Begin, Keys};
 
 use crate::commands::GROUPS;
 use crate::error::{Error, Result, until_nul};
-use crate::resp::Args;
+use crate::resp::{Args, Memo};
 use flags::acl;
 use std::ops::Deref;
 use std::sync::LazyLock;
@@ -25,6 +25,9 @@ pub struct Row {
     pub group: &'static Group,
     /// How many words name it: 1, or 2 for a subcommand.
     pub depth: usize,
+    /// Its part of COMMAND's reply, and a container's reply to HELP.
+    pub(crate) description: Memo,
+    help: Memo,
     command: &'static Command,
 }
 
@@ -38,6 +41,10 @@ impl Deref for Row {
 }
 
 impl Row {
+    fn new(id: usize, group: &'static Group, depth: usize, command: &'static Command) -> Self {
+        Self { id, group, depth, command, description: Memo::default(), help: Memo::default() }
+    }
+
     pub fn categories(&self) -> u32 {
         let implied = |flag, category| if self.is(flag) { category } else { 0 };
         let group = if self.subcommands.is_empty() { self.group.acl } else { 0 };
@@ -72,21 +79,26 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table { rows: Vec::new(), slots: vec![None; SLOTS] };
     for group in GROUPS {
         for command in group.rows.iter().copied().flatten() {
-            let free = probe(command.name.as_bytes()).find(|&slot| table.slots[slot].is_none());
+            let free =
+                (home(command.name.as_bytes())..).map(|slot| slot % SLOTS).find(|&slot| table.slots[slot].is_none());
             table.slots[free.expect("there are more slots than commands")] = Some(table.rows.len() as u16);
-            table.rows.push(Row { id: table.rows.len(), group, depth: 1, command });
+            table.rows.push(Row::new(table.rows.len(), group, 1, command));
             for command in command.subcommands {
-                table.rows.push(Row { id: table.rows.len(), group, depth: 2, command });
+                table.rows.push(Row::new(table.rows.len(), group, 2, command));
             }
         }
     }
     table
 });
 
+/// The slot where the search for a name begins.
 #[inline]
-fn probe(name: &[u8]) -> impl Iterator<Item = usize> {
-    let hash = name.iter().take(32).fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into()));
-    (0..SLOTS).map(move |step| (hash as usize % SLOTS + step) % SLOTS)
+fn home(name: &[u8]) -> usize {
+    let mut hash = 0u32;
+    for byte in &name[..name.len().min(32)] {
+        hash = hash.wrapping_mul(31).wrapping_add((byte | 0x20).into());
+    }
+    hash as usize % SLOTS
 }
 
 /// Every command and subcommand.
@@ -97,9 +109,23 @@ pub fn rows() -> &'static [Row] {
 /// The top-level command of this name, in any case.
 #[inline]
 pub fn find(name: &[u8]) -> Option<&'static Row> {
-    let table = &*TABLE;
-    let mut candidates = probe(name).map_while(|slot| table.slots[slot]).map(|id| &table.rows[usize::from(id)]);
-    candidates.find(|row| row.name.as_bytes().eq_ignore_ascii_case(name))
+    let (table, mut slot) = (&*TABLE, home(name));
+    loop {
+        let row = &table.rows[usize::from(table.slots[slot]?)];
+        if is_spelt(name, row.name.as_bytes()) {
+            return Some(row);
+        }
+        slot = (slot + 1) % SLOTS;
+    }
+}
+
+#[inline]
+fn is_spelt(word: &[u8], lower: &[u8]) -> bool {
+    let mut at = 0;
+    while at < word.len() && lower.get(at) == Some(&word[at].to_ascii_lowercase()) {
+        at += 1;
+    }
+    at == word.len() && at == lower.len()
 }
 
 /// The command or subcommand of this name, such as `config|get`, in any case.
@@ -120,7 +146,7 @@ pub fn resolve(words: &Args<'_>) -> Result<&'static Row> {
 }
 
 fn subcommand(container: &Row, name: &[u8]) -> Result<&'static Row> {
-    let is_named = |row: &&Row| row.name.as_bytes()[container.name.len() + 1..].eq_ignore_ascii_case(name);
+    let is_named = |row: &&Row| is_spelt(name, &row.name.as_bytes()[container.name.len() + 1..]);
     container.children().iter().find(is_named).ok_or_else(|| try_help("unknown subcommand", name, container.name))
 }
 

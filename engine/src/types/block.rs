@@ -9,8 +9,9 @@
 //! A pointer to it is one word. In wasm a 10-byte key with a 16-byte value takes 36 bytes, where a node of three
 //! boxes would take 76, and finding a key costs one cache miss after the bucket's.
 
+use super::bytes;
 use std::alloc::{self, Layout};
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 use std::slice;
 
 const WIDE: u8 = 0xff;
@@ -65,10 +66,10 @@ impl<N, H: Copy> Block<N, H> {
                 body.cast::<[u8; 2]>().write([WIDE; 2]);
                 body.add(2).cast::<[u32; 2]>().write_unaligned(lengths);
             }
-            ptr::copy_nonoverlapping(key.as_ptr(), body.add(shape.start), key.len());
+            bytes::copy_raw(key.as_ptr(), body.add(shape.start), key.len());
             let mut at = shape.start + shape.key;
             for part in parts {
-                ptr::copy_nonoverlapping(part.as_ptr(), body.add(at), part.len());
+                bytes::copy_raw(part.as_ptr(), body.add(at), part.len());
                 at += part.len();
             }
             block

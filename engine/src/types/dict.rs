@@ -180,18 +180,29 @@ impl<N: Node> Dict<N> {
     /// The first node that `matches`, among those in the buckets where `hash` leads.
     #[inline]
     pub fn find_by(&self, hash: u32, matches: impl Fn(&N) -> bool) -> Option<Place> {
-        let search = |table: &[Option<N>], in_old| {
-            let depth = chain(table.get(index(table, hash))?).position(&matches)? as u32;
-            Some(Place { hash, depth, in_old })
-        };
-        // A bucket that has been moved is empty, and looking would cost a cache miss.
-        search(&self.main, false).or_else(|| (index(&self.old, hash) >= self.moved).then(|| search(&self.old, true))?)
+        let (mut bucket, mut in_old) = (self.main.get(index(&self.main, hash))?, false);
+        loop {
+            let mut depth = 0;
+            while let Some(node) = bucket {
+                if matches(node) {
+                    return Some(Place { hash, depth, in_old });
+                }
+                (bucket, depth) = (node.next(), depth + 1);
+            }
+            // A bucket that has been moved is empty, and looking would cost a cache miss.
+            let old = index(&self.old, hash);
+            (bucket, in_old) = (self.old.get(old).filter(|_| !in_old && old >= self.moved)?, true);
+        }
     }
 
     #[inline]
     pub fn at(&self, place: Place) -> &N {
         let table = if place.in_old { &self.old } else { &self.main };
-        chain(&table[index(table, place.hash)]).nth(place.depth as usize).expect("the place is current")
+        let mut link = &table[index(table, place.hash)];
+        for _ in 0..place.depth {
+            link = link.as_ref().expect("the place is current").next();
+        }
+        link.as_ref().expect("the place is current")
     }
 
     /// The node's key must not be changed through this.
@@ -438,6 +449,12 @@ impl<'a, N: Node> Iterator for Iter<'a, N> {
 
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.left, Some(self.left))
+    }
+}
+
+impl<N: Node> Iter<'_, N> {
+    pub fn pass(&mut self, count: usize) {
+        self.take(count).for_each(drop);
     }
 }
 

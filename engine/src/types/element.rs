@@ -58,7 +58,7 @@ impl Text<'_> {
         let mut printer = itoa::Buffer::new();
         let digits = printer.format(number).as_bytes();
         let mut buffer = [0; 20];
-        buffer[..digits.len()].copy_from_slice(digits);
+        super::bytes::copy(&mut buffer, digits);
         Self::Digits { buffer, len: digits.len() as u8 }
     }
 }

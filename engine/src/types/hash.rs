@@ -222,7 +222,10 @@ impl Hash {
     pub fn remove_expired(&mut self, now: i64, limit: usize, removed: &mut dyn FnMut(&[u8])) {
         match self {
             Self::Listpack(_) => {}
-            Self::ListpackEx(pack) => pack.remove(Listpack::FIRST, 3 * expired_rows(pack, now, limit, removed).1),
+            Self::ListpackEx(pack) => {
+                let (_, rows) = expired_rows(pack, now, limit, &mut |at| removed(&pack.get(at).text()));
+                pack.remove(Listpack::FIRST, 3 * rows);
+            }
             Self::Table(table) => table.remove_expired(now, limit, removed),
         }
     }
@@ -255,14 +258,16 @@ fn row<'a>(entries: &mut listpack::Iter<'a>, with_expiry: bool) -> Option<Field<
     Some(Field { name, value, expiry })
 }
 
-/// Visits up to `limit` leading rows that expire before `time`. Returns the position after them, and their number.
-fn expired_rows(pack: &Listpack, time: i64, limit: usize, visit: &mut dyn FnMut(&[u8])) -> (usize, usize) {
+/// Visits where up to `limit` leading rows that expire before `time` are. Returns the position after them, and how many.
+fn expired_rows(pack: &Listpack, time: i64, limit: usize, visit: &mut dyn FnMut(usize)) -> (usize, usize) {
     let mut entries = pack.iter();
     let (mut position, mut count) = (entries.position(), 0);
-    while count < limit
-        && let Some(field) = row(&mut entries, true).filter(|field| field.is_expired(time))
-    {
-        visit(&field.name.text());
+    while count < limit {
+        entries.pass(2);
+        if entries.next_int().is_none_or(|expiry| expiry == 0 || expiry >= time) {
+            break;
+        }
+        visit(position);
         (position, count) = (entries.position(), count + 1);
     }
     (position, count)
@@ -283,5 +288,13 @@ impl<'a> Iterator for Iter<'a> {
             Self::Rows(entries, with_expiry) => row(entries, *with_expiry),
             Self::Table(entries) => entries.next().map(Table::field),
         }
+    }
+
+    fn nth(&mut self, passed: usize) -> Option<Field<'a>> {
+        match self {
+            Self::Rows(entries, with_expiry) => entries.pass(passed.saturating_mul(2 + usize::from(*with_expiry))),
+            Self::Table(entries) => entries.pass(passed),
+        }
+        self.next()
     }
 }

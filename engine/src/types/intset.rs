@@ -10,6 +10,7 @@
 //! Every member has the same width, so a lookup is a binary search. The width is 2, 4 or 8 bytes: the first member that
 //! needs more widens them all, and they never narrow again.
 
+use super::bytes;
 use std::cmp::Ordering;
 use std::slice::ChunksExact;
 
@@ -105,7 +106,9 @@ impl Intset {
 
     /// Whether the number is new.
     pub fn insert(&mut self, number: i64) -> bool {
-        let Err(index) = self.search(number) else { return false };
+        // Numbers often come in order: from a counter, or from another intset.
+        let is_greatest = self.is_empty() || self.get(self.len() - 1) < number;
+        let Err(index) = (if is_greatest { Err(self.len()) } else { self.search(number) }) else { return false };
         if width_of(number) > self.width() {
             self.widen(width_of(number));
         }
@@ -114,9 +117,12 @@ impl Intset {
             self.0.reserve_exact((size / 8).max(8));
         }
         let at = HEADER + index * width;
-        self.0.resize(size + width, 0);
-        self.0.copy_within(at..size, at + width);
-        self.0[at..][..width].copy_from_slice(&number.to_le_bytes()[..width]);
+        let member = &number.to_le_bytes()[..width];
+        bytes::append(&mut self.0, member);
+        if !is_greatest {
+            self.0.copy_within(at..size, at + width);
+            bytes::copy(&mut self.0[at..], member);
+        }
         self.resized();
         true
     }
@@ -156,6 +162,14 @@ impl Intset {
 /// The members, smallest first.
 #[derive(Clone)]
 pub struct Iter<'a>(ChunksExact<'a, u8>);
+
+impl Iter<'_> {
+    pub fn pass(&mut self, count: usize) {
+        if count > 0 {
+            self.0.nth(count - 1);
+        }
+    }
+}
 
 impl Iterator for Iter<'_> {
     type Item = i64;

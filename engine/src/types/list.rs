@@ -15,7 +15,8 @@
 mod tests;
 
 use super::quicklist::{End, Fill, Node, Quicklist, discard, push, remove_equal};
-use super::{Element, Encoding, Limits, Listpack};
+use super::{Element, Encoding, Limits, Listpack, listpack};
+use std::collections::vec_deque;
 
 #[derive(Clone, Debug)]
 pub enum List {
@@ -74,11 +75,16 @@ impl List {
 
     /// The elements from `index` to the tail.
     pub fn iter_from(&self, index: usize) -> impl DoubleEndedIterator<Item = Element<'_>> + Clone {
-        let (first, rest) = match self {
+        let (first, rest) = self.runs_from(index);
+        first.chain(rest.flat_map(Node::iter))
+    }
+
+    /// The same, as they are stored: the rest of a listpack, then whole nodes.
+    pub fn runs_from(&self, index: usize) -> (listpack::Iter<'_>, vec_deque::Iter<'_, Node>) {
+        match self {
             Self::Listpack(pack) => (pack.between(pack.seek(index)..pack.end()), Default::default()),
             Self::Quicklist(chain) => chain.split_view(index),
-        };
-        first.chain(rest.flat_map(Node::iter))
+        }
     }
 
     /// The elements as they would be popped from `end`.

@@ -20,7 +20,7 @@ mod codec;
 #[cfg(test)]
 mod tests;
 
-use super::Element;
+use super::{Element, Text};
 use codec::Encoded;
 pub use codec::Layout;
 use std::ops::Range;
@@ -86,7 +86,7 @@ impl Listpack {
 
     /// How many bytes `element` takes as an entry.
     pub fn entry_size(element: Element) -> usize {
-        Encoded::new(element).size()
+        Encoded::new(&element).size()
     }
 
     #[inline]
@@ -124,7 +124,7 @@ impl Listpack {
     /// The position after the entry at `at`.
     #[inline]
     pub fn next(&self, at: usize) -> usize {
-        at + codec::size(&self.body()[at..])
+        at + codec::size(self.body(), at)
     }
 
     /// The position before `at`, which may be the end.
@@ -134,14 +134,13 @@ impl Listpack {
     }
 
     /// The position `count` entries after `at`, or the end if there are fewer.
-    #[inline]
     pub fn skip(&self, mut at: usize, count: usize) -> usize {
         let body = self.body();
         for _ in 0..count {
             if body[at] == END {
                 break;
             }
-            at += codec::size(&body[at..]);
+            at += codec::size(body, at);
         }
         at
     }
@@ -161,10 +160,13 @@ impl Listpack {
 
     /// The position of the first entry equal to `needle`, passing over `skip` entries after each one compared.
     pub fn find(&self, needle: &[u8], skip: usize) -> Option<usize> {
-        let body = self.body();
-        let number = crate::number::parse_int(needle);
-        let mut at = HEADER;
+        let (body, number) = (self.body(), crate::number::parse_int(needle));
+        let (mut at, mut passing) = (HEADER, 0);
         while body[at] != END {
+            if passing > 0 {
+                (at, passing) = (at + codec::size(body, at), passing - 1);
+                continue;
+            }
             let (element, size) = codec::read(&body[at..]);
             let found = match element {
                 // Names in one collection tend to share a prefix, so the last byte rules most of them out.
@@ -176,26 +178,29 @@ impl Listpack {
             if found {
                 return Some(at);
             }
-            at = self.skip(at + size, skip);
+            (at, passing) = (at + size, skip);
         }
         None
     }
 
     /// Whether no two groups of `stride` entries begin alike.
     pub fn is_distinct(&self, stride: usize) -> bool {
-        // A hash table of positions, at most half full. No entry is at position zero.
-        let mut seen = vec![0u32; (2 * self.len().div_ceil(stride)).next_power_of_two()];
-        let (mask, mut at) = (seen.len() - 1, HEADER);
-        while at < self.end() {
-            let element = self.get(at);
-            let mut slot = super::dict::hash(&element.text()) as usize & mask;
-            while seen[slot] != 0 {
-                if self.get(seen[slot] as usize) == element {
+        // A hash table of hashes and positions, at most half full. No entry is at position zero.
+        let mut seen = vec![(0, 0); (2 * self.len().div_ceil(stride)).next_power_of_two()];
+        let (mask, mut at, end) = (seen.len() - 1, HEADER, self.end());
+        while at < end {
+            let hash = match codec::read(&self.body()[at..]).0 {
+                Element::Bytes(text) => super::dict::hash(text),
+                Element::Int(number) => super::dict::hash(&Text::digits(number)),
+            };
+            let mut slot = hash as usize & mask;
+            while let (other_hash, other @ 1..) = seen[slot] {
+                if other_hash == hash && self.get(other) == self.get(at) {
                     return false;
                 }
                 slot = (slot + 1) & mask;
             }
-            seen[slot] = at as u32;
+            seen[slot] = (hash, at);
             at = self.skip(at, stride);
         }
         true
@@ -250,14 +255,13 @@ impl Listpack {
             self.len -= 1;
         }
         self.len += elements.len() as u32;
-        if let [element] = elements {
-            let entry = Encoded::new(*element);
-            entry.write(self.make_room(at..until, entry.size()));
-        } else {
-            let mut room = self.make_room(at..until, elements.iter().copied().map(Self::entry_size).sum());
-            for element in elements {
-                room = Encoded::new(*element).write(room);
-            }
+        let mut size = 0;
+        for element in elements {
+            size += Encoded::new(element).size();
+        }
+        let (room, mut written) = (self.make_room(at..until, size), 0);
+        for element in elements {
+            written += Encoded::new(element).write(&mut room[written..]);
         }
     }
 
@@ -330,7 +334,12 @@ impl Listpack {
             if self.body().len() < size {
                 self.reallocate(0, roomy);
             }
-            self.buffer[self.start as usize..].copy_within(old.end..old_size, old.start + new);
+            let body = &mut self.buffer[self.start as usize..];
+            if old.end + 1 == old_size {
+                body[size - 1] = END;
+            } else {
+                body.copy_within(old.end..old_size, old.start + new);
+            }
         }
         self.write_header(size);
         if self.buffer.len() > 2 * size + 64 {
@@ -364,7 +373,19 @@ pub struct Iter<'a> {
     rest: &'a [u8],
 }
 
-impl Iter<'_> {
+impl<'a> Iter<'a> {
+    /// Visits up to `most` entries in a loop of the caller's own, and returns how many more it could have.
+    #[inline]
+    pub fn visit(&self, mut most: usize, mut visit: impl FnMut(Element<'a>)) -> usize {
+        let mut rest = self.rest;
+        while most > 0 && !rest.is_empty() {
+            let (element, size) = codec::read(rest);
+            visit(element);
+            (rest, most) = (&rest[size..], most - 1);
+        }
+        most
+    }
+
     /// The position of the entry that `next` will yield.
     #[inline]
     pub fn position(&self) -> usize {
@@ -375,6 +396,32 @@ impl Iter<'_> {
     #[inline]
     pub fn back_position(&self) -> usize {
         self.position + self.rest.len()
+    }
+
+    /// Passes over up to `count` entries without reading them.
+    #[inline]
+    pub fn pass(&mut self, count: usize) {
+        let (mut size, mut left) = (0, count);
+        while left > 0 && size < self.rest.len() {
+            (size, left) = (size + codec::size(self.rest, size), left - 1);
+        }
+        self.advance(size);
+    }
+
+    /// The next entry, if it is or spells an integer.
+    #[inline]
+    pub fn next_int(&mut self) -> Option<i64> {
+        let (number, size) = match *self.rest.first()? {
+            small @ ..0x80 => (Some(small.into()), 2),
+            _ => (codec::read_int(self.rest), codec::size(self.rest, 0)),
+        };
+        self.advance(size);
+        number
+    }
+
+    #[inline]
+    fn advance(&mut self, size: usize) {
+        (self.rest, self.position) = (&self.rest[size..], self.position + size);
     }
 }
 
@@ -387,8 +434,7 @@ impl<'a> Iterator for Iter<'a> {
             return None;
         }
         let (element, size) = codec::read(self.rest);
-        self.rest = &self.rest[size..];
-        self.position += size;
+        self.advance(size);
         Some(element)
     }
 }

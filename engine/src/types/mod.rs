@@ -7,6 +7,7 @@ pub mod array;
 pub mod bits;
 mod block;
 pub mod bloom;
+pub mod bytes;
 pub mod dict;
 mod element;
 mod encoding;
@@ -26,6 +27,7 @@ pub mod skiplist;
 pub mod sorted_set;
 pub mod stream;
 mod value;
+mod vector;
 
 pub use array::Array;
 pub use bloom::Bloom;

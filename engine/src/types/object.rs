@@ -170,7 +170,7 @@ impl Object {
         } else {
             (self.form() == EMBSTR).then(|| self.0.value_mut())
         };
-        room.filter(|room| room.len() == text.len()).map(|room| room.copy_from_slice(text)).is_some()
+        room.filter(|room| room.len() == text.len()).map(|room| super::bytes::copy(room, text)).is_some()
     }
 
     pub fn encoding(&self) -> Encoding {

@@ -19,7 +19,7 @@ pub struct Sds(Vec<u8>);
 impl Sds {
     pub fn append(&mut self, bytes: &[u8]) {
         self.make_room(self.len() + bytes.len());
-        self.0.extend_from_slice(bytes);
+        super::bytes::append(&mut self.0, bytes);
     }
 
     /// Puts `bytes` in place of a range, which may have another length.

@@ -167,7 +167,14 @@ impl Set {
             let first: BinaryHeap<_> = members.take(room).map(|member| member.text().to_vec()).collect();
             first.into_sorted_vec().iter().for_each(|member| _ = self.insert(member, limits));
         }
-        members.for_each(|member| _ = self.insert(&member.text(), limits));
+        for member in members {
+            match (&mut *self, member) {
+                (Self::Intset(numbers), Element::Int(number)) if numbers.len() < limits.set_max_intset_entries => {
+                    numbers.insert(number)
+                }
+                _ => self.insert(&member.text(), limits),
+            };
+        }
     }
 
     /// Whether the member was there.
@@ -205,9 +212,10 @@ impl Set {
         self.extend_from(&old, &mut old.iter(), limits);
     }
 
-    /// Becomes an intset if every member is an integer and there are few enough.
+    /// Becomes an intset, unless it is one, if every member is an integer and there are few enough.
     pub fn shrink_to_intset(&mut self, limits: &Limits) {
-        if self.len() <= limits.set_max_intset_entries && self.iter().all(|member| member.int().is_some()) {
+        let may_shrink = !matches!(self, Self::Intset(_)) && self.len() <= limits.set_max_intset_entries;
+        if may_shrink && self.iter().all(|member| member.int().is_some()) {
             let mut numbers = Intset::default();
             self.iter().filter_map(Element::int).for_each(|number| _ = numbers.insert(number));
             *self = Self::Intset(numbers);
@@ -243,6 +251,15 @@ impl<'a> Iterator for Iter<'a> {
             Self::Listpack(elements) => elements.next(),
             Self::Hashtable(entries) => entries.next().map(|entry| Element::Bytes(entry.key())),
         }
+    }
+
+    fn nth(&mut self, passed: usize) -> Option<Element<'a>> {
+        match self {
+            Self::Intset(numbers) => numbers.pass(passed),
+            Self::Listpack(elements) => elements.pass(passed),
+            Self::Hashtable(entries) => entries.pass(passed),
+        }
+        self.next()
     }
 }
 

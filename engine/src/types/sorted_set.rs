@@ -264,4 +264,12 @@ impl<'a> Iterator for Iter<'a> {
             Self::Skiplist(nodes) => nodes.next().map(|(member, score)| (Element::Bytes(member), score)),
         }
     }
+
+    fn nth(&mut self, passed: usize) -> Option<Scored<'a>> {
+        match self {
+            Self::Listpack { entries, reverse: false } => entries.pass(passed.saturating_mul(2)),
+            _ => _ = (0..passed).try_for_each(|_| self.next_member().map(drop)),
+        }
+        self.next()
+    }
 }

@@ -65,9 +65,9 @@ fn describe(_: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     for row in rows {
         out.room_for(0)?;
         match row {
-            Some(row) => info::write(row, out),
-            None => _ = out.null(),
-        }
+            Some(row) => out.recall(&row.description, &|out| info::write(row, out)),
+            None => out.null(),
+        };
     }
     Ok(Replied)
 }

@@ -104,6 +104,10 @@ fn list_fields(cx: &mut Ctx, mut args: Args, out: &mut Reply, names: bool, value
     let Some(hash) = cx.read::<Hash>(args.word()?)? else { return Ok(header(out, 0)) };
     let live = || hash.iter().filter(|field| !field.is_expired(now));
     let replied = header(out, if hash.has_expired_fields(now) { live().count() } else { hash.len() });
+    if let (Hash::Listpack(pack), true, true) = (hash, names, values) {
+        out.entries(&pack.iter(), pack.len());
+        return Ok(replied);
+    }
     for field in live() {
         if names {
             out.element(field.name);
@@ -165,7 +169,8 @@ impl Population for Hash {
         }
     }
 
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(Pick<'a>)) {
-        self.iter().map(pick).for_each(visit);
+    fn walk<'a>(&'a self, gaps: &mut dyn Iterator<Item = usize>, visit: &mut dyn FnMut(Pick<'a>)) {
+        let mut all = self.iter();
+        gaps.map_while(|gap| all.nth(gap)).map(pick).for_each(visit);
     }
 }

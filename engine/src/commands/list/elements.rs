@@ -3,6 +3,7 @@
 use super::amount;
 use crate::commands::counts::span;
 use crate::commands::prelude::*;
+use crate::types::quicklist::Node;
 use crate::types::{End, List};
 
 pub const ROWS: &[Command] = &[
@@ -90,7 +91,16 @@ fn lrange(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let Some(list) = cx.read::<List>(key)? else { return Ok(out.array(0)) };
     let range = span(start, stop, list.len());
     let replied = out.array(range.len());
-    list.iter_from(range.start).take(range.len()).for_each(|element| _ = out.element(element));
+    let (first, mut nodes) = list.runs_from(range.start);
+    let mut left = out.entries(&first, range.len());
+    while left > 0
+        && let Some(node) = nodes.next()
+    {
+        match node {
+            Node::Packed(pack) => left = out.entries(&pack.iter(), left),
+            Node::Plain(bytes) => (_, left) = (out.bulk(bytes), left - 1),
+        }
+    }
     Ok(replied)
 }
 

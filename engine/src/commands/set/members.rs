@@ -126,7 +126,10 @@ fn smembers(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 
 pub fn reply_members(set: &Set, out: &mut Reply) -> Replied {
     out.set(set.len());
-    set.iter().for_each(|member| _ = out.element(member));
+    match set {
+        Set::Listpack(pack) => _ = out.entries(&pack.iter(), set.len()),
+        _ => set.iter().for_each(|member| _ = out.element(member)),
+    }
     Replied
 }
 

@@ -43,8 +43,9 @@ impl Population for Set {
         self.random(random).map(|member| (member, Detail::None))
     }
 
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(Pick<'a>)) {
-        self.iter().for_each(|member| visit((member, Detail::None)));
+    fn walk<'a>(&'a self, gaps: &mut dyn Iterator<Item = usize>, visit: &mut dyn FnMut(Pick<'a>)) {
+        let mut all = self.iter();
+        gaps.map_while(|gap| all.nth(gap)).for_each(|member| visit((member, Detail::None)));
     }
 }
 

@@ -129,8 +129,9 @@ impl Population for SortedSet {
         self.random(random).map(pick)
     }
 
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(Pick<'a>)) {
-        self.iter().map(pick).for_each(visit);
+    fn walk<'a>(&'a self, gaps: &mut dyn Iterator<Item = usize>, visit: &mut dyn FnMut(Pick<'a>)) {
+        let mut all = self.iter();
+        gaps.map_while(|gap| all.nth(gap)).map(pick).for_each(visit);
     }
 
     /// Asked for everything, Redis starts from the highest score.

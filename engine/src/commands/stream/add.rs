@@ -65,7 +65,8 @@ impl<'a> Options<'a> {
     pub fn parse(cx: &Ctx, args: &mut Args<'a>) -> Result<Self> {
         let (mut create, mut sender, mut wanted, mut trim) = (true, None, Wanted::Any, TrimOptions::default());
         while let Some(word) = args.next().filter(|word| until_nul(word) != b"*") {
-            match &*Keyword::new(word) {
+            // Most often it is the ID, which is not worth putting in lower case.
+            match &*Keyword::new(if word.first().is_some_and(u8::is_ascii_digit) { b"" } else { word }) {
                 b"nomkstream" => create = false,
                 option @ (b"idmp" | b"idmpauto") if args.len() > usize::from(option == b"idmp") => {
                     if sender.is_some() {

@@ -10,7 +10,7 @@
 
 use super::Field;
 use crate::types::dict::{self, Node, Place};
-use crate::types::{Dict, Element, Entry};
+use crate::types::{Dict, Element, Entry, bytes};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -92,7 +92,7 @@ impl Table {
         let (expiry, old) = parts(current);
         if old.len() == value.len() && (keep_expiry || expiry.is_none()) {
             let start = current.value().len() - value.len();
-            current.value_mut()[start..].copy_from_slice(value);
+            bytes::copy(&mut current.value_mut()[start..], value);
         } else {
             self.replace(place, entry(name, value, expiry.filter(|_| keep_expiry)));
         }

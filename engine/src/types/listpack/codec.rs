@@ -11,7 +11,8 @@
 //!
 //! The back length holds seven bits to a byte. A byte's top bit says that there is another to its left.
 
-use crate::types::Element;
+use crate::number::parse_int;
+use crate::types::{Element, bytes};
 
 const LONG_STRING: u8 = 0xf0;
 /// The widths that the tags after `LONG_STRING` stand for.
@@ -51,7 +52,7 @@ fn measure(entry: &[u8]) -> Option<(usize, usize)> {
 
 #[inline]
 fn back_width(length: usize) -> usize {
-    (length | 1).ilog2() as usize / 7 + 1
+    if length < 0x80 { 1 } else { length.ilog2() as usize / 7 + 1 }
 }
 
 #[inline]
@@ -60,23 +61,46 @@ fn back_bytes(length: usize) -> impl Iterator<Item = u8> {
     (1..width + 1).map(move |nth| (length >> (7 * (width - nth))) as u8 & 0x7f | u8::from(nth > 1) << 7)
 }
 
+/// The size of a whole entry by its first byte, or zero where that does not settle it.
+static SIZES: [u8; 256] = {
+    let (mut sizes, mut tag) = ([0; 256], 0);
+    while tag < sizes.len() {
+        sizes[tag] = match tag {
+            0..0x80 => 2,
+            0x80..0xc0 => 2 + (tag as u8 & 0x3f),
+            0xc0..0xe0 => 3,
+            0xf1..=0xf4 => 2 + INT_WIDTHS[tag - 0xf1] as u8,
+            _ => 0,
+        };
+        tag += 1;
+    }
+    sizes
+};
+
 /// The size of the entry that `bytes` starts with, if it is whole and well formed.
+#[inline]
 pub fn checked_size(bytes: &[u8]) -> Option<usize> {
+    if let size @ 1.. = SIZES[usize::from(*bytes.first()?)] {
+        return (*bytes.get(usize::from(size) - 1)? == size - 1).then_some(size.into());
+    }
     let (tag, data) = measure(bytes)?;
     let length = tag.checked_add(data)?;
     let back = bytes.get(length..)?.get(..back_width(length))?;
     back_bytes(length).eq(back.iter().copied()).then_some(length + back.len())
 }
 
-/// The size of the entry that `bytes` starts with.
+/// The size of the entry at `at`.
 #[inline]
-pub fn size(bytes: &[u8]) -> usize {
-    match bytes[0] {
-        0..0x80 => 2,
-        tag @ 0x80..0xc0 => usize::from(tag & 0x3f) + 2,
-        0xc0..0xe0 => 3,
-        _ => Layout::of(bytes).size(),
+pub fn size(bytes: &[u8], at: usize) -> usize {
+    match SIZES[usize::from(bytes[at])] {
+        0 => long_size(bytes, at),
+        size => size.into(),
     }
+}
+
+#[inline(never)]
+fn long_size(bytes: &[u8], at: usize) -> usize {
+    Layout::of(&bytes[at..]).size()
 }
 
 /// The size of the entry that `bytes` ends with.
@@ -94,87 +118,110 @@ pub fn last_size(bytes: &[u8]) -> usize {
 }
 
 /// The entry that `bytes` starts with, and its size.
-#[inline]
+// What this calls returns only numbers. An `Element` that came back from a call would stay in memory in every loop.
+#[inline(always)]
 pub fn read(bytes: &[u8]) -> (Element<'_>, usize) {
     match bytes[0] {
-        tag @ 0..0x80 => (Element::Int(tag.into()), 2),
         tag @ 0x80..0xc0 => {
             let len = usize::from(tag & 0x3f);
             (Element::Bytes(&bytes[1..1 + len]), len + 2)
         }
-        tag @ 0xc0..0xe0 => (Element::Int((i16::from_be_bytes([tag, bytes[1]]) << 3 >> 3).into()), 3),
-        _ => read_wide(bytes),
+        tag @ 0..0x80 => (Element::Int(tag.into()), 2),
+        tag @ 0xe0..=LONG_STRING => {
+            let (start, end) = (if tag == LONG_STRING { 5 } else { 2 }, long_length(bytes));
+            (Element::Bytes(&bytes[start..end]), end + back_width(end))
+        }
+        tag => (Element::Int(wide_int(bytes)), SIZES[usize::from(tag)].into()),
     }
 }
 
-fn read_wide(bytes: &[u8]) -> (Element<'_>, usize) {
-    let layout = Layout::of(bytes);
-    let data = &bytes[layout.tag..][..layout.data];
-    if bytes[0] <= LONG_STRING {
-        return (Element::Bytes(data), layout.size());
+#[inline(never)]
+pub fn read_int(bytes: &[u8]) -> Option<i64> {
+    read(bytes).0.int()
+}
+
+#[inline(never)]
+fn long_length(bytes: &[u8]) -> usize {
+    measure(bytes).map(|(tag, data)| tag + data).expect("the listpack is valid")
+}
+
+#[inline(never)]
+fn wide_int(bytes: &[u8]) -> i64 {
+    match *bytes {
+        [tag @ ..0xe0, low, ..] => (i16::from_be_bytes([tag, low]) << 3 >> 3).into(),
+        [0xf1, a, b, ..] => i16::from_le_bytes([a, b]).into(),
+        [0xf2, a, b, c, ..] => (i32::from_le_bytes([0, a, b, c]) >> 8).into(),
+        [0xf3, a, b, c, d, ..] => i32::from_le_bytes([a, b, c, d]).into(),
+        _ => i64::from_le_bytes(*bytes[1..].first_chunk().expect("the listpack is valid")),
     }
-    // Filling from the top lets the shift extend the sign.
-    let top = data.iter().fold(0, |bits: u64, &byte| bits >> 8 | u64::from(byte) << 56);
-    (Element::Int(top as i64 >> (64 - 8 * data.len())), layout.size())
 }
 
 /// An element in its shortest form, ready to be written.
 pub struct Encoded<'a> {
-    /// The tag, and an integer's data, lowest byte first.
-    head: u128,
-    head_len: usize,
+    tag: u8,
+    /// The rest of the tag, or an integer's data: so many of the lowest bytes of `extra`.
+    extra_len: usize,
+    extra: u64,
     text: &'a [u8],
 }
 
 impl<'a> Encoded<'a> {
     #[inline]
-    pub fn new(element: Element<'a>) -> Self {
-        match element {
-            Element::Int(number) => Self::int(number),
-            Element::Bytes(text) => element.int().map_or_else(|| Self::string(text), Self::int),
-        }
+    pub fn new(element: &Element<'a>) -> Self {
+        let number = match *element {
+            Element::Int(number) => number,
+            Element::Bytes(text) => match parse_int(text) {
+                Some(number) => number,
+                None => return Self::string(text),
+            },
+        };
+        let (tag, extra_len) = match number {
+            0..128 => (number as u8, 0),
+            -4096..4096 => (0xc0 | (number >> 8) as u8 & 0x1f, 1),
+            -0x8000..0x8000 => (0xf1, 2),
+            -0x80_0000..0x80_0000 => (0xf2, 3),
+            -0x8000_0000..0x8000_0000 => (0xf3, 4),
+            _ => (0xf4, 8),
+        };
+        Self { tag, extra_len, extra: number as u64, text: &[] }
     }
 
     #[inline]
     fn string(text: &'a [u8]) -> Self {
-        let (head, head_len) = match text.len() {
-            len @ 0..64 => (0x80 | len as u128, 1),
-            len @ 64..4096 => ((0xe000 | len as u16).swap_bytes().into(), 2),
-            len => (u128::from(LONG_STRING) | (len as u128) << 8, 5),
+        let (tag, extra_len) = match text.len() {
+            len @ 0..64 => (0x80 | len as u8, 0),
+            len @ 64..4096 => (0xe0 | (len >> 8) as u8, 1),
+            _ => (LONG_STRING, 4),
         };
-        Self { head, head_len, text }
-    }
-
-    fn int(number: i64) -> Self {
-        let (head, head_len) = match number {
-            0..128 => (number as u128, 1),
-            -4096..4096 => ((0xc000 | number as u16 & 0x1fff).swap_bytes().into(), 2),
-            _ => {
-                let fits = |width: &usize| matches!(number >> (8 * width - 1), 0 | -1);
-                let kind = INT_WIDTHS.iter().take_while(|width| !fits(width)).count();
-                ((0xf1 + kind as u128) | (number as u128) << 8, 1 + INT_WIDTHS[kind])
-            }
-        };
-        Self { head, head_len, text: &[] }
+        Self { tag, extra_len, extra: text.len() as u64, text }
     }
 
     #[inline]
     pub fn size(&self) -> usize {
-        let length = self.head_len + self.text.len();
+        let length = 1 + self.extra_len + self.text.len();
         length + back_width(length)
     }
 
-    /// Writes the entry at the start of `room`, and returns what is left of it.
+    /// Writes the entry at the start of `room`, and returns its size.
     #[inline]
-    pub fn write<'r>(&self, room: &'r mut [u8]) -> &'r mut [u8] {
-        let length = self.head_len + self.text.len();
-        let (entry, rest) = room.split_at_mut(self.size());
-        match self.head_len {
-            1 => entry[0] = self.head as u8,
-            len => entry[..len].copy_from_slice(&self.head.to_le_bytes()[..len]),
+    pub fn write(&self, room: &mut [u8]) -> usize {
+        let length = 1 + self.extra_len + self.text.len();
+        room[0] = self.tag;
+        if self.extra_len > 0 {
+            bytes::copy(&mut room[1..], &self.extra.to_le_bytes()[..self.extra_len]);
         }
-        entry[self.head_len..length].copy_from_slice(self.text);
-        entry[length..].iter_mut().zip(back_bytes(length)).for_each(|(slot, byte)| *slot = byte);
-        rest
+        if !self.text.is_empty() {
+            bytes::copy(&mut room[1 + self.extra_len..], self.text);
+        }
+        match u8::try_from(length) {
+            Ok(short @ ..0x80) => room[length] = short,
+            _ => write_back(&mut room[length..], length),
+        }
+        self.size()
     }
+}
+
+#[inline(never)]
+fn write_back(room: &mut [u8], length: usize) {
+    room.iter_mut().zip(back_bytes(length)).for_each(|(slot, byte)| *slot = byte);
 }

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, until_nul};
 use crate::number::parse_int;
+use crate::types::bytes;
 use std::ops::Deref;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,7 +89,7 @@ impl Id {
         let (mut text, mut printer) = (IdText { bytes: [b'-'; 41], len: 0 }, itoa::Buffer::new());
         for (gap, number) in [self.ms, self.seq].into_iter().enumerate() {
             let digits = printer.format(number).as_bytes();
-            text.bytes[text.len + gap..][..digits.len()].copy_from_slice(digits);
+            bytes::copy(&mut text.bytes[text.len + gap..], digits);
             text.len += gap + digits.len();
         }
         text

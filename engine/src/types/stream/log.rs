@@ -237,7 +237,8 @@ impl<'a> Iterator for Range<'a> {
     fn next(&mut self) -> Option<Entry<'a>> {
         loop {
             match self.walk.as_mut().and_then(|walk| if self.reverse { walk.next_back() } else { walk.next() }) {
-                None => self.walk = Some(if self.reverse { self.nodes.next_back() } else { self.nodes.next() }?.walk()),
+                None if self.reverse => self.walk = Some(self.nodes.next_back()?.walk()),
+                None => self.walk.insert(self.nodes.next()?.walk()).seek(self.start),
                 Some(entry) if !entry.is_live() => {}
                 Some(entry) if (self.start..=self.end).contains(&entry.id) => return Some(entry),
                 Some(entry) if (if self.reverse { entry.id < self.start } else { entry.id > self.end }) => return None,

@@ -50,12 +50,9 @@ impl<'a> Entry<'a> {
     }
 }
 
-fn number(parts: &mut Iter) -> Option<i64> {
-    parts.next()?.int()
-}
-
+#[inline]
 fn count(parts: &mut Iter) -> Option<usize> {
-    usize::try_from(number(parts)?).ok()
+    usize::try_from(parts.next_int()?).ok()
 }
 
 impl Node {
@@ -72,13 +69,15 @@ impl Node {
     pub fn from_listpack(base: Id, pack: Listpack) -> Option<Self> {
         let mut parts = pack.iter();
         let (counts, shared) = ([count(&mut parts)?, count(&mut parts)?], count(&mut parts)?);
-        parts.nth(shared)?.int().filter(|&end| end == 0)?;
+        parts.pass(shared);
+        parts.next_int().filter(|&end| end == 0)?;
         let mut found = [0, 0];
         while parts.position() < pack.end() {
-            let (flags, ..) = (number(&mut parts)?, number(&mut parts)?, number(&mut parts)?);
+            let (flags, ..) = (parts.next_int()?, parts.next_int()?, parts.next_int()?);
             let is_same = flags & SAME_FIELDS != 0;
             let body = if is_same { shared } else { count(&mut parts)?.checked_mul(2)? };
-            parts.nth(body)?.int().filter(|&parts| parts == body as i64 + 3 + i64::from(!is_same))?;
+            parts.pass(body);
+            parts.next_int().filter(|&parts| parts == body as i64 + 3 + i64::from(!is_same))?;
             found[(flags & DELETED) as usize] += 1;
         }
         (found == counts && found != [0, 0]).then_some(Self { base, pack })
@@ -100,11 +99,12 @@ impl Node {
     }
 
     /// The header's field names and how many they are.
-    #[inline]
     fn names(&self) -> (Iter<'_>, usize) {
-        let at = self.pack.skip(Listpack::FIRST, 2);
-        let (len, first) = (self.pack.get(at).int().unwrap_or(0) as usize, self.pack.next(at));
-        (self.pack.between(first..self.pack.skip(first, len)), len)
+        let mut parts = self.pack.iter();
+        parts.pass(2);
+        let (len, first) = (count(&mut parts).unwrap_or(0), parts.position());
+        parts.pass(len);
+        (self.pack.between(first..parts.position()), len)
     }
 
     /// `words` are fields and values.
@@ -138,11 +138,13 @@ impl Node {
 
     /// Deletes the live entries that `judge` says to, until it says neither. Returns how many.
     pub fn delete(&mut self, judge: &mut dyn FnMut(Id) -> Option<bool>) -> usize {
-        let (mut from, mut doomed) = (self.walk().front, 0);
-        while let Some((at, flags)) = (Walk { front: from, ..self.walk() }).find_doomed(judge) {
-            self.pack.replace(at, Element::Int(flags | DELETED));
-            (from, doomed) = (at, doomed + 1);
-        }
+        let (mut walk, mut doomed) = (self.walk(), Vec::new());
+        walk.pass_while(&mut |id, at, flags| {
+            flags & DELETED != 0 || judge(id).map(|goes| doomed.extend(goes.then_some((at, flags)))).is_some()
+        });
+        // From the back, since flags that came from a file may be spelt at another length.
+        doomed.iter().rev().for_each(|&(at, flags)| self.pack.replace(at, Element::Int(flags | DELETED)));
+        let doomed = doomed.len();
         let (live, deleted) = self.counts();
         self.pack.splice(
             Listpack::FIRST,
@@ -162,33 +164,47 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// The position and flags of the next live entry that `judge` says to delete.
-    fn find_doomed(&mut self, judge: &mut dyn FnMut(Id) -> Option<bool>) -> Option<(usize, i64)> {
-        loop {
-            let (at, entry) = (self.front, self.next()?);
-            if entry.is_live() && judge(entry.id)? {
-                return Some((at, entry.flags));
-            }
+    /// Goes on to the first entry that is not before `start`.
+    pub fn seek(&mut self, start: Id) {
+        self.pass_while(&mut |id, _, _| id < start);
+    }
+
+    /// Passes over the entries that `passes`, which is shown each one's ID, position and flags.
+    fn pass_while(&mut self, passes: &mut dyn FnMut(Id, usize, i64) -> bool) {
+        let mut parts = self.node.pack.between(self.front..self.back);
+        while let Some((id, flags, _, body)) = self.head(&mut parts)
+            && passes(id, self.front, flags)
+        {
+            parts.pass(body + 1);
+            self.front = parts.position();
         }
     }
 
+    /// Reads up to an entry's body. Returns its ID, its flags, and how many fields and parts the body has.
+    #[inline(always)]
+    fn head(&self, parts: &mut Iter) -> Option<(Id, i64, usize, usize)> {
+        let (base, flags) = (self.node.base, parts.next_int()?);
+        let ms = base.ms.wrapping_add_signed(parts.next_int()?);
+        let id = Id { ms, seq: base.seq.wrapping_add_signed(parts.next_int()?) };
+        Some(match flags & SAME_FIELDS {
+            0 => count(parts).map(|len| (id, flags, len, 2 * len))?,
+            _ => (id, flags, self.shared, self.shared),
+        })
+    }
+
     fn entry(&self, at: usize) -> Option<Entry<'a>> {
-        let Node { base, pack } = self.node;
-        let mut parts = pack.between(at..self.back);
-        let (flags, ms, seq) = (number(&mut parts)?, number(&mut parts)?, number(&mut parts)?);
-        let id = Id { ms: base.ms.wrapping_add_signed(ms), seq: base.seq.wrapping_add_signed(seq) };
-        let (names, len, width) = match flags & SAME_FIELDS {
-            0 => (Iter::default(), count(&mut parts)?, 2),
-            _ => (self.names.clone(), self.shared, 1),
-        };
-        let body = pack.between(parts.position()..pack.skip(parts.position(), len * width));
-        Some(Entry { id, len, flags, names, body })
+        let mut parts = self.node.pack.between(at..self.back);
+        let ((id, flags, len, body), start) = (self.head(&mut parts)?, parts.position());
+        parts.pass(body);
+        let names = if flags & SAME_FIELDS == 0 { Iter::default() } else { self.names.clone() };
+        Some(Entry { id, len, flags, names, body: self.node.pack.between(start..parts.position()) })
     }
 }
 
 impl<'a> Iterator for Walk<'a> {
     type Item = Entry<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Entry<'a>> {
         let entry = self.entry(self.front)?;
         self.front = self.node.pack.next(entry.body.back_position());
