@@ -8,11 +8,14 @@
 //!
 //! Offsets are `u64`: a string of 512 MB has more bits than a 32-bit `usize` can count.
 
+mod logic;
 mod population;
 #[cfg(test)]
 mod tests;
 
 use super::Text;
+use super::vector::Vector;
+use logic::{Bitmap, Gate};
 use std::ops::Range;
 
 #[inline]
@@ -84,13 +87,15 @@ pub fn find(bitmap: &[u8], range: Range<u64>, bit: bool) -> Option<u64> {
 }
 
 fn first_other(bytes: &[u8], dull: u8) -> Option<usize> {
-    const BLOCK: usize = 256;
-    // A block is tested with no early exit, which lets the compiler use vector instructions.
-    let dull_word = u64::from_ne_bytes([dull; 8]);
-    let is_dull = |block: &&[u8; BLOCK]| {
-        block.as_chunks().0.iter().fold(0, |seen, word| seen | u64::from_ne_bytes(*word) ^ dull_word) == 0
-    };
-    let skipped = bytes.as_chunks().0.iter().take_while(is_dull).count() * BLOCK;
+    const BLOCK: usize = 128;
+    let (mut skipped, dulls) = (0, Vector::all(dull));
+    while let Some(block) = bytes[skipped..].first_chunk::<BLOCK>() {
+        let odd = |nth: usize| Vector::new(block.as_chunks().0[nth]).xor(dulls);
+        if odd(0).or(odd(1)).or(odd(2).or(odd(3))).or(odd(4).or(odd(5)).or(odd(6).or(odd(7)))).any() {
+            break;
+        }
+        skipped += BLOCK;
+    }
     Some(skipped + bytes[skipped..].iter().position(|&byte| byte != dull)?)
 }
 
@@ -114,52 +119,31 @@ pub enum Operator {
 /// Combines bitmaps, the longest of which has `len` bytes.
 pub fn combine(operator: Operator, sources: &mut dyn Iterator<Item = Text<'_>>, len: usize) -> Vec<u8> {
     let first = sources.next().unwrap_or(Text::Borrowed(&[]));
-    let mut result = Vec::with_capacity(len);
-    match operator {
-        Operator::Not => result.extend(first.iter().map(|byte| !byte)),
-        Operator::Diff1 | Operator::AndOr => {}
-        _ => result.extend_from_slice(&first),
+    let (mut result, mut repeated) = (Bitmap::new(&first, len), Bitmap::new(&[], 0));
+    let gate = match operator {
+        Operator::And => Gate::And,
+        Operator::Diff => Gate::Without,
+        Operator::Or | Operator::Diff1 | Operator::AndOr => Gate::Or,
+        Operator::Xor | Operator::One | Operator::Not => Gate::Xor,
+    };
+    let is_among_others = matches!(operator, Operator::Diff1 | Operator::AndOr);
+    let second = if is_among_others { sources.next() } else { None };
+    if is_among_others {
+        result = Bitmap::new(second.as_deref().unwrap_or_default(), len);
     }
-    let mut repeated = if let Operator::One = operator { vec![0; len] } else { Vec::new() };
     for source in sources {
-        match operator {
-            Operator::And => intersect(&mut result, &source),
-            Operator::Diff => subtract(&mut result, &source),
-            Operator::Or | Operator::Diff1 | Operator::AndOr => {
-                unite(&mut result, &source, |ours, theirs| ours | theirs)
-            }
-            Operator::Xor | Operator::One | Operator::Not => {
-                let both = result.iter().zip(&*source).map(|(ours, theirs)| ours & theirs);
-                repeated.iter_mut().zip(both).for_each(|(repeated, both)| *repeated |= both);
-                unite(&mut result, &source, |ours, theirs| ours ^ theirs);
-            }
+        if let Operator::One = operator {
+            let mut both = Bitmap::new(&result, 0);
+            both.merge(Gate::And, &source);
+            repeated.merge(Gate::Or, &both);
         }
+        result.merge(gate, &source);
     }
     match operator {
-        Operator::Diff1 => subtract(&mut result, &first),
-        Operator::AndOr => intersect(&mut result, &first),
-        _ => subtract(&mut result, &repeated),
+        Operator::Not => result.merge(Gate::Not, &first),
+        Operator::Diff1 => result.merge(Gate::Without, &first),
+        Operator::AndOr => result.merge(Gate::And, &first),
+        _ => result.merge(Gate::Without, &repeated),
     }
-    result.resize(len, 0);
-    result
-}
-
-#[inline]
-fn merge(result: &mut [u8], source: &[u8], operation: impl Fn(u8, u8) -> u8) {
-    result.iter_mut().zip(source).for_each(|(ours, &theirs)| *ours = operation(*ours, theirs));
-}
-
-fn intersect(result: &mut Vec<u8>, source: &[u8]) {
-    result.truncate(source.len());
-    merge(result, source, |ours, theirs| ours & theirs);
-}
-
-fn subtract(result: &mut [u8], source: &[u8]) {
-    merge(result, source, |ours, theirs| ours & !theirs);
-}
-
-/// For an operation that keeps what only `source` has.
-fn unite(result: &mut Vec<u8>, source: &[u8], operation: impl Fn(u8, u8) -> u8) {
-    merge(result, source, operation);
-    result.extend_from_slice(source.get(result.len()..).unwrap_or_default());
+    result.finish()
 }

@@ -17,6 +17,7 @@ mod estimate;
 pub mod self_test;
 pub mod sparse;
 
+use super::vector::Vector;
 use super::{Sds, murmur};
 use estimate::Histogram;
 
@@ -105,11 +106,12 @@ impl<'a> HyperLogLog<'a> {
     }
 
     pub fn count(self) -> Result<i64, Corrupt> {
+        let Body::Sparse(body) = self.body else {
+            let mut registers = Registers::default();
+            return registers.merge(self).map(|()| registers.count());
+        };
         let mut histogram = Histogram::default();
-        match self.body {
-            Body::Dense(packed) => dense::words(packed).for_each(|word| histogram.add_eight(word)),
-            Body::Sparse(body) => sparse::visit(body, &mut |indexes, value| histogram.add(value, indexes.len()))?,
-        }
+        sparse::visit(body, &mut |indexes, value| histogram.add(value, indexes.len()))?;
         Ok(histogram.estimate())
     }
 }
@@ -140,9 +142,7 @@ impl Registers {
     }
 
     pub fn count(&self) -> i64 {
-        let mut histogram = Histogram::default();
-        self.0.as_chunks().0.iter().for_each(|&word| histogram.add_eight(u64::from_le_bytes(word)));
-        histogram.estimate()
+        Histogram::like(&self.0).estimate()
     }
 }
 
@@ -209,8 +209,13 @@ impl<'a> Editor<'a> {
             self.set_dense(union);
             return Ok(());
         }
-        let mut raised = union.0.iter().enumerate().filter(|&(_, &value)| value > 0);
-        raised.try_for_each(|(index, &value)| self.observe(Observation { index, value }).map(drop))
+        for (nth, values) in union.0.as_chunks().0.iter().enumerate().filter(|(_, values)| Vector::new(**values).any())
+        {
+            for (index, &value) in (16 * nth..).zip(values).filter(|&(_, &value)| value > 0) {
+                self.observe(Observation { index, value })?;
+            }
+        }
+        Ok(())
     }
 
     pub fn cache_count(&mut self, count: i64) {

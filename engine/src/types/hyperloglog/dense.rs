@@ -6,6 +6,7 @@
 //! ```
 
 use super::{Observation, REGISTERS};
+use crate::types::vector::Vector;
 
 pub const SIZE: usize = REGISTERS * 6 / 8;
 pub type Packed = [u8; SIZE];
@@ -36,29 +37,35 @@ pub fn raise(packed: &mut Packed, Observation { index, value }: Observation) -> 
     value > old
 }
 
-/// The registers eight at a time, a byte each. Each step moves the upper half of every group away from the lower.
+/// Sixteen registers take this many bytes.
+const STRIDE: usize = 12;
+/// An index that picks a zero.
+const NONE: u8 = 16;
+
+/// The bits of each register, once the four that share three bytes have four bytes to themselves.
 #[inline]
-pub fn words(packed: &Packed) -> impl Iterator<Item = u64> {
-    packed.as_chunks().0.iter().map(|&[a, b, c, d, e, f]| {
-        let word = u64::from(u32::from_le_bytes([a, b, c, d]) & 0xff_ffff)
-            | u64::from(u32::from_le_bytes([c, d, e, f]) >> 8) << 32;
-        let word = word & 0x0000_0fff_0000_0fff | (word & 0x00ff_f000_00ff_f000) << 4;
-        word & 0x003f_003f_003f_003f | (word & 0x0fc0_0fc0_0fc0_0fc0) << 2
-    })
+fn place(nth: usize) -> Vector {
+    Vector::new((u128::MAX / u128::from(u32::MAX) * (63 << (8 * nth))).to_le_bytes())
 }
 
 pub fn pack(registers: &[u8; REGISTERS], packed: &mut [u8]) {
-    for (&word, bytes) in registers.as_chunks().0.iter().zip(packed.as_chunks_mut::<6>().0) {
-        let word = u64::from_le_bytes(word);
-        let word = word & 0x003f_003f_003f_003f | word >> 2 & 0x0fc0_0fc0_0fc0_0fc0;
-        let word = word & 0x0000_0fff_0000_0fff | word >> 4 & 0x00ff_f000_00ff_f000;
-        bytes.copy_from_slice(&(word & 0xff_ffff | word >> 32 << 24).to_le_bytes()[..6]);
+    let gather = Vector::new([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, NONE, NONE, NONE, NONE]);
+    for (&wide, bytes) in registers.as_chunks().0.iter().zip(packed.as_chunks_mut::<STRIDE>().0) {
+        let part = |nth: usize| Vector::new(wide).and(place(nth)).down(2 * nth as u32);
+        bytes.copy_from_slice(&part(0).or(part(1)).or(part(2).or(part(3))).pick(gather).bytes()[..STRIDE]);
     }
 }
 
-/// Unpacking first leaves a plain loop over bytes, which the compiler runs sixteen at a time.
 pub fn merge(packed: &Packed, registers: &mut [u8; REGISTERS]) {
-    let mut unpacked = [[0; 8]; REGISTERS / 8];
-    unpacked.iter_mut().zip(words(packed)).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
-    registers.iter_mut().zip(unpacked.as_flattened()).for_each(|(own, &other)| *own = other.max(*own));
+    let spread = Vector::new([0, 1, 2, NONE, 3, 4, 5, NONE, 6, 7, 8, NONE, 9, 10, 11, NONE]);
+    // A vector reads four bytes too many, which the last stride does not have.
+    let mut last = [0; 16];
+    last[..STRIDE].copy_from_slice(&packed[SIZE - STRIDE..]);
+    let mut at = 0;
+    for own in registers.as_chunks_mut().0 {
+        let groups = Vector::new(*packed[at..].first_chunk().unwrap_or(&last)).pick(spread);
+        let part = |nth: usize| groups.up(2 * nth as u32).and(place(nth));
+        *own = part(0).or(part(1)).or(part(2).or(part(3))).max(Vector::new(*own)).bytes();
+        at += STRIDE;
+    }
 }
