@@ -148,6 +148,7 @@ fn slice(angle: f64, max: f64, depth: u32) -> u32 {
     ((angle + max) / (2.0 * max) * f64::from(1 << depth)) as u32
 }
 
+#[inline]
 fn span(slice: u32, max: f64, depth: u32) -> Range<f64> {
     let edge = |slice: u32| f64::from(slice) / f64::from(1 << depth) * (2.0 * max) - max;
     edge(slice)..edge(slice.wrapping_add(1))
@@ -158,9 +159,12 @@ const STRIPES: [u64; 6] = [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17, u64::MAX /
 
 /// Puts a zero before each bit.
 fn spread(bits: u32) -> u64 {
-    (0..5).rfold(bits.into(), |bits: u64, step| (bits | bits << (1 << step)) & STRIPES[step])
+    let step = |bits: u64, step: usize| (bits | bits << (1 << step)) & STRIPES[step];
+    step(step(step(step(step(bits.into(), 4), 3), 2), 1), 0)
 }
 
+#[inline]
 fn even_bits(bits: u64) -> u32 {
-    (0..5).fold(bits & STRIPES[0], |bits, step| (bits | bits >> (1 << step)) & STRIPES[step + 1]) as u32
+    let step = |bits: u64, step: usize| (bits | bits >> (1 << step)) & STRIPES[step + 1];
+    step(step(step(step(step(bits & STRIPES[0], 0), 1), 2), 3), 4) as u32
 }

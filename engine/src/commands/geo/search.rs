@@ -3,7 +3,7 @@
 use super::query::{Form, Query};
 use super::{write_distance, write_point};
 use crate::commands::prelude::*;
-use crate::commands::sorted_set::store;
+use crate::commands::sorted_set::{sort_by_score, store};
 use crate::types::SortedSet;
 use crate::types::geo::{Hit, Point, Search, sort_nearest};
 
@@ -111,11 +111,13 @@ fn search(cx: &mut Ctx, mut args: Args, out: &mut Reply, form: Form) -> Outcome 
         if query.destination.is_none() {
             return Ok(write_hits(&hits, search.unit, &query, out));
         }
-        result.prepare(hits.len(), &limits);
-        for Hit { member, score, .. } in hits {
-            let distance = || search.centre.careful_distance(Point::from_score(score)) / search.unit;
-            result.insert(&member.text(), if query.store_distance { distance() } else { score }, &limits);
-        }
+        let distance = |hit: &Hit| search.centre.careful_distance(Point::from_score(hit.score)) / search.unit;
+        let scored = hits.iter().map(|hit| (hit.member, if query.store_distance { distance(hit) } else { hit.score }));
+        let mut scored: Vec<_> = scored.collect();
+        sort_by_score(&mut scored);
+        // Where the cells wrap round the map, a place can be found twice.
+        scored.dedup();
+        result = SortedSet::from_sorted(&scored, &limits);
     }
     let Some(destination) = query.destination else { return Ok(out.array(0)) };
     let (len, event) = (result.len(), if form.fixed.is_some() { "georadiusstore" } else { "geosearchstore" });

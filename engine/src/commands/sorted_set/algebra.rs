@@ -154,11 +154,12 @@ impl<'a> Members<'a> {
         }
     }
 
+    /// A sorted set's from the highest score down, as in Redis, so that ZINTERCARD's LIMIT saves the same work.
     fn iter(self) -> Box<dyn Iterator<Item = Scored<'a>> + 'a> {
         match self {
             Self::Missing => Box::new(std::iter::empty()),
             Self::Plain(set) => Box::new(set.iter().map(|member| (member, 1.0))),
-            Self::Sorted(set) => Box::new(set.iter()),
+            Self::Sorted(set) => Box::new(set.range(0..set.len(), true)),
         }
     }
 }
@@ -263,12 +264,17 @@ impl<'a> Job<'a> {
             Operation::Intersection => self.intersection().collect(),
             Operation::Difference => self.difference(),
         };
-        result.sort_unstable_by(|left, right| match left.1.partial_cmp(&right.1) {
-            Some(Ordering::Equal) | None => compare_members(left.0, right.0),
-            Some(order) => order,
-        });
+        sort_by_score(&mut result);
         result
     }
+}
+
+/// Into a sorted set's order.
+pub fn sort_by_score(elements: &mut [Scored]) {
+    elements.sort_unstable_by(|left, right| match left.1.partial_cmp(&right.1) {
+        Some(Ordering::Equal) | None => compare_members(left.0, right.0),
+        Some(order) => order,
+    });
 }
 
 /// Kept out of line, since a sort copies its comparison many times over.

@@ -9,6 +9,7 @@ mod pop;
 mod range;
 
 pub use add::zadd;
+pub use algebra::sort_by_score;
 pub use intent::{Intent, Stretch};
 
 use super::prelude::*;

@@ -88,6 +88,8 @@ impl Search {
     /// The distance in metres to a point, if it is inside the shape.
     pub fn reaches(&self, point: Point) -> Option<f64> {
         match self.shape {
+            // No way is shorter than the one along a meridian. The extra metre is more than any rounding.
+            Shape::Circle { radius } if point.meridian_distance(self.centre) > radius * self.unit + 1.0 => None,
             Shape::Circle { radius } => Some(self.centre.distance(point)).filter(|&way| way <= radius * self.unit),
             Shape::Box { width, height } => {
                 let abreast = Point { latitude: point.latitude, ..self.centre };
