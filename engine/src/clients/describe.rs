@@ -3,7 +3,9 @@
 use super::Client;
 use super::pubsub::Topic;
 use super::tracking::Mode;
+use crate::error::until_nul;
 use crate::resp::Args;
+use crate::types::bytes::append;
 use std::io::Write;
 
 /// The kinds of client that CLIENT LIST, CLIENT KILL and the output limits tell apart.
@@ -116,13 +118,19 @@ impl Client {
 
     /// `running` is the command that it is in the middle of, if any.
     pub fn describe(&self, now: i64, running: Args<'_>) -> Vec<u8> {
-        let (id, traffic, mut line) = (self.id, &self.traffic, Vec::new());
+        let (id, traffic, mut line) = (self.id, &self.traffic, Vec::with_capacity(512));
+        let field = |line: &mut Vec<u8>, name: &[u8], value: &[u8]| {
+            line.push(b' ');
+            append(line, name);
+            line.push(b'=');
+            append(line, value);
+        };
         let numbers = |line: &mut Vec<u8>, names: &str, values: &[i64]| {
-            names.split(' ').zip(values).for_each(|(name, value)| _ = write!(line, " {name}={value}"));
+            for (name, &value) in names.as_bytes().split(|&byte| byte == b' ').zip(values) {
+                field(line, name, itoa::Buffer::new().format(value).as_bytes());
+            }
         };
-        let text = |line: &mut Vec<u8>, name: &str, value: &[u8]| {
-            line.extend([b" ", name.as_bytes(), b"=", crate::error::until_nul(value)].concat());
-        };
+        let text = |line: &mut Vec<u8>, name: &str, value: &[u8]| field(line, name.as_bytes(), until_nul(value));
         _ = write!(line, "id={id} addr={} laddr={} fd={id}", self.address(), self.local_address());
         text(&mut line, "name", &self.name);
         let (age, idle) = traffic.seconds(now);

@@ -79,6 +79,10 @@ impl Keyspace {
         self.dbs.iter_mut().for_each(|db| db.keys.holds_size = hold);
     }
 
+    pub fn memory_of(&self, db: usize) -> usize {
+        self.dbs[db].memory
+    }
+
     /// The bytes that all the data takes.
     #[inline]
     pub fn memory(&self) -> usize {

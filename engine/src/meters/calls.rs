@@ -61,6 +61,13 @@ impl Calls {
         &mut self.commands[row.id]
     }
 
+    pub fn reset(&mut self) {
+        let used =
+            self.commands.iter_mut().filter(|calls| calls.count + calls.rejected + calls.failed + calls.slow.count > 0);
+        used.for_each(|calls| *calls = CommandCalls::default());
+        (self.slow, self.errors, self.error_codes, self.codes_overflowed) = Default::default();
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&'static Row, &CommandCalls)> {
         table::rows().iter().zip(&self.commands)
     }

@@ -7,7 +7,10 @@ const LONGEST: u64 = 1_000_000;
 const PER_DOUBLING: u32 = 128;
 
 #[derive(Clone, Default)]
-pub struct Histogram(Vec<u64>);
+pub struct Histogram {
+    buckets: Vec<u64>,
+    count: u64,
+}
 
 #[inline]
 fn bucket(nanos: u32) -> usize {
@@ -25,14 +28,15 @@ impl Histogram {
     #[inline]
     pub fn add(&mut self, micros: u64) {
         let bucket = bucket((micros.min(LONGEST) as u32 * 1000).max(1));
-        if bucket >= self.0.len() {
-            self.0.resize(bucket + 1, 0);
+        if bucket >= self.buckets.len() {
+            self.buckets.resize(bucket + 1, 0);
         }
-        self.0[bucket] += 1;
+        self.buckets[bucket] += 1;
+        self.count += 1;
     }
 
     pub fn count(&self) -> u64 {
-        self.0.iter().sum()
+        self.count
     }
 
     /// The nanoseconds that this percentage of the durations do not exceed.
@@ -42,15 +46,17 @@ impl Histogram {
             seen += count;
             seen >= rank
         };
-        self.0.iter().position(reaches_rank).map_or(0, ceiling)
+        self.buckets.iter().position(reaches_rank).map_or(0, ceiling)
     }
 
     /// For each doubling that adds some: its microseconds, and how many durations do not exceed it.
     pub fn doublings(&self) -> Vec<(u64, u64)> {
-        let mut steps = Vec::new();
+        let (mut steps, mut count, mut from) = (Vec::new(), 0, 0);
         for bucket in (10..=30).map(|power| bucket(1 << power)) {
-            let count = self.0.iter().take(bucket + 1).sum();
-            if count > steps.last().map_or(0, |&(_, earlier)| earlier) {
+            let to = self.buckets.len().min(bucket + 1);
+            let added: u64 = self.buckets[std::mem::replace(&mut from, to)..to].iter().sum();
+            count += added;
+            if added > 0 {
                 steps.push((ceiling(bucket) / 1000, count));
             }
         }

@@ -35,7 +35,7 @@ pub struct Meters {
     /// The seed at start-up, which names this run.
     pub run: u32,
     /// The stopwatch when it was last read.
-    lap: u64,
+    pub(crate) lap: u64,
     /// A command that takes this many microseconds concerns the slow log, the latency monitor, HOTKEYS or the page.
     notable: u64,
     /// The time and the count of commands at two moments, at least a second apart.
@@ -173,7 +173,7 @@ impl Ctx {
     pub(crate) fn reset_stats(&mut self) {
         self.turns.uncounted += self.stats.commands;
         self.stats = Stats { changes: self.stats.changes, ..Stats::default() };
-        self.meters.calls = calls::Calls::default();
+        self.meters.calls.reset();
         self.meters.marks = [(self.real, 0); 2];
     }
 }

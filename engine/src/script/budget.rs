@@ -116,6 +116,12 @@ pub fn check(state: &mut LuaState) -> LuaResult<()> {
     check_time()
 }
 
+/// The same, by a reading of the stopwatch that has just been taken.
+pub fn check_at(state: &mut LuaState, reading: u64) -> LuaResult<()> {
+    collect_soon(state);
+    check_reading(|| reading)
+}
+
 fn collect_soon(state: &mut LuaState) {
     if is_due(state, 0) {
         state.hook.hook_count = 1;
@@ -123,7 +129,11 @@ fn collect_soon(state: &mut LuaState) {
 }
 
 fn check_time() -> LuaResult<()> {
-    if tripped().is_some() || stopwatch() > BUDGET.with(|budget| budget.deadline.get()) {
+    check_reading(stopwatch)
+}
+
+fn check_reading(reading: impl FnOnce() -> u64) -> LuaResult<()> {
+    if tripped().is_some() || reading() > BUDGET.with(|budget| budget.deadline.get()) {
         return Err(trip(Limit::Time));
     }
     Ok(())

@@ -179,7 +179,7 @@ impl<'a> Run<'a> {
             return Err(budget::trip(Limit::Memory));
         }
         let mut reply = self.buffers.reply.bytes();
-        if slow { budget::check(state) } else { budget::spend(reply.len()) }?;
+        if slow { budget::check_at(state, self.cx.meters.lap) } else { budget::spend(reply.len()) }?;
         budget::reserve(state, reply.len())?;
         let failed = reply.starts_with(b"-");
         Ok((from_reply::convert(state, &mut reply), failed))

@@ -3,6 +3,7 @@
 use super::{PARAMETERS, Settings};
 use crate::Ctx;
 use crate::error::{Error, Result};
+use std::mem::take;
 
 /// Who is changing a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +18,21 @@ pub enum Phase {
 /// Whether this is `requirepass`, which is never saved. The default user keeps its hash.
 pub fn is_password(name: &[u8]) -> bool {
     name.eq_ignore_ascii_case(b"requirepass")
+}
+
+impl Settings {
+    /// Sets the parameters at `indexes` to the values in `pairs`. Stops at the first that is refused, and says why.
+    fn apply_all(&mut self, indexes: &[usize], pairs: &[(&[u8], &[u8])], phase: Phase) -> Result<(), (usize, String)> {
+        for (nth, &index) in indexes.iter().enumerate() {
+            self.apply(index, pairs[nth].1).map_err(|why| (nth, why))?;
+            let guard = PARAMETERS[index].guard.filter(|_| phase != Phase::Loading);
+            guard.map_or(Ok(()), |guard| guard(self)).map_err(|why| (nth, why.into()))?;
+        }
+        for (nth, &index) in indexes.iter().enumerate().filter(|_| phase == Phase::Running) {
+            PARAMETERS[index].check.map_or(Ok(()), |check| check(self)).map_err(|why| (nth, why.into()))?;
+        }
+        Ok(())
+    }
 }
 
 impl Ctx {
@@ -52,17 +68,21 @@ impl Ctx {
             }
             indexes.push(index);
         }
-        let mut changed = self.settings.clone();
-        for (&index, &(name, value)) in indexes.iter().zip(pairs) {
-            changed.apply(index, value).map_err(|why| failed(&name.to_ascii_lowercase(), &why))?;
-            let guard = PARAMETERS[index].guard.filter(|_| phase != Phase::Loading);
-            guard.map_or(Ok(()), |guard| guard(&changed)).map_err(|why| failed(&name.to_ascii_lowercase(), why))?;
+        // The texts are too many to copy, so those that change are set aside.
+        let values = take(&mut self.settings.values);
+        let (before, settings) = (self.settings.clone(), &mut self.settings);
+        let old: Vec<_> = indexes.iter().map(|&index| (index, values[index].clone())).collect();
+        settings.values = values;
+        if let Err((nth, why)) = settings.apply_all(&indexes, pairs, phase) {
+            *settings = Settings { values: take(&mut settings.values), ..before };
+            old.into_iter().for_each(|(index, value)| settings.values[index] = value);
+            return Err(failed(&pairs[nth].0.to_ascii_lowercase(), &why));
         }
-        for (&index, &(name, _)) in indexes.iter().zip(pairs).filter(|_| running) {
-            let checked = PARAMETERS[index].check.map_or(Ok(()), |check| check(&changed));
-            checked.map_err(|why| failed(&name.to_ascii_lowercase(), why))?;
+        indexes.retain(|&index| old.iter().any(|(at, value)| *at == index && *value != settings.values[index]));
+        while let Some(&index) = indexes.iter().min() {
+            indexes.retain(|&other| other != index);
+            PARAMETERS[index].react.inspect(|react| react(self));
         }
-        self.adopt_settings(changed);
         // Even if the text is the same: it does not outlive a reload, and the user's hash does.
         pairs.iter().filter(|(name, _)| is_password(name)).for_each(|(_, password)| self.require_password(password));
         Ok(())

@@ -102,7 +102,9 @@ impl Parameter {
         }
     }
 
+    #[inline]
     pub fn is_named(&self, name: &[u8]) -> bool {
-        self.names().any(|own| own.as_bytes().eq_ignore_ascii_case(name))
+        let is = |own: &str| own.len() == name.len() && own.as_bytes().eq_ignore_ascii_case(name);
+        is(self.name) || self.alias.is_some_and(is)
     }
 }

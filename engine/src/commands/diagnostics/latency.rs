@@ -77,7 +77,7 @@ fn reset(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
 
 /// A command and its subcommands, or one subcommand such as `config|get`.
 fn rows_named(name: &[u8]) -> impl Iterator<Item = &'static Row> {
-    let row = table::rows().iter().find(|row| name.eq_ignore_ascii_case(row.name.as_bytes()));
+    let row = table::find_full(name);
     row.into_iter().flat_map(|row| [row].into_iter().chain(row.children()))
 }
 

@@ -102,7 +102,7 @@ fn doctor(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
             HumanSize(limit)
         ));
     }
-    for db in 0..DATABASES {
+    for db in (0..DATABASES).filter(|&db| cx.keyspace.memory_of(db) > LARGE) {
         if let Some(object) =
             cx.keyspace.keys(db).iter().filter(|object| object.memory() > LARGE).max_by_key(|object| object.memory())
         {

@@ -60,6 +60,10 @@ fn check_size(source: &[u8], name: &str) -> Result<(), (u32, &'static str)> {
     if source.split(|byte| !byte.is_ascii_alphanumeric() && !b"._".contains(byte)).any(operators::is_slow_to_convert) {
         return Err((1, "malformed number"));
     }
+    // Each level takes a token, and each token a byte.
+    if source.len() <= MAX_DEPTH {
+        return Ok(());
+    }
     let (mut tokens, mut branches) = (0, 0);
     let mut lexer = Lexer::new(source, name);
     let (mut level, mut outer, mut after_operand) = (Level::default(), Vec::new(), false);
