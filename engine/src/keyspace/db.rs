@@ -3,6 +3,7 @@
 use super::Keyspace;
 use super::deadlines::Deadlines;
 use super::saving::Walk;
+use super::sizes::{Bin, Sizes};
 use crate::types::dict::{Place, Vacancy};
 use crate::types::{Dict, Object};
 
@@ -12,6 +13,7 @@ pub struct Db {
     pub expiries: Deadlines,
     pub field_expiries: Deadlines,
     pub memory: usize,
+    pub sizes: Sizes,
     /// How many keys the snapshot that was loaded said it has.
     pub expected: Option<u64>,
     /// The marks of a key that no walk is waiting for.
@@ -24,6 +26,7 @@ pub struct Db {
 #[derive(Clone, Copy, Default)]
 pub struct Footprint {
     pub memory: usize,
+    pub bin: Bin,
     pub expiry: Option<i64>,
     pub part_expiry: Option<i64>,
 }
@@ -31,7 +34,12 @@ pub struct Footprint {
 impl Footprint {
     #[inline]
     pub fn of(object: &Object) -> Self {
-        Self { memory: object.memory(), expiry: object.expiry(), part_expiry: object.part_expiry() }
+        Self {
+            memory: object.memory(),
+            bin: Bin::of(object),
+            expiry: object.expiry(),
+            part_expiry: object.part_expiry(),
+        }
     }
 }
 
@@ -42,6 +50,7 @@ impl Keyspace {
         let db = &mut self.dbs[db];
         db.memory = db.memory - before.memory + after.memory;
         self.memory = self.memory - before.memory + after.memory;
+        db.sizes.shift(before.bin, after.bin);
         db.expiries.update(&db.keys, Object::expiry, hash, before.expiry, after.expiry);
         db.field_expiries.update(&db.keys, Object::part_expiry, hash, before.part_expiry, after.part_expiry);
     }
@@ -69,6 +78,14 @@ impl Keyspace {
         let old = self.dbs[db].keys.take(place);
         self.account(db, place.hash(), before, Footprint::default());
         old
+    }
+
+    /// Overwrites an `int` in place. False if the value has another encoding.
+    #[inline]
+    pub(super) fn set_int(&mut self, db: usize, place: Place, number: i64) -> bool {
+        let Some(old) = self.prepare(db, place).replace_int(number) else { return false };
+        self.dbs[db].sizes.shift(Bin::of_number(old), Bin::of_number(number));
+        true
     }
 
     /// Changes an object where it is.

@@ -1,6 +1,7 @@
 //! Changing a structure in place, and everything that follows from a change.
 
 use super::db::Footprint;
+use super::sizes::Bin;
 use super::{Access, Event};
 use crate::Ctx;
 use crate::error::{Error, Result};
@@ -87,6 +88,7 @@ struct Opened {
 #[derive(Clone, Copy)]
 struct Shape {
     memory: usize,
+    bin: Bin,
     part_expiry: Option<i64>,
     encoding: Encoding,
     is_void: bool,
@@ -96,6 +98,7 @@ impl Shape {
     fn of<T: Stored>(value: &T) -> Self {
         Self {
             memory: value.memory(),
+            bin: Bin::new(T::KIND, value.length()),
             part_expiry: value.part_expiry(),
             encoding: value.encoding(),
             is_void: value.is_void(),
@@ -103,7 +106,7 @@ impl Shape {
     }
 
     fn footprint(self) -> Footprint {
-        Footprint { memory: self.memory, expiry: None, part_expiry: self.part_expiry }
+        Footprint { memory: self.memory, bin: self.bin, expiry: None, part_expiry: self.part_expiry }
     }
 }
 

@@ -18,6 +18,7 @@ pub mod lookup;
 pub mod notify;
 mod recode;
 pub(crate) mod saving;
+mod sizes;
 pub mod slot;
 
 pub use edit::Edit;
@@ -77,6 +78,11 @@ impl Keyspace {
 
     pub fn hold_table_sizes(&mut self, hold: bool) {
         self.dbs.iter_mut().for_each(|db| db.keys.holds_size = hold);
+    }
+
+    /// How many strings, lists, sets, sorted sets and hashes have a length of each number of bits.
+    pub fn sizes(&self, db: usize) -> &[[u32; 32]] {
+        &self.dbs[db].sizes.0
     }
 
     pub fn memory_of(&self, db: usize) -> usize {

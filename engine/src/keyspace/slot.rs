@@ -102,11 +102,7 @@ impl Slot<'_> {
     #[inline]
     pub fn revise(mut self, value: Value<'_>, ttl: Ttl, event: Event) {
         let place = match (self.found, &value, ttl) {
-            (Ok(place), &Value::Int(number), Ttl::Keep)
-                if self.cx.keyspace.prepare(self.cx.db, place).set_int(number) =>
-            {
-                place
-            }
+            (Ok(place), &Value::Int(number), Ttl::Keep) if self.cx.keyspace.set_int(self.cx.db, place, number) => place,
             _ => self.write(value, ttl).0,
         };
         self.cx.modified(self.key, Some(place), Effect::change(event));

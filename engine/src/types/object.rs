@@ -150,14 +150,12 @@ impl Object {
         }
     }
 
-    /// Overwrites an `int` in place. False if the value has another encoding.
+    /// Overwrites an `int` in place, and returns what it was. Nothing if the value has another encoding.
     #[inline]
-    pub fn set_int(&mut self, number: i64) -> bool {
+    pub fn replace_int(&mut self, number: i64) -> Option<i64> {
         let is_int = self.form() == INT;
-        if let Some(bytes) = self.0.value_mut().last_chunk_mut().filter(|_| is_int) {
-            *bytes = number.to_le_bytes();
-        }
-        is_int
+        let bytes = self.0.value_mut().last_chunk_mut().filter(|_| is_int)?;
+        Some(i64::from_le_bytes(std::mem::replace(bytes, number.to_le_bytes())))
     }
 
     /// Overwrites a string in place. False unless that leaves just what a new object with no expiry would be.
@@ -186,6 +184,10 @@ impl Object {
         }
         // A pointer counts as four bytes on every platform.
         BUCKET + self.0.memory() + 4 - size_of::<usize>() + self.structure_memory()
+    }
+
+    pub fn structure_len(&self) -> usize {
+        with_type!(self.kind(), T => self.get::<T>().map_or(0, Stored::length))
     }
 
     fn structure_memory(&self) -> usize {

@@ -9,6 +9,8 @@ pub trait Stored: Default + Clone + sealed::Sealed {
 
     fn encoding(&self) -> Encoding;
     fn memory(&self) -> usize;
+    /// Its bytes or elements, for the kinds whose sizes INFO reports.
+    fn length(&self) -> usize;
     /// Whether a key that holds this ceases to exist.
     fn is_void(&self) -> bool;
     /// When the first part of it expires.
@@ -33,6 +35,10 @@ impl Stored for Sds {
         self.memory()
     }
 
+    fn length(&self) -> usize {
+        self.len()
+    }
+
     fn is_void(&self) -> bool {
         false
     }
@@ -42,9 +48,9 @@ impl Stored for Sds {
     }
 }
 
-/// Declares the types other than strings: `Type: its TYPE name, when it is void, when part of it expires`.
+/// Declares the types other than strings: `Type: its TYPE name, its length, when it is void, when part of it expires`.
 macro_rules! kinds {
-    ($($kind:ident: $name:literal, $is_void:expr, $part_expiry:expr;)+) => {
+    ($($kind:ident: $name:literal, $length:expr, $is_void:expr, $part_expiry:expr;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u8)]
         pub enum Kind { String, $($kind),+ }
@@ -85,6 +91,8 @@ macro_rules! kinds {
                 fn encoding(&self) -> Encoding { $kind::encoding(self) }
                 #[inline]
                 fn memory(&self) -> usize { $kind::memory(self) }
+                #[inline]
+                fn length(&self) -> usize { $length(self) }
                 #[inline]
                 fn is_void(&self) -> bool { $is_void(self) }
                 #[inline]
@@ -135,13 +143,13 @@ macro_rules! kinds {
 }
 
 kinds! {
-    List: "list", List::is_empty, |_| None;
-    Set: "set", Set::is_empty, |_| None;
-    SortedSet: "zset", SortedSet::is_empty, |_| None;
-    Hash: "hash", Hash::is_empty, Hash::next_expiry;
-    Array: "array", Array::is_empty, |_| None;
-    Stream: "stream", |_| false, |_| None;
-    Bloom: "MBbloom--", |_| false, |_| None;
+    List: "list", List::len, List::is_empty, |_| None;
+    Set: "set", Set::len, Set::is_empty, |_| None;
+    SortedSet: "zset", SortedSet::len, SortedSet::is_empty, |_| None;
+    Hash: "hash", Hash::len, Hash::is_empty, Hash::next_expiry;
+    Array: "array", |_| 0, Array::is_empty, |_| None;
+    Stream: "stream", |_| 0, |_| false, |_| None;
+    Bloom: "MBbloom--", |_| 0, |_| false, |_| None;
 }
 
 impl<'a> Value<'a> {

@@ -1,7 +1,6 @@
 //! The sections of INFO about the keys.
 
 use super::Report;
-use crate::types::ValueRef;
 use crate::{Ctx, DATABASES};
 use std::fmt::Write;
 
@@ -14,23 +13,11 @@ pub fn keyspace(cx: &Ctx, report: &mut Report) {
     }
 }
 
-/// How many keys of each type have a length in each doubling. This visits every key.
+/// How many keys of each type have a length in each doubling.
 pub fn sizes(cx: &Ctx, report: &mut Report) {
     const KINDS: [&str; 5] = ["strings_sizes", "lists_items", "sets_items", "zsets_items", "hashes_items"];
-    for db in 0..DATABASES {
-        let mut counts = [[0u32; 33]; KINDS.len()];
-        for object in cx.keyspace.keys(db).iter() {
-            let (kind, len) = match object.value() {
-                ValueRef::String(string) => (0, string.text().len()),
-                ValueRef::List(list) => (1, list.len()),
-                ValueRef::Set(set) => (2, set.len()),
-                ValueRef::SortedSet(set) => (3, set.len()),
-                ValueRef::Hash(hash) => (4, hash.len()),
-                _ => continue,
-            };
-            counts[kind][len.checked_ilog2().map_or(0, |power| power as usize + 1)] += 1;
-        }
-        for (kind, counts) in KINDS.iter().zip(counts) {
+    for db in (0..DATABASES).filter(|&db| !cx.keyspace.keys(db).is_empty()) {
+        for (kind, counts) in KINDS.iter().zip(cx.keyspace.sizes(db)) {
             let mut line = String::new();
             for (bin, count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
                 let unit = bin.saturating_sub(1) / 10;

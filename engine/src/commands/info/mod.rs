@@ -11,7 +11,6 @@ mod scripts;
 pub use numbers::{HumanSize, Hundredths};
 
 use super::prelude::*;
-use crate::DATABASES;
 use std::fmt::{Display, Write};
 
 pub const ROWS: &[Command] = &[Command::new("info", -1, info)
@@ -67,8 +66,6 @@ const SECTIONS: &[(&str, Section)] = &[
 
 /// These are printed only by name, or for `all` or `everything`.
 const ON_REQUEST: &[&str] = &["Commandstats", "Latencystats"];
-/// Keysizes visits every key, so with more than these it too must be asked for.
-const KEYS_SIZED_UNASKED: usize = 10_000;
 
 /// Every word that INFO takes, some of them more than once.
 pub fn titles() -> impl Iterator<Item = &'static str> {
@@ -78,9 +75,7 @@ pub fn titles() -> impl Iterator<Item = &'static str> {
 fn info(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
     let asked = |name: &str| args.clone().any(|word| word.eq_ignore_ascii_case(name.as_bytes()));
     let (usual, all) = (args.is_empty() || asked("default"), asked("all") || asked("everything"));
-    let keys: usize = (0..DATABASES).map(|db| cx.keyspace.keys(db).len()).sum();
-    let is_usual = |title| !ON_REQUEST.contains(&title) && (title != "Keysizes" || keys <= KEYS_SIZED_UNASKED);
-    Ok(out.verbatim(report(cx, &|title| all || asked(title) || (usual && is_usual(title))).as_bytes()))
+    Ok(out.verbatim(report(cx, &|title| all || asked(title) || (usual && !ON_REQUEST.contains(&title))).as_bytes()))
 }
 
 /// The sections with these titles.
