@@ -21,9 +21,8 @@ export function power(complexity) {
 async function grow(server, subject) {
   const subjects = [subject, subject.resized(TENFOLD)];
   const shapes = [await measureOut(server, subjects[0]), await measureOut(server, subjects[1])];
-  const runners = subjects.map(
-    (subject, at) => new Runner(server, subject, shapes[1].count > 3 ? shapes[1] : shapes[at]),
-  );
+  const shape = { count: Math.min(shapes[0].count, shapes[1].count), batch: shapes[1].batch };
+  const runners = subjects.map((subject) => new Runner(server, subject, shape));
   // Whatever the row says, bytes take time to send.
   const allowed = LEEWAY * Math.max(10 ** power(subject.row.complexity), shapes[1].bytes / shapes[0].bytes);
   const factor = () => runners[1].seconds / runners[0].seconds;
