@@ -65,20 +65,19 @@ fn match_one(pattern: &[u8], byte: u8, any_case: bool) -> Option<&[u8]> {
 fn match_class(mut class: &[u8], byte: u8, any_case: bool) -> (bool, &[u8]) {
     let mut found = false;
     loop {
-        let (ends, rest) = match class {
+        let (from, to, rest) = match class {
             [] => return (found, class),
-            [b'\\', literal, rest @ ..] => ([literal, literal], rest),
+            [b'\\', literal, rest @ ..] => (literal, literal, rest),
             [b']', rest @ ..] => return (found, rest),
-            [from, b'-', to, rest @ ..] => ([from, to], rest),
-            [literal, rest @ ..] => ([literal, literal], rest),
+            [from, b'-', to, rest @ ..] => (from, to, rest),
+            [literal, rest @ ..] => (literal, literal, rest),
         };
         // Redis compares signed chars, and takes a range either way round.
         // An escaped letter keeps its case.
-        let [from, to] = ends.map(|end| end.cast_signed());
+        let (from, to) = (from.cast_signed(), to.cast_signed());
         let any_case = any_case && !matches!(class, [b'\\', _, ..]);
-        let [low, high, byte] =
-            [from.min(to), from.max(to), byte.cast_signed()].map(|it| fold(it.cast_unsigned(), any_case).cast_signed());
-        found |= (low..=high).contains(&byte);
+        let folded = |it: i8| fold(it.cast_unsigned(), any_case).cast_signed();
+        found |= (folded(from.min(to))..=folded(from.max(to))).contains(&folded(byte.cast_signed()));
         class = rest;
     }
 }

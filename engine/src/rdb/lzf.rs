@@ -8,6 +8,7 @@
 //!
 //! Many outputs would be valid. The choices here give the one that Redis does, so that DUMP prints the same bytes.
 
+use crate::types::bytes::append_framed;
 use std::cell::Cell;
 
 const LONGEST_RUN: usize = 32;
@@ -33,11 +34,10 @@ impl Sightings {
         Self { slots: vec![0; 1 << 16].try_into().expect("it has that length"), start: 0 }
     }
 
-    /// Notes the three bytes at `at`, and returns the last position with the same hash, or zero.
+    /// Notes the three bytes at `at`, which are the lowest of `bytes`, and returns the last position with the same hash, or zero.
     #[inline]
-    fn note(&mut self, bytes: [u8; 3], at: usize) -> usize {
-        let [first, second] = [[bytes[0], bytes[1]], [bytes[1], bytes[2]]].map(u16::from_be_bytes);
-        let slot = &mut self.slots[usize::from(first.wrapping_sub(second.wrapping_mul(5)))];
+    fn note(&mut self, bytes: u32, at: usize) -> usize {
+        let slot = &mut self.slots[usize::from((bytes >> 8).wrapping_sub(bytes.wrapping_mul(5)) as u16)];
         std::mem::replace(slot, self.start + at as u32).saturating_sub(self.start) as usize
     }
 }
@@ -53,12 +53,15 @@ pub fn compress(input: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn compress_with(input: &[u8], seen: &mut Sightings) -> Option<Vec<u8>> {
-    let three = |at: usize| [input[at], input[at + 1], input[at + 2]];
+    let then = |bytes: u32, at: usize| bytes << 8 | u32::from(input[at]);
     let mut output = Vec::with_capacity(input.len().min(FURTHEST));
     let (mut written, mut at) = (0, 0);
+    let mut bytes = u16::from_be_bytes(*input.first_chunk()?).into();
     while at + 2 < input.len() {
-        let earlier = seen.note(three(at), at);
-        if earlier == 0 || at - earlier > FURTHEST || three(earlier) != three(at) {
+        bytes = then(bytes, at + 2);
+        let earlier = seen.note(bytes, at);
+        // The hash and the third byte settle the other two.
+        if earlier == 0 || at - earlier > FURTHEST || input[earlier + 2] != bytes as u8 {
             at += 1;
             continue;
         }
@@ -68,17 +71,23 @@ fn compress_with(input: &[u8], seen: &mut Sightings) -> Option<Vec<u8>> {
             room => room.clamp(3, LONGEST_COPY),
         };
         let len = common_prefix(&input[at..][..longest], &input[earlier..]);
-        literals(&mut output, &input[written..at]);
         let [high, low] = ((at - earlier - 1) as u16).to_be_bytes();
-        match len - 2 {
-            short @ ..7 => output.extend_from_slice(&[(short as u8) << 5 | high, low]),
-            long => output.extend_from_slice(&[7 << 5 | high, (long - 7) as u8, low]),
+        let copy = if len < 9 { [(len as u8 - 2) << 5 | high, low] } else { [7 << 5 | high, (len - 9) as u8] };
+        let mut run = &input[written..at];
+        if run.len() > LONGEST_RUN {
+            literals(&mut output, run.split_off(..run.len() / LONGEST_RUN * LONGEST_RUN)?);
+        }
+        append_framed(&mut output, ((run.len() as u64).wrapping_sub(1), run.len().min(1)), run, copy);
+        if len >= 9 {
+            output.push(low);
         }
         at += len;
         written = at;
         if at + 2 < input.len() {
-            seen.note(three(at - 2), at - 2);
-            seen.note(three(at - 1), at - 1);
+            bytes = then(then(then(0, at - 2), at - 1), at);
+            seen.note(bytes, at - 2);
+            bytes = then(bytes, at + 1);
+            seen.note(bytes, at - 1);
         }
     }
     let pending = at - written;
@@ -89,6 +98,7 @@ fn compress_with(input: &[u8], seen: &mut Sightings) -> Option<Vec<u8>> {
     Some(output)
 }
 
+#[inline]
 fn common_prefix(new: &[u8], old: &[u8]) -> usize {
     let mut len = 0;
     while let (Some(&new), Some(&old)) = (new[len..].first_chunk(), old[len..].first_chunk()) {
@@ -97,7 +107,10 @@ fn common_prefix(new: &[u8], old: &[u8]) -> usize {
             difference => return len + difference.trailing_zeros() as usize / 8,
         }
     }
-    len + new[len..].iter().zip(&old[len..]).take_while(|(new, old)| new == old).count()
+    while len < new.len() && new[len] == old[len] {
+        len += 1;
+    }
+    len
 }
 
 fn literals(output: &mut Vec<u8>, bytes: &[u8]) {
@@ -132,9 +145,10 @@ pub fn decompress(mut input: &[u8], len: usize) -> Option<Vec<u8>> {
         let end = at + count;
         let from = at.checked_sub(distance).filter(|_| end <= len)?;
         if distance >= count.min(BLOCK) && end + BLOCK <= len {
-            for to in (at..end).step_by(BLOCK) {
-                let block: [u8; BLOCK] = *output[to - distance..].first_chunk()?;
-                *output[to..].first_chunk_mut()? = block;
+            while at < end {
+                let block: [u8; BLOCK] = *output[at - distance..].first_chunk()?;
+                *output[at..].first_chunk_mut()? = block;
+                at += BLOCK;
             }
             at = end;
         }

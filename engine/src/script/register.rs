@@ -45,15 +45,22 @@ pub struct Allowance {
     pub room: Room,
 }
 
-pub fn run_library(vm: &mut Vm, code: &[u8], allowance: Allowance) -> Result<Registered> {
-    let chunk = vm.compile(code, "@user_function", "ERR Error compiling function: ", allowance.room)?;
-    let (globals, state) = (vm.globals, vm.state());
+/// All that a library's code can see. It can change none of it, so one serves for every library.
+fn loading_globals(vm: &mut Vm) -> TableRef {
+    let state = vm.state();
     let redis = api::redis_table(state, &[&[("register_function", register_function)]]);
     readonly::forbid_missing(state, redis);
     let redis = readonly::seal(state, redis);
-    let few_globals = record(state, "redis", Val::Table(redis));
-    readonly::forbid_missing(state, few_globals);
+    let globals = record(state, "redis", Val::Table(redis));
+    readonly::forbid_missing(state, globals);
+    vm.keep(Val::Table(globals));
+    *vm.loading_globals.insert(globals)
+}
 
+pub fn run_library(vm: &mut Vm, code: &[u8], allowance: Allowance) -> Result<Registered> {
+    let chunk = vm.compile(code, "@user_function", "ERR Error compiling function: ", allowance.room)?;
+    let few_globals = vm.loading_globals.unwrap_or_else(|| loading_globals(vm));
+    let (globals, state) = (vm.globals, vm.state());
     let callbacks = table(state, 0, 0);
     LOADING.set(Some(Registered { functions: Vec::new(), callbacks }));
     state.push(Val::Table(callbacks));

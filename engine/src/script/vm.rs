@@ -59,6 +59,8 @@ pub struct Vm {
     lua: Lua,
     /// What the read-only `_G` shows.
     pub globals: TableRef,
+    /// What it shows while a library's code runs.
+    pub loading_globals: Option<TableRef>,
     /// The names `KEYS` and `ARGV`. A function gets those lists as arguments instead.
     list_names: Option<[Val; 2]>,
     buffers: Buffers,
@@ -92,7 +94,8 @@ impl Vm {
         set_field(state, globals, "_G", Val::Nil);
         state.global = readonly::seal(state, globals);
         set_field(state, globals, "_G", Val::Table(state.global));
-        let mut vm = Box::new(Self { lua, globals, list_names: None, buffers: Buffers::default() });
+        let mut vm =
+            Box::new(Self { lua, globals, loading_globals: None, list_names: None, buffers: Buffers::default() });
         vm.keep(Val::Table(globals));
         vm
     }

@@ -284,6 +284,11 @@ impl<N: Node> Dict<N> {
         }
     }
 
+    /// Frees the buckets alone, for an owner that can free the nodes more quickly.
+    pub fn leak_nodes(self) {
+        [self.old, self.main].into_iter().for_each(|table| table.into_iter().for_each(std::mem::forget));
+    }
+
     /// Makes room for this many nodes in all.
     pub fn reserve(&mut self, nodes: usize) {
         if nodes > self.main.len() {

@@ -151,12 +151,13 @@ pub struct Editor<'a> {
     text: &'a mut Sds,
     /// `hll-sparse-max-bytes`.
     sparse_limit: usize,
+    bookmark: sparse::Bookmark,
 }
 
 impl<'a> Editor<'a> {
     #[inline]
     pub fn new(text: &'a mut Sds, sparse_limit: usize) -> Option<Self> {
-        HyperLogLog::new(text).is_some().then_some(Self { text, sparse_limit })
+        HyperLogLog::new(text).is_some().then_some(Self { text, sparse_limit, bookmark: Default::default() })
     }
 
     #[inline]
@@ -178,7 +179,7 @@ impl<'a> Editor<'a> {
     }
 
     fn observe_sparse(&mut self, seen: Observation) -> Result<bool, Corrupt> {
-        if let Some(rose) = sparse::raise(self.text, seen, self.sparse_limit)? {
+        if let Some(rose) = sparse::raise(self.text, seen, self.sparse_limit, &mut self.bookmark)? {
             return Ok(rose);
         }
         self.make_dense()?;

@@ -295,8 +295,8 @@ impl Skiplist {
         let id = self.allocate(height);
         let entry = Entry::new(id, member, &[]);
         self.entry_bytes += entry.memory();
-        // SAFETY: an entry is a pointer to an allocation that never moves. This copy of it is never dropped, is used
-        // only to read the member, and is cleared by `destroy` before the dict gives the entry up.
+        // SAFETY: an entry is a pointer to an allocation that never moves. This copy of it is used only to read the
+        // member, is cleared by `destroy` before the dict gives the entry up, and is dropped only in the dict's stead.
         let handle = ManuallyDrop::new(unsafe { std::ptr::read(&entry) });
         self.dict.insert(vacancy, entry);
         let node = &mut self.nodes[id];
@@ -327,6 +327,19 @@ impl Skiplist {
     fn compact_if_sparse(&mut self) {
         if self.nodes.len() as usize > (3 * self.len()).max(1024) {
             *self = self.clone();
+        }
+    }
+}
+
+/// The entries go in the order in which they came, which is their order in memory. The dict's order is random.
+impl Drop for Skiplist {
+    fn drop(&mut self) {
+        mem::take(&mut self.dict).leak_nodes();
+        for id in 0..self.nodes.len() {
+            // Each live entry has one handle here, and with the dict gone that is its owner.
+            if let Some(mut entry) = self.nodes[id].entry.take().map(ManuallyDrop::into_inner) {
+                mem::forget(entry.next_mut().take());
+            }
         }
     }
 }

@@ -118,7 +118,10 @@ impl SortedSet {
             Self::Listpack(pack) if min.is_by_member() || max.is_by_member() => {
                 return packed::walk_between(pack, min, max, reverse, skip);
             }
-            Self::Listpack(pack) => (packed::locate(pack, min).0, packed::locate(pack, max).0),
+            Self::Listpack(pack) => {
+                let start = packed::locate(pack, min, packed::START);
+                (start.0, packed::locate(pack, max, start).0)
+            }
             Self::Skiplist(list) => (list.count_before(min), list.count_before(max)),
         };
         let left = end.saturating_sub(start).saturating_sub(skip);

@@ -158,6 +158,12 @@ impl Vector {
         Self::new([byte; 16])
     }
 
+    /// A constant for a loop. V8 builds a literal afresh each time round, but keeps what it has loaded.
+    #[inline]
+    pub fn held(self) -> Self {
+        std::hint::black_box(self)
+    }
+
     /// The sum of the totals that `plus_pairs` keeps.
     pub fn total(self) -> u32 {
         self.bytes().as_chunks().0.iter().map(|&pair| u32::from(u16::from_le_bytes(pair))).sum()

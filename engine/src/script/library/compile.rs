@@ -57,12 +57,12 @@ struct Level {
 /// Overestimates the tree's depth from the tokens alone. Every other fault is left for the parser to report.
 fn check_size(source: &[u8], name: &str) -> Result<(), (u32, &'static str)> {
     use Token::*;
-    if source.split(|byte| !byte.is_ascii_alphanumeric() && !b"._".contains(byte)).any(operators::is_slow_to_convert) {
-        return Err((1, "malformed number"));
-    }
-    // Each level takes a token, and each token a byte.
+    // Each level takes a token, and each token a byte. Nor is any number so short slow to convert.
     if source.len() <= MAX_DEPTH {
         return Ok(());
+    }
+    if source.split(|byte| !byte.is_ascii_alphanumeric() && !b"._".contains(byte)).any(operators::is_slow_to_convert) {
+        return Err((1, "malformed number"));
     }
     let (mut tokens, mut branches) = (0, 0);
     let mut lexer = Lexer::new(source, name);

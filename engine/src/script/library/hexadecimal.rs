@@ -6,7 +6,8 @@ use std::ops::Range;
 /// Each one in `source`, outside its strings and comments, with a decimal of the same value.
 pub fn literals(source: &[u8]) -> Vec<(Range<usize>, String)> {
     let (mut at, mut found) = (0, Vec::new());
-    while at < source.len() {
+    let has_any = source.array_windows().any(|pair| matches!(pair, [b'0', b'x' | b'X']));
+    while has_any && at < source.len() {
         at = match source[at..] {
             [b'-', b'-', ..] => {
                 past_long_string(source, at + 2).unwrap_or_else(|| skip(source, at, &|byte| !b"\r\n".contains(&byte)))
@@ -41,7 +42,8 @@ pub fn respell(source: &[u8], literals: &[(Range<usize>, String)]) -> Vec<u8> {
         respelt.extend([&source[at..place.start], decimal.as_bytes()].concat());
         at = place.end;
     }
-    [&respelt, &source[at..]].concat()
+    respelt.extend_from_slice(&source[at..]);
+    respelt
 }
 
 /// A syntax error ends by quoting a token, which must be as its author wrote it.

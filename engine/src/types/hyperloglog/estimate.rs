@@ -24,20 +24,22 @@ impl Histogram {
     /// One with the same estimate as these registers. A register adds 2^-value to a sum, so one that holds 7 is as good
     /// as two that hold 8, and vectors can count the values up to 16 as so many eights and sixteens.
     pub fn like(registers: &[u8; REGISTERS]) -> Self {
-        let halving = Vector::new([128, 64, 32, 16, 8, 4, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let halving = Vector::new([128, 64, 32, 16, 8, 4, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0]).held();
+        let (is_zero, sixteen) = (Vector::new(1u128.to_le_bytes()).held(), Vector::all(16).held());
+        let (one, nine) = (Vector::all(1).held(), Vector::all(9).held());
         let mut histogram = Self::default();
         // So few that a 16-bit total cannot overflow.
         for run in registers.as_chunks().0.as_chunks::<128>().0 {
             let (mut zeros, mut eights, mut sixteens) = (Vector::ZERO, Vector::ZERO, Vector::ZERO);
             for bytes in run {
                 let values = Vector::new(*bytes);
-                if values.max(Vector::all(16)).xor(Vector::all(16)).any() {
+                if values.max(sixteen).xor(sixteen).any() {
                     histogram.add_each(bytes);
                     continue;
                 }
-                zeros = zeros.plus_pairs(Vector::new(1u128.to_le_bytes()).pick(values));
-                eights = eights.plus_pairs(halving.pick(values.minus(Vector::all(1))));
-                sixteens = sixteens.plus_pairs(halving.pick(values.minus(Vector::all(9))));
+                zeros = zeros.plus_pairs(is_zero.pick(values));
+                eights = eights.plus_pairs(halving.pick(values.minus(one)));
+                sixteens = sixteens.plus_pairs(halving.pick(values.minus(nine)));
             }
             histogram.add(0, zeros.total() as usize);
             histogram.add(8, eights.total() as usize);

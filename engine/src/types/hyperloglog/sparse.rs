@@ -105,8 +105,15 @@ fn short_runs(bytes: [u8; 8]) -> (usize, usize) {
     (count, count + (pairs.wrapping_mul(0x0001_0001_0001_0001) >> 48) as usize)
 }
 
-fn find(text: &[u8], index: usize) -> Option<Found> {
-    let (mut at, mut previous, mut offset) = (HEADER, HEADER, index);
+/// Where a run starts, and its first register. A search for a later register can begin there.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bookmark {
+    at: usize,
+    first: usize,
+}
+
+fn find(text: &[u8], index: usize, from: Bookmark) -> Option<Found> {
+    let (mut at, mut previous, mut offset) = (HEADER + from.at, HEADER + from.at, index.checked_sub(from.first)?);
     // Strides of up to eight runs, and of one where that is long, until a stride would go too far.
     while let Some(&bytes) = text.get(at..)?.first_chunk() {
         let (size, len, last) = match short_runs(bytes) {
@@ -124,11 +131,21 @@ fn find(text: &[u8], index: usize) -> Option<Found> {
 }
 
 /// Whether the register rose; None if it cannot without the string passing `limit`, or at all in this encoding.
-pub(super) fn raise(text: &mut Sds, seen: Observation, limit: usize) -> Result<Option<bool>, Corrupt> {
+pub(super) fn raise(
+    text: &mut Sds,
+    seen: Observation,
+    limit: usize,
+    mark: &mut Bookmark,
+) -> Result<Option<bool>, Corrupt> {
     if seen.value > MAX_VALUE {
         return Ok(None);
     }
-    let Found { run, at, previous, offset } = find(text, seen.index).ok_or(Corrupt)?;
+    let ahead = find(text, seen.index, *mark).filter(|found| found.previous < found.at);
+    let Found { run, at, previous, offset } =
+        ahead.or_else(|| find(text, seen.index, Bookmark::default())).ok_or(Corrupt)?;
+    // Nothing below moves the start of the previous run.
+    let passed = Run::read(text, previous).filter(|_| previous < at).map_or(0, |run| run.len);
+    *mark = Bookmark { at: previous - HEADER, first: seen.index - offset - passed };
     if run.value >= seen.value {
         return Ok(Some(false));
     }

@@ -80,8 +80,9 @@ static SIZES: [u8; 256] = {
 /// The size of the entry that `bytes` starts with, if it is whole and well formed.
 #[inline]
 pub fn checked_size(bytes: &[u8]) -> Option<usize> {
-    if let size @ 1.. = SIZES[usize::from(*bytes.first()?)] {
-        return (*bytes.get(usize::from(size) - 1)? == size - 1).then_some(size.into());
+    if !matches!(bytes.first()?, 0xe0..=LONG_STRING | 0xf5..) {
+        let size = size(bytes, 0);
+        return (usize::from(*bytes.get(size - 1)?) == size - 1).then_some(size);
     }
     let (tag, data) = measure(bytes)?;
     let length = tag.checked_add(data)?;
@@ -92,9 +93,14 @@ pub fn checked_size(bytes: &[u8]) -> Option<usize> {
 /// The size of the entry at `at`.
 #[inline]
 pub fn size(bytes: &[u8], at: usize) -> usize {
-    match SIZES[usize::from(bytes[at])] {
-        0 => long_size(bytes, at),
-        size => size.into(),
+    // Each step of a walk waits for this, so the commonest kinds do without the table.
+    match bytes[at] {
+        tag @ 0x80..0xc0 => usize::from(tag - 0x7e),
+        0..0x80 => 2,
+        tag => match SIZES[usize::from(tag)] {
+            0 => long_size(bytes, at),
+            size => size.into(),
+        },
     }
 }
 

@@ -55,10 +55,14 @@ fn is_before(cut: Cut, rank: usize, (member, stored): Pair) -> bool {
     cut.is_after(rank, || score(stored), || member.text())
 }
 
-/// The rank and the position of a cut. Stepping over an entry is far cheaper than reading a score from its text, so
-/// this bisects, though it must walk to each middle.
-pub fn locate(pack: &Listpack, cut: Cut) -> (usize, usize) {
-    let (mut rank, mut at, mut left) = (0, Listpack::FIRST, pack.len() / 2);
+/// A rank, and its position.
+type Mark = (usize, usize);
+pub const START: Mark = (0, Listpack::FIRST);
+
+/// Where a cut is, or `from` if that is later. Stepping over an entry is far cheaper than reading a score from its text,
+/// so this bisects, though it must walk to each middle.
+pub fn locate(pack: &Listpack, cut: Cut, from: Mark) -> Mark {
+    let ((mut rank, mut at), mut left) = (from, pack.len() / 2 - from.0);
     while left > 0 {
         let half = left / 2;
         let mut entries = pack.between(pack.skip(at, 2 * half)..pack.end());
@@ -75,7 +79,7 @@ pub fn insert(pack: &mut Listpack, member: &[u8], score: f64) {
     let cut = Cut::Before(score, member);
     // Scores are often times or counts, which arrive in order.
     let goes_last = next(&mut pack.iter(), true).is_some_and(|last| is_before(cut, 0, last));
-    let at = if goes_last { pack.end() } else { locate(pack, cut).1 };
+    let at = if goes_last { pack.end() } else { locate(pack, cut, START).1 };
     insert_at(pack, at, Element::Bytes(member), score);
 }
 
