@@ -1,37 +1,55 @@
 //! The engine on the caller's thread. JavaScript writes requests straight into wasm memory and reads replies straight
-//! out of it, so that a call crosses the boundary once and allocates nothing.
+//! out of it, so that a call copies no reply and allocates nothing.
 
 use crate::transfers::Transfers;
 use glasskey_engine::{ClientId, Engine};
 use glasskey_protocol::message::Event;
-use std::mem::ManuallyDrop;
 use wasm_bindgen::prelude::*;
 
-/// Buffers larger than this are given back after use.
+/// An inbox larger than this is given back after use.
 const KEPT: usize = 1 << 20;
-const OUTBOX_HEADER: usize = 16;
-const TO_DIAL: u32 = 3;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Hears what came of a `receive` or a `tick`, before that returns. It must not call the engine.
+    pub type Listener;
+
+    /// Whole replies and pushes, which stay at this address only until it returns.
+    #[wasm_bindgen(method)]
+    fn output(this: &Listener, client: ClientId, start: *const u8, len: usize);
+
+    #[wasm_bindgen(method)]
+    fn closed(this: &Listener, client: ClientId, by_shutdown: bool);
+
+    #[wasm_bindgen(method)]
+    fn dial(this: &Listener, client: ClientId, host: &str, port: u16);
+
+    /// When to tick next (infinite for never), and whether a client awaits that. After each tick, and each change.
+    #[wasm_bindgen(method)]
+    fn wake(this: &Listener, deadline: f64, is_awaited: bool);
+}
 
 #[wasm_bindgen]
 pub struct Local {
-    /// Its memory goes with the instance. Freeing it key by key would only stall the caller, some time after closing.
-    engine: ManuallyDrop<Engine>,
+    engine: Engine,
     transfers: Transfers,
     inbox: Vec<u8>,
-    outbox: Vec<u8>,
+    listener: Listener,
+    /// What the listener knows of the next tick.
+    wake: Option<(f64, bool)>,
 }
 
 #[wasm_bindgen]
 impl Local {
     #[wasm_bindgen(constructor)]
-    pub fn new(open: JsValue) -> Result<Self, JsValue> {
+    pub fn new(open: JsValue, listener: Listener) -> Result<Self, JsValue> {
         let engine = crate::new_engine(crate::engine_options(&serde_wasm_bindgen::from_value(open)?, false));
-        Ok(Self {
-            engine: ManuallyDrop::new(engine),
-            transfers: Transfers::default(),
-            inbox: Vec::new(),
-            outbox: Vec::new(),
-        })
+        Ok(Self { engine, transfers: Transfers::default(), inbox: Vec::new(), listener, wake: None })
+    }
+
+    /// For when the whole instance is let go. Otherwise JavaScript's collector would free it key by key.
+    pub fn abandon(self) {
+        std::mem::forget(self);
     }
 
     /// Sets a parameter, or returns why not.
@@ -48,12 +66,12 @@ impl Local {
         self.engine.connect(None)
     }
 
-    /// Opens a connection for a socket. It may be turned away at once, which the next outbox says.
+    /// Opens a connection for a socket. It may be turned away at once, which the next tick says.
     pub fn accept(&mut self, remote: String, local: String, now: f64) -> ClientId {
         self.engine.accept([remote, local], now as i64)
     }
 
-    /// Promises to open the connections that the outbox asks for. Call it before `configure`.
+    /// Promises to open the connections that the listener is asked for. Call it before `configure`.
     pub fn dial(&mut self) {
         self.engine.allow_dialling();
     }
@@ -79,15 +97,16 @@ impl Local {
         self.inbox.as_mut_ptr()
     }
 
-    /// Gives a client's bytes from the inbox to the engine, and returns the outbox.
-    pub fn receive(&mut self, client: ClientId, len: usize, now: f64) -> *const u8 {
+    /// Gives a client's bytes from the inbox to the engine.
+    pub fn receive(&mut self, client: ClientId, len: usize, now: f64) {
         self.engine.receive(client, &self.inbox[..len], now as i64);
-        self.fill_outbox()
+        self.report();
     }
 
-    pub fn tick(&mut self, now: f64) -> *const u8 {
+    pub fn tick(&mut self, now: f64) {
         self.engine.tick(now as i64);
-        self.fill_outbox()
+        self.wake = None;
+        self.report();
     }
 
     /// Carries out an `Order` for a transfer; without one, gives the transfers a slice of time. Returns the events that
@@ -113,30 +132,23 @@ impl Local {
         self.transfers.is_due()
     }
 
-    /// Little-endian: the next deadline (f64, infinite for none), whether a client awaits it (u32) and the number of
-    /// outputs (u32). Then each output: its client, its state and its length (u32 each), and its bytes. The state is 0
-    /// for open, 1 for closed, 2 for closed by SHUTDOWN, and 3 for one to be dialled, whose bytes are a port (u16) and a
-    /// host.
-    fn fill_outbox(&mut self) -> *const u8 {
-        let outbox = &mut self.outbox;
-        outbox.resize(OUTBOX_HEADER, 0);
-        outbox.shrink_to(KEPT);
-        let (mut outputs, closed) = (0u32, 1 + u32::from(self.engine.take_shutdown()));
-        while let Some(dial) = self.engine.next_dial() {
-            let header = [dial.client, TO_DIAL, 2 + dial.host.len() as u32].map(u32::to_le_bytes);
-            outbox.extend_from_slice(&[header.as_flattened(), &dial.port.to_le_bytes(), dial.host.as_bytes()].concat());
-            outputs += 1;
+    fn report(&mut self) {
+        let Self { engine, listener, .. } = self;
+        while let Some(dial) = engine.next_dial() {
+            listener.dial(dial.client, &dial.host, dial.port);
         }
-        self.engine.drain_output(|output| {
-            let state = if output.closed { closed } else { 0 };
-            let header = [output.client, state, output.bytes.len() as u32].map(u32::to_le_bytes);
-            outbox.extend_from_slice(header.as_flattened());
-            outbox.extend_from_slice(output.bytes);
-            outputs += 1;
+        let by_shutdown = engine.take_shutdown();
+        engine.drain_output(|output| {
+            if !output.bytes.is_empty() {
+                listener.output(output.client, output.bytes.as_ptr(), output.bytes.len());
+            }
+            if output.closed {
+                listener.closed(output.client, by_shutdown);
+            }
         });
-        outbox[..8].copy_from_slice(&self.engine.deadline().map_or(f64::INFINITY, |when| when as f64).to_le_bytes());
-        outbox[8..12].copy_from_slice(&u32::from(self.engine.is_awaited()).to_le_bytes());
-        outbox[12..16].copy_from_slice(&outputs.to_le_bytes());
-        outbox.as_ptr()
+        let wake = (engine.deadline().map_or(f64::INFINITY, |when| when as f64), engine.is_awaited());
+        if self.wake.replace(wake) != Some(wake) {
+            listener.wake(wake.0, wake.1);
+        }
     }
 }

@@ -3,7 +3,7 @@
 import { toMillis } from "./clock.js";
 import { compileEngine } from "./compile.js";
 import { Database } from "./database.js";
-import createEngine from "./engine.js";
+import createEngine, { type Listener } from "./engine.js";
 import { openPort } from "./link.js";
 import { LocalTransport } from "./local.js";
 import { linesServedBy, withDeviceLimit } from "./port.js";
@@ -93,13 +93,16 @@ async function start(options: OpenOptions & { [DIALLER]?: Dialler }): Promise<Da
 
   if (name === undefined && !inWorker) {
     const { glue, memory } = await instantiate();
-    const engine = new glue.Local(workspace);
-    if (dialler) engine.dial();
-    for (const [setting, value] of Object.entries(settings ?? {})) {
-      const refusal = engine.configure(setting, String(value));
-      if (refusal) throw new Error(refusal);
-    }
-    return new Database(new LocalTransport(engine, memory, dialler));
+    const create = (listener: Listener) => {
+      const engine = new glue.Local(workspace, listener);
+      if (dialler) engine.dial();
+      for (const [setting, value] of Object.entries(settings ?? {})) {
+        const refusal = engine.configure(setting, String(value));
+        if (refusal) throw new Error(refusal);
+      }
+      return engine;
+    };
+    return new Database(new LocalTransport(create, memory, dialler));
   }
 
   if (settings) throw new TypeError("settings needs worker: false and no name; otherwise use CONFIG SET");

@@ -1,7 +1,7 @@
-// The engine on the calling thread. The inbox and the outbox are described in web/host/src/local.rs.
+// The engine on the calling thread. Its side of this is web/host/src/local.rs.
 
 import type { ClockChange, ClockView } from "./clock.js";
-import type { Local } from "./engine.js";
+import type { Listener, Local } from "./engine.js";
 import { type Command, encode, encodedBound } from "./resp.js";
 import { Transfers } from "./transfers.js";
 import { type Addresses, Connections, type Dialler, type Receiver, type Transport } from "./transport.js";
@@ -9,8 +9,6 @@ import { type Addresses, Connections, type Dialler, type Receiver, type Transpor
 const INBOX = 1 << 16;
 /** `setTimeout` overflows past 2^31 ms; waking early does no harm. */
 const LONGEST_SLEEP = 3_600_000;
-const SHUT_DOWN = 2;
-const TO_DIAL = 3;
 
 const shutDown = () => new Error("The server shut down", { cause: "SHUTDOWN" });
 
@@ -31,14 +29,19 @@ export class LocalTransport implements Transport {
   /** Let go on closing, which frees the instance's memory. */
   #instance: { engine: Local; memory: WebAssembly.Memory } | undefined;
   #bytes = new Uint8Array();
-  #numbers = new DataView<ArrayBufferLike>(this.#bytes.buffer);
   #inbox: number;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #wakeAt = Infinity;
   #awaited = false;
   readonly #dialler: Dialler | undefined;
 
-  constructor(engine: Local, memory: WebAssembly.Memory, dialler?: Dialler) {
+  constructor(create: (listener: Listener) => Local, memory: WebAssembly.Memory, dialler?: Dialler) {
+    const engine = create({
+      output: (client, start, length) => this.#output(client, start, length),
+      closed: (client, byShutdown) => this.#connections.hangUp(client, byShutdown ? shutDown() : undefined),
+      dial: (client, host, port) => this.#dial(client, host, port),
+      wake: (deadline, isAwaited) => this.#wakeBy(deadline, isAwaited),
+    });
     this.#instance = { engine, memory };
     this.#inbox = engine.inbox(INBOX) >>> 0;
     this.#dialler = dialler;
@@ -52,11 +55,8 @@ export class LocalTransport implements Transport {
   }
 
   /** Growing the memory empties every view of it. */
-  #view(memory: WebAssembly.Memory): Uint8Array {
-    if (this.#bytes.length === 0) {
-      this.#bytes = new Uint8Array(memory.buffer);
-      this.#numbers = new DataView(memory.buffer);
-    }
+  #view(): Uint8Array {
+    if (this.#bytes.length === 0) this.#bytes = new Uint8Array(this.#live().memory.buffer);
     return this.#bytes;
   }
 
@@ -83,14 +83,14 @@ export class LocalTransport implements Transport {
   }
 
   #run(client: number, input: Uint8Array | readonly Command[], bound: number): void {
-    const { engine, memory } = this.#live(client);
+    const { engine } = this.#live(client);
     try {
       const start = bound > INBOX ? engine.inbox(bound) >>> 0 : this.#inbox;
-      const bytes = this.#view(memory);
+      const bytes = this.#view();
       let length = bound;
       if (input instanceof Uint8Array) bytes.set(input, start);
       else length = encode(input, bytes, start) - start;
-      this.#deliver(memory, engine.receive(client, length, Date.now()) >>> 0);
+      engine.receive(client, length, Date.now());
       if (bound > INBOX) this.#inbox = engine.inbox(INBOX) >>> 0;
     } catch (error) {
       throw this.#crash(error);
@@ -98,11 +98,11 @@ export class LocalTransport implements Transport {
   }
 
   #tick(): void {
-    const { engine, memory } = this.#live();
+    const { engine } = this.#live();
     this.#wakeAt = Infinity;
     clearTimeout(this.#timer);
     try {
-      this.#deliver(memory, engine.tick(Date.now()) >>> 0);
+      engine.tick(Date.now());
     } catch (error) {
       this.#crash(error);
     }
@@ -142,27 +142,13 @@ export class LocalTransport implements Transport {
     }
   }
 
-  #deliver(memory: WebAssembly.Memory, outbox: number): void {
-    const bytes = this.#view(memory);
-    const numbers = this.#numbers;
-    let at = outbox + 16;
-    for (let left = numbers.getUint32(outbox + 12, true); left > 0; left--) {
-      const client = numbers.getUint32(at, true);
-      const end = at + 12 + numbers.getUint32(at + 8, true);
-      const state = numbers.getUint32(at + 4, true);
-      if (state === TO_DIAL) this.#dial(client, bytes.subarray(at + 14, end), numbers.getUint16(at + 12, true));
-      else {
-        if (end > at + 12) this.#connections.receivers.get(client)?.receive(bytes, at + 12, end);
-        if (state !== 0) this.#connections.hangUp(client, state === SHUT_DOWN ? shutDown() : undefined);
-      }
-      at = end;
-    }
-    this.#wakeBy(numbers.getFloat64(outbox, true), numbers.getUint32(outbox + 8, true) !== 0);
+  #output(client: number, start: number, length: number): void {
+    this.#connections.receivers.get(client)?.receive(this.#view(), start, start + length);
   }
 
-  #dial(client: number, host: Uint8Array, port: number): void {
+  #dial(client: number, host: string, port: number): void {
     const { receivers } = this.#connections;
-    const receiver = this.#dialler?.(new TextDecoder().decode(host), port, {
+    const receiver = this.#dialler?.(host, port, {
       connected: ({ remote, local }) => {
         if (!receivers.has(client)) return;
         this.#live().engine.dialled(client, remote, local, Date.now());
@@ -202,12 +188,12 @@ export class LocalTransport implements Transport {
     clearTimeout(this.#timer);
     this.#instance = undefined;
     this.#bytes = new Uint8Array();
-    this.#numbers = new DataView(this.#bytes.buffer);
     this.#connections.end(reason);
     this.transfers.fail(this.#connections.ended);
   }
 
   async close(): Promise<void> {
+    this.#instance?.engine.abandon();
     this.#end();
   }
 }

@@ -16,7 +16,7 @@ export class OutcomeUnknownError extends Error {
 export interface Receiver {
   /** Whole replies and pushes, which are only lent: it must not keep them, or call the transport. */
   receive(bytes: Uint8Array, start: number, end: number): void;
-  /** The connection ended, and not because it was disconnected. */
+  /** The connection ended, and not because it was disconnected. It must not call the transport. */
   closed(reason: Error): void;
   /** What it has sent will never be answered. Without this, the connection is closed instead. */
   interrupted?(reason: Error): void;

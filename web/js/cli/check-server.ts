@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import type createEngine from "../runtime/engine.js";
-import type { Engine, Local } from "../runtime/engine.js";
+import type { Engine, Listener, Local } from "../runtime/engine.js";
 
 /** Fixed, as the seed is, so that a page gets the same replies on every run. */
 const START = Date.UTC(2026, 0, 1);
@@ -27,12 +27,30 @@ export class CheckServer {
   private constructor(glue: Engine, memory: WebAssembly.Memory) {
     this.#glue = glue;
     this.#memory = memory;
-    this.#engine = new glue.Local({ seed: 0 });
+    this.#engine = this.#create();
+  }
+
+  #create(): Local {
+    const listener: Listener = {
+      output: (client, start, length) => {
+        this.#clients.get(client)?.arrived.push(new Uint8Array(this.#memory.buffer, start, length).slice());
+      },
+      closed: (id) => {
+        const client = this.#clients.get(id);
+        if (client) client.isOpen = false;
+      },
+      dial() {},
+      wake: (deadline, isAwaited) => {
+        this.#deadline = deadline;
+        this.#isAwaited = isAwaited;
+      },
+    };
+    return new this.#glue.Local({ seed: 0 }, listener);
   }
 
   restart(): void {
     this.#engine.free();
-    this.#engine = new this.#glue.Local({ seed: 0 });
+    this.#engine = this.#create();
     this.#clients.clear();
     this.#now = START;
     this.#tick();
@@ -52,7 +70,7 @@ export class CheckServer {
     if (!this.isOpen(client)) return;
     const inbox = this.#engine.inbox(bytes.length) >>> 0;
     new Uint8Array(this.#memory.buffer).set(bytes, inbox);
-    this.#take(this.#engine.receive(client, bytes.length, this.#now));
+    this.#engine.receive(client, bytes.length, this.#now);
   }
 
   close(client: number): void {
@@ -83,20 +101,6 @@ export class CheckServer {
   }
 
   #tick(): void {
-    this.#take(this.#engine.tick(this.#now));
-  }
-
-  /** The outbox is described in web/host/src/local.rs. */
-  #take(address: number): void {
-    const outbox = Buffer.from(this.#memory.buffer, address >>> 0);
-    this.#deadline = outbox.readDoubleLE(0);
-    this.#isAwaited = outbox.readUInt32LE(8) !== 0;
-    for (let left = outbox.readUInt32LE(12), at = 16; left > 0; left--) {
-      const client = this.#clients.get(outbox.readUInt32LE(at));
-      const end = at + 12 + outbox.readUInt32LE(at + 8);
-      client?.arrived.push(Buffer.from(outbox.subarray(at + 12, end)));
-      if (client) client.isOpen = outbox.readUInt32LE(at + 4) === 0;
-      at = end;
-    }
+    this.#engine.tick(this.#now);
   }
 }
