@@ -6,6 +6,7 @@
 #[cfg(any(target_arch = "wasm32", test))]
 mod allocator;
 mod browser;
+mod growth;
 mod local;
 mod store;
 mod switchboard;

@@ -1,5 +1,6 @@
 //! The imports and exports under way on one engine. They are stepped in slices of time, between other requests.
 
+use crate::growth::in_bulk;
 use glasskey_engine::Engine;
 use glasskey_engine::transfer::{File, Import};
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, FileInfo, ImportOptions, News, Order, Progress};
@@ -146,7 +147,7 @@ impl Transfers {
         now: i64,
         is_over: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Job>, Failure> {
-        while let Some(progress) = import.step(now)? {
+        while let Some(progress) = in_bulk(|| import.step(now))? {
             if is_over() {
                 self.tell(id, News::Progress(progress));
                 return Ok(Some(Job::Importing(import)));
@@ -163,7 +164,7 @@ impl Transfers {
 
     fn write(&mut self, engine: &mut Engine, id: u32, is_over: &mut dyn FnMut() -> bool) -> Option<Job> {
         let (mut bytes, mut progress, mut report) = (Vec::new(), Progress::default(), None);
-        while let Some(piece) = engine.next_piece(PIECE) {
+        while let Some(piece) = in_bulk(|| engine.next_piece(PIECE)) {
             if bytes.is_empty() {
                 bytes = piece.bytes
             } else {

@@ -109,8 +109,12 @@ type Post = (id: number, order: unknown, transfer?: ArrayBuffer[]) => void;
 
 interface Part {
   name: string;
-  content: Uint8Array | Blob;
+  size: number;
+  /** What the engine wants next, which it is then free to keep. */
+  read(start: number, end: number): Promise<Uint8Array<ArrayBuffer>>;
 }
+
+type Given = { name: string; content: Uint8Array | Blob };
 
 interface Job {
   hear(news: Exclude<News, string>): void;
@@ -119,17 +123,19 @@ interface Job {
 
 /** No engine takes more than this in one import. */
 const LARGEST = 2 ** 30;
+/** `FEED` in web/host/src/transfers.rs. */
+const FEED = 4 << 20;
 const FORMATS: readonly unknown[] = ["rdb", "aof", "script"];
 
-const sizeOf = ({ content }: Part) => (content instanceof Blob ? content.size : content.length);
+const sizeOf = ({ content }: Given) => (content instanceof Blob ? content.size : content.length);
 
-function contentOf(value: unknown): Part["content"] | undefined {
+function contentOf(value: unknown): Given["content"] | undefined {
   if (value instanceof Blob) return value;
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
   return ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : undefined;
 }
 
-function partOf(value: unknown): Part {
+function given(value: unknown): Given {
   const { name = "", bytes } = Object(value);
   const content = contentOf(value) ?? contentOf(bytes);
   if (!content || typeof name !== "string") {
@@ -138,17 +144,22 @@ function partOf(value: unknown): Part {
   return { name: name.replace(/^.*[/\\]/s, ""), content };
 }
 
+function partOf({ name, content }: Given, isRead: boolean): Part {
+  if (content instanceof Blob) {
+    const read = async (start: number, end: number) => new Uint8Array(await content.slice(start, end).arrayBuffer());
+    return { name, size: content.size, read };
+  }
+  const pieces: Uint8Array<ArrayBuffer>[] = [];
+  for (let at = 0; isRead && at < content.length; at += FEED) pieces.push(content.slice(at, at + FEED));
+  return { name, size: content.length, read: async () => pieces.shift() as Uint8Array<ArrayBuffer> };
+}
+
 /** Bytes are copied, so that the caller may use them again at once; unless they are sure to be refused unread. */
 function partsOf(source: Source): Part[] {
   const isList = typeof source === "object" && !contentOf(source) && Symbol.iterator in Object(source);
-  const parts = (isList ? [...(source as Iterable<unknown>)] : [source]).map(partOf);
-  if (parts.reduce((total, part) => total + sizeOf(part), 0) > LARGEST) return parts;
-  return parts.map(({ name, content }) => ({ name, content: content instanceof Blob ? content : content.slice() }));
-}
-
-async function read({ content }: Part, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
-  const part = content.slice(start, end);
-  return part instanceof Blob ? new Uint8Array(await part.arrayBuffer()) : part;
+  const files = (isList ? [...(source as Iterable<unknown>)] : [source]).map(given);
+  const isRead = files.reduce((total, file) => total + sizeOf(file), 0) <= LARGEST;
+  return files.map((file) => partOf(file, isRead));
 }
 
 /** A port carries 64-bit numbers as bigints, and none of these is large. */
@@ -182,7 +193,7 @@ export class Transfers {
     checkOptions(options, ["replace", "skipModules", "allowTruncated"]);
     const { replace = false, skipModules = false, allowTruncated = false } = options;
     const parts = partsOf(source);
-    const files = parts.map((part) => ({ name: part.name, size: sizeOf(part) }));
+    const files = parts.map(({ name, size }) => ({ name, size }));
     return this.#inTurn(() =>
       this.#run({ import: { files, options: { replace, skipModules, allowTruncated } } }, options, parts, []),
     );
@@ -219,7 +230,7 @@ export class Transfers {
   async #run(order: object, { onProgress, signal }: CommonOptions, parts: Part[], pieces: Uint8Array[]) {
     signal?.throwIfAborted();
     const id = ++this.#lastId;
-    const total = parts.reduce((sum, part) => sum + sizeOf(part), 0);
+    const total = parts.reduce((sum, part) => sum + part.size, 0);
     /** Only the engine can say whether a cancel came in time, so the reason waits for its answer. */
     let cancelled: { reason: unknown } | undefined;
     const cancel = (reason: unknown) => {
@@ -228,7 +239,7 @@ export class Transfers {
     };
     const abort = () => cancel(signal?.reason);
     const feed = async (part: Part, start: number, end: number) => {
-      const bytes = await read(part, start, end);
+      const bytes = await part.read(start, end);
       this.#try(id, { feed: { bytes } }, [bytes.buffer]);
     };
     const show = (progress: Progress) => {

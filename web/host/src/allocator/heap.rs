@@ -1,6 +1,7 @@
 //! Wasm memory, as dlmalloc's source of pages.
 
 use super::Slabs;
+use crate::growth;
 use dlmalloc::Dlmalloc;
 use std::alloc::{GlobalAlloc, Layout};
 use std::arch::wasm32::{memory_grow, memory_size};
@@ -13,12 +14,12 @@ struct Pages;
 
 // SAFETY: it hands out only pages that it has just added, and never takes any back.
 unsafe impl dlmalloc::Allocator for Pages {
-    /// Each growth is slow and prompts JavaScript to collect garbage, so memory grows by at least a 32nd.
     fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
-        let pages = size.div_ceil(PAGE).max(memory_size(0) / 32).max(8);
-        match memory_grow(0, pages) {
-            usize::MAX => (null_mut(), 0, 0),
-            first => ((first * PAGE) as *mut u8, pages * PAGE, 0),
+        let needed = size.div_ceil(PAGE);
+        let grow = |pages| Some((memory_grow(0, pages), pages)).filter(|&(first, _)| first != usize::MAX);
+        match grow(needed.max(growth::step(memory_size(0)))).or_else(|| grow(needed)) {
+            Some((first, pages)) => ((first * PAGE) as *mut u8, pages * PAGE, 0),
+            None => (null_mut(), 0, 0),
         }
     }
 

@@ -5,6 +5,7 @@
 use super::chunk::{self, Piece, Unread};
 use super::head::Head;
 use super::{Chunk, JOURNAL, Key, SNAPSHOTS};
+use crate::growth::in_bulk;
 use glasskey_engine::salvage::{Salvage, lacks_keys, survey};
 use glasskey_engine::{Engine, Slice};
 use glasskey_protocol::damage::{Cut, Damage, Flaw, Harm, Part};
@@ -132,7 +133,9 @@ impl Reading {
         }
         let (earlier, whole) = std::mem::take(&mut self.record);
         let record = if first { payload } else { &whole };
-        let used = if key < JOURNAL.start { self.load(key, record, engine) } else { self.replay(key, record, engine) }?;
+        let used = in_bulk(|| {
+            if key < JOURNAL.start { self.load(key, record, engine) } else { self.replay(key, record, engine) }
+        })?;
         if !used {
             earlier.iter().chain([&chunk]).for_each(|chunk| self.set_aside(chunk));
         } else if key >= JOURNAL.start {
