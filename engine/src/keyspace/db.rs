@@ -32,7 +32,7 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    #[inline]
+    #[inline(always)]
     pub fn of(object: &Object) -> Self {
         Self {
             memory: object.memory(),

@@ -38,6 +38,7 @@ impl Ctx {
     }
 
     /// When [`Self::sweep`] next has something to do.
+    #[inline(never)]
     pub(crate) fn sweep_deadline(&self) -> Option<i64> {
         let (mut expiry, mut rehashing) = (None, false);
         for db in self.keyspace.dbs.iter().filter(|db| !db.keys.is_empty()) {

@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::rdb::file::{Fault, FileReader, Item};
 use crate::script::Policy;
 use crate::transfer::STRIDE;
+use crate::types::Object;
 use crate::types::dict::{self, Node, WARMED};
 use crate::{Ctx, DATABASES};
 use glasskey_protocol::transfer::{Cause, Report, Warning};
@@ -24,11 +25,11 @@ pub(crate) struct Loader {
     credit: u64,
 }
 
-/// An item that is yet to be loaded, where it began, and the hash of its key.
+/// A key that has been read and is yet to be loaded.
 struct Ahead {
-    item: Item,
+    object: Object,
+    access: Option<u32>,
     byte: usize,
-    hash: u32,
 }
 
 impl Loader {
@@ -53,66 +54,70 @@ impl Loader {
     pub fn step(&mut self, file: &[u8], cx: &mut Ctx, report: &mut Report) -> Result<bool, Fault> {
         report.version = Some(self.reader.version().into());
         let (end, most) = (self.position() + STRIDE, cx.keyspace.memory().saturating_add(32 * STRIDE));
-        let limit = cx.settings.data_limit;
-        let too_large = Cause::DataTooLarge { limit: limit as u64 };
-        let mut items = Vec::with_capacity(WARMED);
+        let mut keys = Vec::with_capacity(WARMED);
         while self.position() < end && cx.keyspace.memory() < most {
-            self.read_ahead(file, cx, &too_large, &mut items)?;
-            for Ahead { item, byte, hash } in items.drain(..) {
-                match item {
-                    Item::Key(object, _) if !self.keep_expired && cx.is_expired(&object) => report.expired += 1,
-                    Item::Key(object, usage) => {
-                        let access = usage.and_then(|usage| cx.access_by_usage(usage));
-                        if let Err(twin) = cx.load_hashed_key(self.db, hash, object, access) {
-                            return Err(Fault::in_key(byte, twin.key(), &"it appears twice in one database"));
-                        }
-                    }
-                    Item::Database(number) if number < DATABASES as u64 => self.db = number as usize,
-                    Item::Database(number) => {
-                        let cause =
-                            format_args!("the file has database {number}, and Glasskey has 0 to {}", DATABASES - 1);
-                        return Err(Fault::damaged(byte, &cause));
-                    }
-                    Item::Keys(count) => {
-                        let count = count.min(self.credit);
-                        self.credit -= count;
-                        cx.expect_keys(self.db, count);
-                    }
-                    Item::Server(name, version) if !self.is_valkey => {
-                        self.is_valkey = name == "Valkey";
-                        report.server = Some(format!("{name} {version}"));
-                    }
-                    Item::ModuleKey(key, module) => report.skipped.add(self.db, &key, &module),
-                    Item::ModuleData(module) => note_module_data(report, module),
-                    Item::Library(source) => return self.library(&source, cx, report).map(|()| false),
-                    Item::Replication(name, value) => cx.replication.loaded.note(&name, &value),
-                    Item::Server(..) | Item::Nothing => {}
-                    Item::Pause => return Ok(false),
-                    Item::End => return Ok(true),
+            let item = self.read_keys(file, cx, report, &mut keys)?;
+            self.load_keys(cx, &mut keys)?;
+            match item {
+                Item::Database(number) if number < DATABASES as u64 => self.db = number as usize,
+                Item::Database(number) => {
+                    let cause = format_args!("the file has database {number}, and Glasskey has 0 to {}", DATABASES - 1);
+                    return Err(Fault::damaged(self.reader.record(), &cause));
                 }
-                if cx.keyspace.memory() > limit {
-                    return Err(Fault { byte, cause: too_large });
+                Item::Keys(count) => {
+                    let count = count.min(self.credit);
+                    self.credit -= count;
+                    cx.expect_keys(self.db, count);
                 }
+                Item::Server(name, version) if !self.is_valkey => {
+                    self.is_valkey = name == "Valkey";
+                    report.server = Some(format!("{name} {version}"));
+                }
+                Item::ModuleKey(key, module) => report.skipped.add(self.db, &key, &module),
+                Item::ModuleData(module) => note_module_data(report, module),
+                Item::Library(source) => return self.library(&source, cx, report).map(|()| false),
+                Item::Replication(name, value) => cx.replication.loaded.note(&name, &value),
+                Item::Key(..) | Item::Server(..) | Item::Nothing => {}
+                Item::Pause => break,
+                Item::End => return Ok(true),
             }
         }
         Ok(false)
     }
 
-    /// Reads a run of small keys and the item that ends it, and warms the table for them.
-    fn read_ahead(&mut self, file: &[u8], cx: &Ctx, too_large: &Cause, items: &mut Vec<Ahead>) -> Result<(), Fault> {
-        let room = cx.settings.data_limit.saturating_sub(cx.keyspace.memory());
+    /// Reads a run of small keys, and returns the item that ended it if one did.
+    fn read_keys(&mut self, file: &[u8], cx: &Ctx, report: &mut Report, keys: &mut Vec<Ahead>) -> Result<Item, Fault> {
+        let (room, too_large) = (cx.settings.data_limit.saturating_sub(cx.keyspace.memory()), too_large(cx));
         let mut taken = 0;
-        while items.len() < WARMED && taken < STRIDE {
-            let item = self.reader.next(file, &cx.settings.limits, room, too_large)?;
-            let (hash, memory) = match &item {
-                Item::Nothing => continue,
-                Item::Key(object, _) => (dict::hash(object.key()), object.memory()),
-                _ => (0, STRIDE),
-            };
-            taken += memory;
-            items.push(Ahead { item, byte: self.reader.record(), hash });
+        while keys.len() < WARMED && taken < STRIDE {
+            match self.reader.next(file, &cx.settings.limits, room, &too_large)? {
+                Item::Key(object, _) if !self.keep_expired && cx.is_expired(&object) => report.expired += 1,
+                Item::Key(object, usage) => {
+                    taken += object.memory();
+                    let access = usage.and_then(|usage| cx.access_by_usage(usage));
+                    keys.push(Ahead { object, access, byte: self.reader.record() });
+                }
+                Item::Nothing => {}
+                item => return Ok(item),
+            }
         }
-        cx.keyspace.keys(self.db).warm(&mut items.iter().map(|ahead| ahead.hash));
+        Ok(Item::Nothing)
+    }
+
+    fn load_keys(&self, cx: &mut Ctx, keys: &mut Vec<Ahead>) -> Result<(), Fault> {
+        let mut hashes = [0; WARMED];
+        for (hash, key) in hashes.iter_mut().zip(&*keys) {
+            *hash = dict::hash(key.object.key());
+        }
+        cx.keyspace.keys(self.db).warm(&hashes[..keys.len()]);
+        for (Ahead { object, access, byte }, &hash) in keys.drain(..).zip(&hashes) {
+            if let Err(twin) = cx.load_hashed_key(self.db, hash, object, access) {
+                return Err(Fault::in_key(byte, twin.key(), &"it appears twice in one database"));
+            }
+            if cx.keyspace.memory() > cx.settings.data_limit {
+                return Err(Fault { byte, cause: too_large(cx) });
+            }
+        }
         Ok(())
     }
 
@@ -127,6 +132,10 @@ impl Loader {
         let detail = format!("a library of functions does not load: {error}");
         Err(Fault { byte: self.reader.record(), cause: Cause::Command { detail } })
     }
+}
+
+fn too_large(cx: &Ctx) -> Cause {
+    Cause::DataTooLarge { limit: cx.settings.data_limit as u64 }
 }
 
 fn note_module_data(report: &mut Report, module: String) {

@@ -7,7 +7,7 @@ use crate::types::dict::{self, WARMED};
 use crate::types::hash::LATEST_EXPIRY;
 use crate::types::quicklist::{Node, Quicklist};
 use crate::types::stream::Log;
-use crate::types::{Array, Encoding, End, Hash, Limits, List, Set, SortedSet, Value};
+use crate::types::{Array, Dict, Encoding, End, Hash, Limits, List, Set, SortedSet, Value};
 
 /// A count is only a claim. A larger table than this must be earned by growing.
 const MOST_RESERVED: usize = 1 << 20;
@@ -79,22 +79,13 @@ impl Collection {
         Ok(self.left == 0)
     }
 
-    /// Warms a table for the names that come next. Any fault in them is left for the reading itself to find.
-    fn warm(&self, mut ahead: Reader) {
-        let mut hashes = std::iter::from_fn(|| {
-            let hash = dict::hash(&ahead.part().ok()?);
-            match self.layout.code {
-                code::SET => {}
-                code::HASH => ahead.skip_string().ok()?,
-                code::SORTED_SET => _ = ahead.take(8).ok()?,
-                _ => return None,
-            }
-            Some(hash)
-        });
+    /// Warms a table for the names that come next.
+    fn warm(&self, ahead: Reader) {
+        let code = self.layout.code;
         match &self.built {
-            Built::Set(Set::Hashtable(table)) => table.dict().warm(&mut hashes),
-            Built::Hash { hash: Hash::Table(table), .. } => table.dict().warm(&mut hashes),
-            Built::SortedSet(SortedSet::Skiplist(list)) => list.dict().warm(&mut hashes),
+            Built::Set(Set::Hashtable(table)) => warm(table.dict(), ahead, code),
+            Built::Hash { hash: Hash::Table(table), .. } => warm(table.dict(), ahead, code),
+            Built::SortedSet(SortedSet::Skiplist(list)) => warm(list.dict(), ahead, code),
             _ => {}
         }
     }
@@ -159,6 +150,28 @@ impl Collection {
             Built::Log(log) => layout.checked(reader.stream(log, layout.code, limits)?),
         }
     }
+}
+
+fn warm<N: dict::Node>(dict: &Dict<N>, mut ahead: Reader, code: u8) {
+    if dict.is_cold() {
+        let mut hashes = [0; WARMED];
+        // Any fault is left for the reading itself to find.
+        _ = hash_names(&mut ahead, code, &mut hashes);
+        dict.warm(&hashes);
+    }
+}
+
+fn hash_names(ahead: &mut Reader, code: u8, hashes: &mut [u32]) -> Result<()> {
+    for hash in hashes {
+        *hash = dict::hash(&ahead.part()?);
+        match code {
+            code::SET => {}
+            code::HASH => ahead.skip_string()?,
+            code::SORTED_SET => _ = ahead.take(8)?,
+            _ => break,
+        }
+    }
+    Ok(())
 }
 
 fn node(reader: &mut Reader, layout: Layout) -> Result<Node> {

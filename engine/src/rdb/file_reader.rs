@@ -208,6 +208,9 @@ impl FileReader {
             return self.other(reader, layout.code);
         }
         let key = key.insert(reader.string()?);
+        if layout.code == code::STRING {
+            return self.key(key, layout.string(reader)?, reader.limit);
+        }
         if layout.code == code::MODULE && !bloom::is_readable(reader.clone().length()?) {
             self.notes.module = Some(module::type_name(reader.length()?));
             reader.skip_fields()?;
@@ -233,6 +236,7 @@ impl FileReader {
         Ok(Item::Pause)
     }
 
+    #[inline(always)]
     fn key(&mut self, key: &[u8], value: Value, room: usize) -> Result<Item, Damage> {
         let Notes { expiry, usage, module } = std::mem::take(&mut self.notes);
         if let Some(module) = module {

@@ -151,6 +151,9 @@ pub fn decompress(mut input: &[u8], len: usize) -> Option<Vec<u8>> {
                 at += BLOCK;
             }
             at = end;
+        } else if count <= BLOCK {
+            (at..end).for_each(|to| output[to] = output[to - distance]);
+            at = end;
         }
         // A copy may overlap its own output, which repeats the pattern.
         while at < end {

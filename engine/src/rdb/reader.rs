@@ -1,7 +1,7 @@
 //! Reading lengths and strings from bytes that may come from anywhere.
 
 use super::values::{Begun, Layout, Source};
-use super::{Damage, Result, lzf, signed, tag};
+use super::{Damage, Result, code, lzf, signed, tag};
 use crate::types::{Encoding, Limits, Text, Value};
 use std::borrow::Cow;
 
@@ -64,6 +64,9 @@ impl<'a> Reader<'a> {
     pub fn value(&mut self, type_code: u8, limits: &Limits, keep: Option<Encoding>) -> Result<Value<'a>> {
         self.room = self.limit;
         let layout = Layout { code: type_code, source: keep.map_or(Source::Payload, Source::Snapshot) };
+        if type_code == code::STRING {
+            return layout.string(self);
+        }
         match layout.begin(self, limits)? {
             Begun::Whole(value) => Ok(value),
             Begun::Collection(mut collection) => {

@@ -20,8 +20,8 @@ pub struct Layout {
     pub source: Source,
 }
 
-pub enum Begun<'a> {
-    Whole(Value<'a>),
+pub enum Begun {
+    Whole(Value<'static>),
     Collection(Collection),
 }
 
@@ -35,9 +35,9 @@ impl Layout {
         self.code <= code::MODULE || (code::ZIPMAP..=last).contains(&self.code)
     }
 
-    pub fn begin<'a>(self, reader: &mut Reader<'a>, limits: &Limits) -> Result<Begun<'a>> {
+    /// For any layout but a [`string`](Self::string), which is too common to be wrapped and unwrapped.
+    pub fn begin(self, reader: &mut Reader, limits: &Limits) -> Result<Begun> {
         let value = match self.code {
-            code::STRING => self.string(reader),
             code::LIST_ZIPLIST => {
                 // Redis leaves this one a quicklist, however short.
                 let mut list = List::quicklist(limits);
@@ -76,7 +76,8 @@ impl Layout {
         self.keep().is_none() && len > threshold
     }
 
-    fn string<'a>(self, reader: &mut Reader<'a>) -> Result<Value<'a>> {
+    #[inline(always)]
+    pub fn string<'a>(self, reader: &mut Reader<'a>) -> Result<Value<'a>> {
         let as_number = matches!(self.keep(), None | Some(Encoding::Int));
         if as_number && let Some(number) = reader.integer()? {
             return Ok(Value::Int(number));

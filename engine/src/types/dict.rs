@@ -26,7 +26,7 @@ const EMPTY_VISITS: usize = 10;
 /// How many buckets are worth warming at once.
 pub const WARMED: usize = 32;
 /// A table of no more nodes than this is in the processor's cache anyway.
-pub const CACHED: usize = 1 << 14;
+const CACHED: usize = 1 << 14;
 
 /// Something that can be chained in a table.
 pub trait Node: Sized {
@@ -96,14 +96,21 @@ pub fn chain<N: Node>(bucket: &Option<N>) -> impl Iterator<Item = &N> + Clone {
 /// Brings the first nodes of some buckets into the processor's cache. Following one chain waits for each cache miss in
 /// turn; going down many abreast waits for them all at once. Wasm has no prefetch, so this reads.
 #[inline(never)]
-fn warm<'a, N: Node + 'a>(buckets: &mut dyn Iterator<Item = &'a Option<N>>) {
+fn warm<N: Node>(links: &mut [&Option<N>]) {
     const DEPTH: usize = 3;
-    let mut links = [&None; WARMED];
-    links.iter_mut().zip(buckets).for_each(|(link, bucket)| *link = bucket);
     for _ in 0..DEPTH {
         // Counting takes no branch, so no read waits for another.
         black_box(links.iter().filter(|link| link.is_some()).count());
-        links.iter_mut().for_each(|link| *link = link.as_ref().map_or(*link, N::next));
+        for link in &mut *links {
+            *link = link.as_ref().map_or(*link, N::next);
+        }
+    }
+}
+
+#[inline(never)]
+fn warm_first<N: Node>(buckets: &[Option<N>]) {
+    if let Some(first) = buckets.first_chunk::<WARMED>() {
+        warm(&mut first.each_ref());
     }
 }
 
@@ -170,10 +177,19 @@ impl<N: Node> Dict<N> {
         self.find_by(hash, |node| node.key() == key).ok_or(Vacancy(hash))
     }
 
-    /// Makes it quicker to find these keys, or the first [`WARMED`] of them.
-    pub fn warm(&self, hashes: &mut dyn Iterator<Item = u32>) {
-        if self.main.len() > CACHED {
-            warm(&mut hashes.map(|hash| &self.main[index(&self.main, hash)]));
+    /// Whether it is too large for the processor's cache.
+    pub fn is_cold(&self) -> bool {
+        self.main.len() > CACHED
+    }
+
+    /// Makes it quicker to find the keys with these hashes, of which there are [`WARMED`] at most.
+    pub fn warm(&self, hashes: &[u32]) {
+        if self.is_cold() {
+            let mut links = [&None; WARMED];
+            for (link, &hash) in links.iter_mut().zip(hashes) {
+                *link = &self.main[index(&self.main, hash)];
+            }
+            warm(&mut links[..hashes.len()]);
         }
     }
 
@@ -339,7 +355,7 @@ impl<N: Node> Dict<N> {
     }
 
     pub fn iter(&self) -> Iter<'_, N> {
-        Iter { buckets: self.old[self.moved..].iter().chain(self.main.iter()), node: None, left: self.len }
+        Iter { buckets: self.old[self.moved..].iter(), then: &self.main, node: None, left: self.len }
     }
 
     /// Visits the nodes that the cursor stands for, and returns the next cursor, or 0 at the end.
@@ -368,7 +384,7 @@ impl<N: Node> Dict<N> {
             None => (&mut self.old, bucket),
         };
         if at % WARMED == 0 && self.len > CACHED {
-            warm(&mut table[at..].iter());
+            warm_first(&table[at..]);
         }
         let mut link = &mut table[at];
         while let Some(node) = link {
@@ -430,10 +446,9 @@ impl<N: Node + Clone> Clone for Dict<N> {
     }
 }
 
-type Buckets<'a, N> = std::slice::Iter<'a, Option<N>>;
-
 pub struct Iter<'a, N> {
-    buckets: iter::Chain<Buckets<'a, N>, Buckets<'a, N>>,
+    buckets: std::slice::Iter<'a, Option<N>>,
+    then: &'a [Option<N>],
     node: Option<&'a N>,
     left: usize,
 }
@@ -445,9 +460,15 @@ impl<'a, N: Node> Iterator for Iter<'a, N> {
     fn next(&mut self) -> Option<&'a N> {
         self.left = self.left.checked_sub(1)?;
         if self.left > CACHED && self.left.is_multiple_of(WARMED / 2) {
-            warm(&mut self.buckets.clone());
+            warm_first(self.buckets.as_slice());
         }
-        let node = self.node.or_else(|| self.buckets.find_map(Option::as_ref))?;
+        while self.node.is_none() {
+            if self.buckets.len() == 0 {
+                self.buckets = std::mem::take(&mut self.then).iter();
+            }
+            self.node = self.buckets.next()?.as_ref();
+        }
+        let node = self.node?;
         self.node = node.next().as_ref();
         Some(node)
     }
