@@ -1,5 +1,6 @@
 // Imports and exports, against native Redis loading and saving the same data.
 
+import { execFileSync } from "node:child_process";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -29,6 +30,11 @@ export const SHAPES = {
   "A stream of a million": [1e6, (n) => ["XADD", "stream", `${n + 1}-0`, "field", value(n)]],
 };
 
+/** It fails if any command does. */
+function pipe(port, file) {
+  execFileSync("redis-cli", ["-h", "127.0.0.1", "-p", String(port), "--pipe"], { input: file });
+}
+
 /** Gives `work` a native Redis that holds a shape and has saved it, the file, and the digest of the data. */
 export async function withSaved([count, command], work) {
   const dir = await mkdtemp(join(tmpdir(), "glasskey-"));
@@ -46,6 +52,7 @@ export async function withSaved([count, command], work) {
         const native = {
           save: { work: () => run("SAVE") },
           load: { before: () => run("FLUSHALL SYNC"), work: () => run("DEBUG RELOAD NOSAVE") },
+          pipe: (file) => ({ before: () => run("FLUSHALL SYNC"), work: () => pipe(redis.port, file) }),
         };
         return work(native, await readFile(join(dir, "dump.rdb")), await run("DEBUG DIGEST"));
       },
@@ -58,14 +65,14 @@ export async function withSaved([count, command], work) {
 /** How long native Redis takes to load a million keys into an empty server. */
 export const nativeLoadTime = () => withSaved([1e6, smallKey], ({ load }) => best(load.work, load.before));
 
-/** Times an import into a new database, beside native Redis's load. Returns the times, and the last database. */
-async function raceImport(file, native, digest) {
+/** Times an import into a new database, beside native Redis's ways of loading. Returns the times, and the last database. */
+async function raceImport(file, peers, digest) {
   let db;
   const before = async () => {
     await db?.close();
     db = await open();
   };
-  const times = await bestInTurns([{ before, work: () => db.import(file) }, native.load], ROUNDS);
+  const times = await bestInTurns([{ before, work: () => db.import(file) }, ...peers], ROUNDS);
   if ((await db.call("DEBUG", "DIGEST")) !== digest) throw new Error("The data changed on its way");
   return [times, db];
 }
@@ -85,13 +92,14 @@ export async function fileTimes() {
   const saveRow = (task, [ours, theirs]) => [task, ours, "Native Redis saving an RDB", theirs];
   for (const [name, shape] of Object.entries(SHAPES)) {
     await withSaved(shape, async (native, rdb, digest) => {
-      const [times, db] = await raceImport(rdb, native, digest);
+      const [times, db] = await raceImport(rdb, [native.load], digest);
       loads.push(loadRow(name, times));
       saves.push(saveRow(name, (await raceExport(db, "rdb", native))[0]));
       for (const format of shape[1] === smallKey ? ["aof", "script"] : []) {
         const [exporting, file] = await raceExport(db, format, native);
-        const [importing, copy] = await raceImport(file, native, digest);
+        const [importing, copy] = await raceImport(file, [native.load, native.pipe(file)], digest);
         others.push(saveRow(`Export as ${format}`, exporting), loadRow(`Import from ${format}`, importing));
+        others.push([`Import from ${format}`, importing[0], "The same file through `redis-cli --pipe`", importing[2]]);
         await copy.close();
       }
       await db.close();

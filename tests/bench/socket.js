@@ -45,6 +45,7 @@ export async function socketServer(port) {
     return names.reduce((sum, name) => sum + Number(text.match(new RegExp(`^${name}:(.*)`, "m"))[1]), 0);
   };
   return {
+    port,
     exchange,
     info,
     seconds: () => performance.now() / 1000,
