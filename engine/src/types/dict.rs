@@ -339,6 +339,9 @@ impl<N: Node> Dict<N> {
     pub fn rehash(&mut self, mut steps: usize) {
         let mut empty_visits = steps.saturating_mul(EMPTY_VISITS);
         while steps > 0 && empty_visits > 0 && self.moved < self.old.len() {
+            if self.moved.is_multiple_of(WARMED) && self.len > CACHED {
+                warm_first(&self.old[self.moved..]);
+            }
             let mut rest = self.old[self.moved].take();
             self.moved += 1;
             *(if rest.is_some() { &mut steps } else { &mut empty_visits }) -= 1;
