@@ -1,6 +1,7 @@
 //! Writing lengths, strings and values.
 
 use super::{PACKED, PLAIN, VERSION, code, formats, lzf, tag};
+use crate::types::bytes::append;
 use crate::types::quicklist::Node;
 use crate::types::{Element, Hash, List, Set, SortedSet, ValueRef};
 
@@ -120,7 +121,7 @@ impl<'a> Writer<'a> {
             self.length(packed.len() as u64);
         }
         self.length(text.len() as u64);
-        self.bytes.extend_from_slice(packed.as_deref().unwrap_or(&text));
+        append(self.bytes, packed.as_deref().unwrap_or(&text));
     }
 
     pub(super) fn tagged(&mut self, tag: u8, bytes: &[u8]) {

@@ -9,6 +9,7 @@ use crate::resp::{Parsed, Parser, Request};
 use crate::snapshot::Origin;
 use crate::table;
 use crate::types::Object;
+use crate::types::bytes::append;
 use crate::types::dict::Node;
 use glasskey_protocol::paste::odd::Class;
 use glasskey_protocol::paste::{self, Doubt, Item, Kind, Statement};
@@ -196,14 +197,18 @@ impl Waiting {
 
 /// Keys in falling order. The greatest run is the one with the least key.
 struct Run {
+    /// The start of that key, kept here so that comparing runs looks nowhere else.
+    least: u128,
     bytes: Box<[u8]>,
     keys: Vec<Waiting>,
 }
 
 impl Ord for Run {
     fn cmp(&self, other: &Self) -> Ordering {
-        let [own, other] = [self, other].map(|run| run.keys.last().map(|key| key.rank(&run.bytes)));
-        other.cmp(&own)
+        other.least.cmp(&self.least).then_with(|| {
+            let [own, other] = [self, other].map(|run| run.keys.last().map(|key| key.rank(&run.bytes)));
+            other.cmp(&own)
+        })
     }
 }
 
@@ -225,7 +230,9 @@ impl ScriptWriter {
     fn end_run(&mut self) {
         let (bytes, mut keys) = (std::mem::take(&mut self.bytes), std::mem::take(&mut self.unsorted));
         keys.sort_unstable_by(|one, other| other.rank(&bytes).cmp(&one.rank(&bytes)));
-        self.runs.push(Run { bytes: bytes.into(), keys });
+        if let Some(least) = keys.last().map(|key| key.start) {
+            self.runs.push(Run { least, bytes: bytes.into(), keys });
+        }
     }
 
     /// Makes the least key's commands the ones to write, and returns its database.
@@ -234,8 +241,9 @@ impl ScriptWriter {
         let Waiting { start, name, end } = run.keys.pop()?;
         run.bytes[name.end..end].clone_into(&mut self.commands);
         self.done = 0;
-        if run.keys.is_empty() {
-            PeekMut::pop(run);
+        match run.keys.last() {
+            Some(next) => run.least = next.start,
+            None => drop(PeekMut::pop(run)),
         }
         Some(start.to_be_bytes()[0])
     }
@@ -246,20 +254,18 @@ impl Writer for ScriptWriter {
         let (key, mut start) = (object.key(), [0; 16]);
         start.iter_mut().zip([db.number as u8].iter().chain(key)).for_each(|(place, byte)| *place = *byte);
         let name = self.bytes.len()..self.bytes.len() + key.len();
-        self.bytes.extend_from_slice(key);
+        append(&mut self.bytes, key);
         rewrite_key(object, Style::Script, &mut self.request, &mut |words| words.write(&mut self.bytes));
         self.unsorted.push(Waiting { start: u128::from_be_bytes(start), name, end: self.bytes.len() });
     }
 
     fn take(&mut self, last: bool) -> Vec<u8> {
-        if !self.unsorted.is_empty() {
-            self.end_run();
-        }
+        self.end_run();
         let (mut text, mut parser) = (Vec::new(), Parser::default());
         while last && text.len() < PIECE {
             if let Ok(Parsed::Command(words, len)) = parser.parse(&self.commands[self.done..], u64::MAX) {
                 for word in words {
-                    text.extend_from_slice(paste::spell(word).as_bytes());
+                    append(&mut text, paste::spell(word).as_bytes());
                     text.push(b' ');
                 }
                 text.pop();
