@@ -45,14 +45,11 @@ export function toCommand(command: readonly Argument[]): Command {
   return words;
 }
 
+const wordBound = (word: Word) => (typeof word === "string" ? 8 + 3 * word.length : 16 + word.length);
+
 /** At least the bytes that `encode` writes. */
 export function encodedBound(commands: readonly Command[]): number {
-  let bound = 0;
-  for (const words of commands) {
-    bound += 16;
-    for (const word of words) bound += typeof word === "string" ? 8 + 3 * word.length : 16 + word.length;
-  }
-  return bound;
+  return commands.reduce((bound, words) => words.reduce((sum, word) => sum + wordBound(word), bound + 16), 0);
 }
 
 function endLine(target: Uint8Array, at: number): number {
@@ -89,15 +86,18 @@ function writeText(word: string, target: Uint8Array, start: number): number {
   return endLine(target, at + length);
 }
 
-/** Writes the commands from `start`, and returns where they end. */
-export function encode(commands: readonly Command[], target: Uint8Array, start: number): number {
-  let at = start;
-  for (const words of commands) {
-    at = writeHeader(ARRAY, words.length, target, at);
-    for (const word of words)
-      at = typeof word === "string" ? writeText(word, target, at) : writeBytes(word, target, at);
+function writeCommand(words: Command, target: Uint8Array, start: number): number {
+  let at = writeHeader(ARRAY, words.length, target, start);
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index];
+    at = typeof word === "string" ? writeText(word, target, at) : writeBytes(word, target, at);
   }
   return at;
+}
+
+/** Writes the commands from `start`, and returns where they end. */
+export function encode(commands: readonly Command[], target: Uint8Array, start: number): number {
+  return commands.reduce((at, words) => writeCommand(words, target, at), start);
 }
 
 function utf8(bytes: Uint8Array): string | undefined {
