@@ -14,6 +14,7 @@ mod id;
 mod log;
 mod node;
 mod producers;
+mod radix;
 mod sorted;
 #[cfg(test)]
 mod tests;

@@ -23,7 +23,11 @@ pub const ROWS: &[Command] =
             .flags(READONLY)
             .keys(&[Keys::at(2, RO | ACCESS)])
             .syntax("key [FULL [COUNT count:int]]")
-            .doc("5.0.0", "O(N) for N nodes", "Describe a stream; with FULL, its entries and groups too."),
+            .doc(
+                "5.0.0",
+                "O(1); with FULL, O(N) for what is returned",
+                "Describe a stream; with FULL, its entries and groups too.",
+            ),
         Command::help("xinfo|help", "5.0.0"),
     ])];
 

@@ -4,7 +4,7 @@
 //! queue, searched by halves.
 
 use super::node::Walk;
-use super::{Entry, Id, Node};
+use super::{Entry, Id, Node, radix};
 use crate::types::Limits;
 use std::collections::{VecDeque, vec_deque};
 
@@ -17,6 +17,8 @@ pub struct Log {
     nodes: VecDeque<Node>,
     len: usize,
     memory: usize,
+    /// Not counting the one that an empty tree has.
+    radix_nodes: usize,
     first_id: Id,
     /// No entry is later, and the next one must be.
     pub last_id: Id,
@@ -81,6 +83,7 @@ impl Log {
 
     fn push_node(&mut self, node: Node) {
         self.memory += NODE_OVERHEAD + node.pack().memory();
+        self.radix_nodes += radix::nodes_added(&self.nodes, node.base);
         self.nodes.push_back(node);
     }
 
@@ -88,6 +91,7 @@ impl Log {
         if let Some(node) = self.nodes.remove(index) {
             self.memory -= NODE_OVERHEAD + node.pack().memory();
             self.len -= node.live();
+            self.radix_nodes -= radix::nodes_added(&self.nodes, node.base);
         }
     }
 
@@ -208,18 +212,7 @@ impl Log {
 
     /// How many nodes Redis's radix tree has for these listpacks.
     pub fn radix_nodes(&self) -> usize {
-        let keys: Vec<_> = self.nodes.iter().map(|node| node.base.bits().to_be_bytes()).collect();
-        radix_nodes(&keys, 0)
-    }
-}
-
-/// A node holds either the bytes that all the keys below it share, or one byte for each of its branches.
-fn radix_nodes(keys: &[[u8; 16]], depth: usize) -> usize {
-    let [first, last] = [keys.first(), keys.last()].map(|key| key.map_or(&[][..], |key| &key[depth..]));
-    1 + match first.iter().zip(last).take_while(|(a, b)| a == b).count() {
-        _ if first.is_empty() => 0,
-        0 => keys.chunk_by(|a, b| a[depth] == b[depth]).map(|branch| radix_nodes(branch, depth + 1)).sum(),
-        shared => radix_nodes(keys, depth + shared),
+        1 + self.radix_nodes
     }
 }
 
