@@ -9,6 +9,8 @@ const BASE = { name: "base", elements: 5_000, bytes: 50_000, written: 16, span: 
 const TENFOLD = { ...BASE, name: "tenfold", elements: 50_000, bytes: 500_000 };
 /** For a logarithm, and for data that no longer fits in a cache. One more power of ten is well beyond it. */
 const LEEWAY = 3;
+/** These options compare the digest of the value that is there, as DIGEST would. */
+const HASHES_VALUE = / IFD(EQ|NE) /;
 
 /** The power of the data's size in a complexity. An N that counts what the arguments ask for is not that size. */
 export function power(complexity) {
@@ -24,7 +26,8 @@ async function grow(server, subject) {
   const shape = { count: Math.min(shapes[0].count, shapes[1].count), batch: shapes[1].batch };
   const runners = subjects.map((subject) => new Runner(server, subject, shape));
   // Whatever the row says, bytes take time to send.
-  const allowed = LEEWAY * Math.max(10 ** power(subject.row.complexity), shapes[1].bytes / shapes[0].bytes);
+  const expected = HASHES_VALUE.test(subject.label) ? 1 : power(subject.row.complexity);
+  const allowed = LEEWAY * Math.max(10 ** expected, shapes[1].bytes / shapes[0].bytes);
   const factor = () => runners[1].seconds / runners[0].seconds;
   for (let tries = 0; tries < 4 && !(factor() <= allowed); tries++) {
     for (const runner of runners) await takeTurns([runner], 3);

@@ -61,7 +61,8 @@ const SCENES = {
   "function|delete": { setup: (_, count) => [...scripts(), ...libraries(count)], most: 100 },
   "function|load": { setup: scripts, most: 100 },
   ...each("function|flush script|flush", { setup: () => [...scripts(), ...libraries(10)], most: 1 }),
-  "script|load": { setup: () => ["SCRIPT FLUSH SYNC"], steps: (n) => [["SCRIPT", "LOAD", `${SCRIPT} + ${n}`]] },
+  // Valkey makes its next interpreter in the flush, and we when it is first needed.
+  "script|load": { setup: () => ["SCRIPT FLUSH SYNC", ["EVAL", "return", 0]], steps: (n) => [["SCRIPT", "LOAD", `${SCRIPT} + ${n}`]] },
   "script|debug": lines("SCRIPT DEBUG NO"),
 
   auth: lines("AUTH default password"),

@@ -47,9 +47,12 @@ export class Runner {
       }
     }
     const pieces = [];
-    const start = await server.seconds();
+    const [cpu, start] = [process.cpuUsage(), await server.seconds()];
     for (const [bytes, commands] of this.batches) pieces.push(await server.exchange(bytes, commands));
-    this.seconds = Math.min(this.seconds, ((await server.seconds()) - start) / count);
+    const [end, { user, system }] = [await server.seconds(), process.cpuUsage(cpu)];
+    // The wall clock counts other programs' turns, and this process's CPU counts V8's other threads.
+    const seconds = Math.min(end - start, server.isApart ? Infinity : (user + system) / 1e6);
+    this.seconds = Math.min(this.seconds, seconds / count);
     this.replies ??= decode(pieces.flat());
   }
 }
@@ -73,5 +76,5 @@ export function byCpu(socket) {
     const [text] = await ask(server, "INFO cpu");
     return [...text.matchAll(/^used_cpu_(?:sys|user):(.*)/gm)].reduce((sum, [, used]) => sum + Number(used), 0);
   };
-  return { ...server, seconds };
+  return { ...server, seconds, isApart: true };
 }
