@@ -1,9 +1,9 @@
 //! A database's table, with the totals and indexes that must follow every change to it.
 
-use super::Keyspace;
 use super::deadlines::Deadlines;
 use super::saving::Walk;
 use super::sizes::{Bin, Sizes};
+use super::{Keyspace, LARGE};
 use crate::types::dict::{Place, Vacancy};
 use crate::types::{Dict, Object};
 
@@ -14,6 +14,7 @@ pub struct Db {
     pub field_expiries: Deadlines,
     pub memory: usize,
     pub sizes: Sizes,
+    pub large_keys: usize,
     /// How many keys the snapshot that was loaded said it has.
     pub expected: Option<u64>,
     /// The marks of a key that no walk is waiting for.
@@ -50,6 +51,7 @@ impl Keyspace {
         let db = &mut self.dbs[db];
         db.memory = db.memory - before.memory + after.memory;
         self.memory = self.memory - before.memory + after.memory;
+        db.large_keys = db.large_keys + usize::from(after.memory > LARGE) - usize::from(before.memory > LARGE);
         db.sizes.shift(before.bin, after.bin);
         db.expiries.update(&db.keys, Object::expiry, hash, before.expiry, after.expiry);
         db.field_expiries.update(&db.keys, Object::part_expiry, hash, before.part_expiry, after.part_expiry);

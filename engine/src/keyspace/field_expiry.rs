@@ -95,12 +95,10 @@ impl<'a> FieldEditor<'_, 'a> {
         Fate::Timed
     }
 
-    /// Returns the time that the field had.
-    pub fn persist(&mut self, name: &'a [u8]) -> Option<i64> {
-        let when = self.hash.get(name)?.expiry?;
+    /// For a field that has an expiry time.
+    pub fn persist(&mut self, name: &'a [u8]) {
         self.hash.set_expiry(name, None);
         self.log.fates.push((Fate::Persisted, name));
-        Some(when)
     }
 
     pub fn delete(&mut self, name: &'a [u8]) {

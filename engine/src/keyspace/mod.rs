@@ -31,6 +31,9 @@ use crate::random::Random;
 use crate::types::{Dict, Object};
 use db::Db;
 
+/// A key that takes more bytes than this is worth a warning.
+pub const LARGE: usize = 1 << 20;
+
 #[derive(Default)]
 pub struct Keyspace {
     dbs: [Db; DATABASES],
@@ -85,8 +88,8 @@ impl Keyspace {
         &self.dbs[db].sizes.0
     }
 
-    pub fn memory_of(&self, db: usize) -> usize {
-        self.dbs[db].memory
+    pub fn has_large_key(&self, db: usize) -> bool {
+        self.dbs[db].large_keys > 0
     }
 
     /// The bytes that all the data takes.

@@ -1,6 +1,6 @@
 //! What a script declares about itself, on its first line or when it registers a function.
 
-use crate::error::{Error, Result, until_nul};
+use crate::error::{Error, Result};
 use crate::keyspace::eviction::OUT_OF_MEMORY;
 use crate::resp::Args;
 use crate::table::Row;
@@ -22,7 +22,8 @@ pub fn named(name: &[u8]) -> Option<u32> {
 
 /// The `#!` line, and the code from its line break on, so that line numbers stay right.
 pub fn split_shebang(source: &[u8]) -> Option<(&[u8], &[u8])> {
-    until_nul(source).iter().position(|&byte| byte == b'\n').map(|end| source.split_at(end))
+    let end = source.iter().position(|&byte| byte == b'\n' || byte == 0)?;
+    (source[end] == b'\n').then(|| source.split_at(end))
 }
 
 /// An EVAL script's flags and code.

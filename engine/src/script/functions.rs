@@ -27,6 +27,8 @@ impl Library {
 /// What to do about the libraries that are there already.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Policy {
+    /// FUNCTION LOAD's, which refuses a name that is taken before it looks at the code.
+    Add,
     Append,
     Replace,
     Flush,
@@ -144,9 +146,11 @@ impl Functions {
     }
 
     /// Runs a library's code and puts it on `new`, which is apart from what FCALL sees.
-    fn stage(&mut self, new: &mut Shelf, source: &[u8], mut allowance: Allowance) -> Result<()> {
+    fn stage(&mut self, new: &mut Shelf, source: &[u8], policy: Policy, mut allowance: Allowance) -> Result<()> {
         let (name, code) = read_header(source)?;
-        if new.libraries.contains_key(&name[..]) {
+        if new.libraries.contains_key(&name[..])
+            || (policy == Policy::Add && self.shelf.libraries.contains_key(&name[..]))
+        {
             return Err(already_exists(&name));
         }
         allowance.room.held += new.size;
@@ -171,7 +175,7 @@ impl Functions {
     /// Loads all of `sources`, or changes nothing.
     fn load(&mut self, sources: &[&[u8]], policy: Policy, allowance: Allowance) -> Result<()> {
         let mut new = Shelf::default();
-        let staged = sources.iter().try_for_each(|source| self.stage(&mut new, source, allowance));
+        let staged = sources.iter().try_for_each(|source| self.stage(&mut new, source, policy, allowance));
         if let Err(error) = staged.and_then(|()| self.check_merge(&new, policy)) {
             new.libraries.values().for_each(|library| self.release(library));
             return Err(error);
@@ -212,12 +216,8 @@ impl Ctx {
 
     /// Loads one library, and returns its name.
     pub(crate) fn load_library(&mut self, source: &[u8], replace: bool) -> Result<Vec<u8>> {
-        let (name, _) = read_header(source)?;
-        if !replace && self.scripts.functions.shelf.libraries.contains_key(&name[..]) {
-            return Err(already_exists(&name));
-        }
-        self.load_libraries(&[source], Policy::Replace)?;
-        Ok(name)
+        self.load_libraries(&[source], if replace { Policy::Replace } else { Policy::Add })?;
+        Ok(self.scripts.functions.shelf.libraries.last().map(|(name, _)| name.to_vec()).unwrap_or_default())
     }
 
     pub(crate) fn run_function(&mut self, (library, index): &Entry, input: Input<'_>, out: &mut Reply) -> Outcome {

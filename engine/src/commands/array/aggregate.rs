@@ -14,7 +14,8 @@ pub const ROWS: &[Command] = &[Command::new("arop", -5, arop)
 
 /// Arithmetic skips the values that are not numbers.
 enum Operation<'a> {
-    Arithmetic(fn(LongDouble, LongDouble) -> LongDouble),
+    /// The second function is the same for integers, which are exact in a long double and far quicker without one.
+    Arithmetic(fn(LongDouble, LongDouble) -> LongDouble, fn(i64, i64) -> Option<i64>),
     Bitwise(fn(i64, i64) -> i64),
     Count(Option<&'a [u8]>),
 }
@@ -22,9 +23,9 @@ enum Operation<'a> {
 impl<'a> Operation<'a> {
     fn parse(mut args: Args<'a>) -> Result<Self> {
         let operation = match &*Keyword::new(args.word()?) {
-            b"sum" => Self::Arithmetic(|sum, next| sum + next),
-            b"min" => Self::Arithmetic(|least, next| if next < least { next } else { least }),
-            b"max" => Self::Arithmetic(|most, next| if next > most { next } else { most }),
+            b"sum" => Self::Arithmetic(|sum, next| sum + next, i64::checked_add),
+            b"min" => Self::Arithmetic(|least, next| if next < least { next } else { least }, |a, b| Some(a.min(b))),
+            b"max" => Self::Arithmetic(|most, next| if next > most { next } else { most }, |a, b| Some(a.max(b))),
             b"and" => Self::Bitwise(|bits, next| bits & next),
             b"or" => Self::Bitwise(|bits, next| bits | next),
             b"xor" => Self::Bitwise(|bits, next| bits ^ next),
@@ -55,8 +56,15 @@ fn arop(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         Operation::Count(wanted) => {
             Some(out.count(values.filter(|value| wanted.is_none_or(|it| it == *value)).count()))
         }
-        Operation::Arithmetic(combine) => {
-            values.filter_map(number).reduce(combine).map(|result| out.bulk(&result.format_17_digits()))
+        Operation::Arithmetic(combine, combine_ints) => {
+            let (mut values, mut whole) = (values.peekable(), None);
+            while let Some(next) = values.peek().and_then(|value| parse_int(value))
+                && let Some(result) = whole.map_or(Some(next), |whole| combine_ints(whole, next))
+            {
+                (whole, _) = (Some(result), values.next());
+            }
+            let numbers = whole.map(LongDouble::from).into_iter().chain(values.filter_map(number));
+            numbers.reduce(combine).map(|result| out.bulk(&result.format_17_digits()))
         }
         Operation::Bitwise(combine) => {
             let whole = |value| parse_int(value).or_else(|| number(value)?.truncate());

@@ -3,6 +3,7 @@
 use crate::DATABASES;
 use crate::commands::info::HumanSize;
 use crate::commands::prelude::*;
+use crate::keyspace::LARGE;
 use crate::keyspace::eviction::STARTUP_MEMORY;
 use crate::types::dict::Node;
 use glasskey_protocol::words::quote;
@@ -89,7 +90,6 @@ fn stats(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
 }
 
 fn doctor(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
-    const LARGE: usize = 1 << 20;
     let (used, peak, limit) = (cx.used_memory(), cx.peak_memory(), cx.settings.maxmemory);
     let mut findings = Vec::new();
     if peak > LARGE && peak / 3 > used / 2 {
@@ -102,7 +102,7 @@ fn doctor(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
             HumanSize(limit)
         ));
     }
-    for db in (0..DATABASES).filter(|&db| cx.keyspace.memory_of(db) > LARGE) {
+    for db in (0..DATABASES).filter(|&db| cx.keyspace.has_large_key(db)) {
         if let Some(object) =
             cx.keyspace.keys(db).iter().filter(|object| object.memory() > LARGE).max_by_key(|object| object.memory())
         {

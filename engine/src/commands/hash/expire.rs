@@ -164,8 +164,12 @@ fn hpersist(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
         &mut |editor| {
             editor.max_changes = 1;
             for name in names.clone() {
-                let is_live = editor.hash.get(name).is_some_and(|field| !field.is_expired(now));
-                out.int(if is_live { editor.persist(name).map_or(NO_EXPIRY, |_| DONE) } else { NO_FIELD });
+                let live = editor.hash.get(name).filter(|field| !field.is_expired(now));
+                let answer = live.map_or(NO_FIELD, |field| field.expiry.map_or(NO_EXPIRY, |_| DONE));
+                if answer == DONE {
+                    editor.persist(name);
+                }
+                out.int(answer);
             }
         },
         &|record, _| _ = record.word(b"HPERSIST").words(words.clone()),

@@ -123,7 +123,7 @@ fn hgetex<'a>(cx: &mut Ctx, mut args: Args<'a>, out: &mut Reply) -> Outcome {
     };
     let retime = &|editor: &mut FieldEditor<'_, 'a>, name| match ttl {
         Some(Ttl::At(when)) => _ = editor.expire(name, when),
-        Some(Ttl::Clear) => _ = editor.persist(name),
+        Some(Ttl::Clear) if editor.hash.get(name).is_some_and(|field| field.expiry.is_some()) => editor.persist(name),
         _ => {}
     };
     get_and(cx, key, &fields, out, ttl, retime, &journal)

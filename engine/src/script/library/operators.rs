@@ -17,6 +17,11 @@ use super::numeral;
 
 /// Fails if a jump or the guard's constant would be out of an instruction's reach.
 pub fn insert_guards(proto: &mut Proto, guard: Val) -> Option<()> {
+    // An operand can look like either, which the pass below sorts out.
+    let is_guarded = |&word: &u32| matches!(Instruction::from_raw(word).opcode(), OpCode::Concat | OpCode::Mod);
+    if !proto.code.iter().any(is_guarded) {
+        return Some(());
+    }
     let (register, constant) = (u32::from(proto.max_stack_size), proto.constants.len() as u32);
     let call = [Instruction::a_bx(OpCode::LoadK, register, constant), Instruction::abc(OpCode::Call, register, 1, 1)];
     let (mut code, mut lines, mut moved, mut jumps) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
