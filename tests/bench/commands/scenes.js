@@ -62,7 +62,10 @@ const SCENES = {
   "function|load": { setup: scripts, most: 100 },
   ...each("function|flush script|flush", { setup: () => [...scripts(), ...libraries(10)], most: 1 }),
   // Valkey makes its next interpreter in the flush, and we when it is first needed.
-  "script|load": { setup: () => ["SCRIPT FLUSH SYNC", ["EVAL", "return", 0]], steps: (n) => [["SCRIPT", "LOAD", `${SCRIPT} + ${n}`]] },
+  "script|load": {
+    setup: () => ["SCRIPT FLUSH SYNC", ["EVAL", "return", 0]],
+    steps: (n) => [["SCRIPT", "LOAD", `${SCRIPT} + ${n}`]],
+  },
   "script|debug": lines("SCRIPT DEBUG NO"),
 
   auth: lines("AUTH default password"),
