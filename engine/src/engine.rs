@@ -9,6 +9,7 @@ use crate::settings::{Phase, Settings};
 use crate::snapshot::Slice;
 use crate::{Ctx, DATABASES};
 use glasskey_protocol::history::Change;
+use glasskey_protocol::later;
 use glasskey_protocol::message::{SessionUpdate, Status};
 use glasskey_protocol::view::{Query, View};
 
@@ -315,7 +316,7 @@ impl Engine {
 
     /// The same, for the bytes of a batch that ends at this position.
     pub fn replay_to(&mut self, end: u64, batch: &[u8]) -> Result<()> {
-        self.cx.replay(batch)?;
+        later(|| self.cx.replay(batch))?;
         self.cx.journal.position = end;
         Ok(())
     }
@@ -362,7 +363,7 @@ impl Engine {
 
     /// Loads a snapshot's slices, in order, into an empty server. Then replay the later batches and tick.
     pub fn load_slice(&mut self, slice: &[u8]) -> Result<()> {
-        self.cx.load_slice(slice)
+        later(|| self.cx.load_slice(slice))
     }
 
     /// How many units the journal has had.

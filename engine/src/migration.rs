@@ -212,7 +212,7 @@ impl Ctx {
     #[inline]
     pub(crate) fn tend_migration(&mut self) {
         if self.migration.is_under_way() || !self.migration.idle.is_empty() {
-            self.review_migration();
+            glasskey_protocol::later(|| self.review_migration());
         }
     }
 

@@ -59,7 +59,7 @@ impl Ctx {
     #[cold]
     pub(crate) fn hear_peer(&mut self, purpose: Purpose, input: &[u8]) -> usize {
         match purpose {
-            Purpose::Primary => self.hear_primary(input),
+            Purpose::Primary => glasskey_protocol::later(|| self.hear_primary(input)),
             Purpose::Migration => self.migration.hear(self.clients.current().id, input, self.real),
         }
     }

@@ -7,6 +7,7 @@ use crate::snapshot::{self, Loading};
 use crate::table::flags::{OW, RM, RO};
 use crate::{Ctx, DATABASES, Engine, NameMap, table};
 use glasskey_protocol::damage::{Damage, Keys};
+use glasskey_protocol::later;
 use glasskey_protocol::view::Excerpt;
 
 /// How many of a database's keys a report names.
@@ -72,7 +73,7 @@ impl Salvage {
         let (mut reader, mut loading) =
             (snapshot::reader(slice.get(1..).unwrap_or_default()), Loading::foreign(slice.len(), 0));
         loading.names = Some(Vec::new());
-        while !reader.is_empty() && scratch.load_record(&mut reader, &mut loading).is_ok() {}
+        while !reader.is_empty() && later(|| scratch.load_record(&mut reader, &mut loading).is_ok()) {}
         for (db, name) in loading.names.into_iter().flatten() {
             self.dbs[db].lost_names.insert(name, ());
         }

@@ -12,3 +12,16 @@ pub fn serialize<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Resul
 pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     postcard::from_bytes(&Bytes::deserialize(deserializer)?).map_err(de::Error::custom)
 }
+
+/// The same, for a view that only the second part of the page asks for.
+pub mod later {
+    use super::*;
+
+    pub fn serialize<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+        crate::later(|| super::serialize(value, serializer))
+    }
+
+    pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+        crate::later(|| super::deserialize(deserializer))
+    }
+}

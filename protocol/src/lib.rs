@@ -8,6 +8,7 @@ pub mod format;
 pub mod hint;
 pub mod history;
 pub mod lab;
+mod later;
 pub mod lesson;
 pub mod message;
 pub mod paste;
@@ -20,6 +21,8 @@ pub mod transcript;
 pub mod transfer;
 pub mod view;
 pub mod words;
+
+pub use later::later;
 
 /// Binary-safe text that crosses to JavaScript as a `Uint8Array`.
 pub type Bytes = serde_bytes::ByteBuf;

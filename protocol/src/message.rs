@@ -185,6 +185,8 @@ pub enum Cause {
     Trapped,
     Hung,
     Stopped,
+    /// The second part of its wasm could not be downloaded.
+    Unfetched,
     OwnerChanged,
 }
 

@@ -15,6 +15,7 @@ import { comparisonTable, pageTables, table } from "./tables.js";
 import { takeOverTimes } from "./take-over.js";
 import { tcpRates } from "./tcp.js";
 import { uiTimes } from "./ui.js";
+import { firstVisit } from "./visit.js";
 import { workerTimes } from "./worker.js";
 
 const SECTIONS = {
@@ -39,6 +40,7 @@ const SECTIONS = {
   },
   memory: memorySizes,
   size: downloadSizes,
+  visit: firstVisit,
 };
 
 const asked = process.argv.slice(2);

@@ -58,7 +58,12 @@ test("it installs as an app, and after one visit works offline in a restarted br
   await (await install(page, url, 1)).run("SET greeting hello");
 
   const order = host.requests.map((path) => path.split("/").pop());
-  expect(order.filter((name) => name.endsWith(".wasm")).sort()).toEqual(["engine.wasm", "ui.wasm"]);
+  expect(order.filter((name) => name.endsWith(".wasm")).sort()).toEqual([
+    "engine-rest.wasm",
+    "engine.wasm",
+    "ui-rest.wasm",
+    "ui.wasm",
+  ]);
   expect(order.indexOf("offline-worker.js")).toBeGreaterThan(order.findLastIndex((name) => name.endsWith(".wasm")));
 
   const devtools = await browser.newCDPSession(page);

@@ -26,8 +26,18 @@ if [ "$(grep -c 'queueMicrotask(arg0) ?? 0' assets/ui.js)" != 1 ]; then
   echo "assemble.sh: expected one timer like Yew's in the UI's glue." >&2
   exit 1
 fi
-mv glasskey-ui_bg.wasm assets/ui.wasm
-mv glasskey-host_bg.wasm assets/engine.wasm
+# Takes a crate of web/, its profile in a release, and a name. Each wasm becomes NAME.wasm and NAME-rest.wasm.
+split() (
+  cd "$TRUNK_SOURCE_DIR"
+  target=$(cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
+  profile=$(if [ "$TRUNK_PROFILE" = release ]; then echo "$2"; else echo debug; fi)
+  whole=$TRUNK_STAGING_DIR/glasskey-$1_bg.wasm
+  cargo run --quiet --locked --package glasskey-split -- "web/$1/cuts.txt" \
+    "$target/wasm32-unknown-unknown/$profile/glasskey_$1.wasm" "$whole" "$TRUNK_STAGING_DIR/assets/$3"
+  rm "$whole"
+)
+split ui ui ui
+split host release engine
 mv glasskey-labs_bg.wasm assets/labs.wasm
 mv glasskey-labs.js assets/labs-glue.js
 mv glasskey-lesson_bg.wasm assets/lesson.wasm
@@ -45,7 +55,7 @@ mv glasskey-check* check/
 
 # wasm-bindgen's glue holds one instance, and each workspace needs its own.
 {
-  echo "export default function createEngine() {"
+  echo "export default function createEngine(addRest) {"
   cat glasskey-host.js
   echo "return wasm_bindgen;"
   echo "}"
@@ -85,7 +95,7 @@ fi
 assets=assets-$(cat index.html assets/* "$web"/js/api/*.ts "$web"/js/embed/* | cksum | cut -d " " -f 1)
 mv assets "$assets"
 # Fetched at once, the page's modules cost one round trip, not one for each level of imports.
-ls "$assets" | sed -n -E -e "/^(main|worker|compile|engine|labs-glue|labs-worker|lesson-glue)\./d" \
+ls "$assets" | sed -n -E -e "/^(boot|main|worker|engine|labs-glue|labs-worker|lesson-glue)\./d" \
   -e "s|.*\.js$|    <link rel=\"modulepreload\" href=\"$assets/&\" />|p" >modules.html
 sed -e "s|@assets|$assets|" -e "/data-trunk/d" -e "/@modules/r modules.html" -e "/@modules/d" index.html >page.html
 mv page.html index.html

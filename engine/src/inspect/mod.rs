@@ -24,6 +24,7 @@ mod work;
 use crate::types::{Object, ValueRef};
 use crate::{Ctx, DATABASES, table};
 use browsers::Browsers;
+use glasskey_protocol::later;
 use glasskey_protocol::view::{CommandDoc, KeyInfo, KeyQuery, KeyView, Query, View};
 
 /// What the views keep between one look and the next.
@@ -46,18 +47,18 @@ impl Inspector {
                 View::Commands(docs)
             }
             Query::Tree(query) => self.browsers.tree(cx, query),
-            Query::Memory(query) => self.browsers.memory(cx, query),
-            Query::Key(query) => View::Key(self.key(cx, query).map(Box::new)),
-            Query::Drawing(query) => View::Drawing(Box::new(cx.view_drawing(query))),
-            Query::Element(query) => View::Element(Box::new(element::element(cx, query))),
+            Query::Memory(query) => later(|| self.browsers.memory(cx, query)),
+            Query::Key(query) => later(|| View::Key(self.key(cx, query).map(Box::new))),
+            Query::Drawing(query) => later(|| View::Drawing(Box::new(cx.view_drawing(query)))),
+            Query::Element(query) => later(|| View::Element(Box::new(element::element(cx, query)))),
             Query::Names(query) => View::Names(names::names(cx, query)),
             Query::Position => View::Position(cx.journal.position),
             Query::Anchor => View::Anchor(cx.clock.anchor()),
             Query::Seed => View::Seed(cx.settings.limits.seed),
             Query::Remains | Query::History { .. } => View::Unavailable,
-            Query::Activity(query) => View::Activity(cx.view_activity(query)),
-            Query::PubSub => View::PubSub(Box::new(pubsub::pubsub(cx))),
-            Query::Clients(_) => View::Clients(Box::new(cx.view_clients())),
+            Query::Activity(query) => later(|| View::Activity(cx.view_activity(query))),
+            Query::PubSub => later(|| View::PubSub(Box::new(pubsub::pubsub(cx)))),
+            Query::Clients(_) => later(|| View::Clients(Box::new(cx.view_clients()))),
         }
     }
 

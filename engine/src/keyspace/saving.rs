@@ -123,7 +123,7 @@ impl Keyspace {
     pub(super) fn prepare(&mut self, db: usize, place: Place) -> &mut Object {
         let db = &mut self.dbs[db];
         if db.is_walked() {
-            db.save_early(place, &mut self.keepers);
+            glasskey_protocol::later(|| db.save_early(place, &mut self.keepers));
         }
         db.keys.at_mut(place)
     }

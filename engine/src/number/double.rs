@@ -40,7 +40,7 @@ fn read(text: &[u8]) -> Option<(f64, bool)> {
         Form::Infinity => (f64::INFINITY, true),
         Form::Decimal(digits) if escapes_range_check(digits) => (literal.magnitude.parse().ok()?, true),
         Form::Decimal(digits) => checked(literal.magnitude.parse().ok()?, digits),
-        Form::Hexadecimal(digits) => checked(read_hexadecimal(digits)?, digits),
+        Form::Hexadecimal(digits) => checked(glasskey_protocol::later(|| read_hexadecimal(digits))?, digits),
     };
     Some((if literal.negative { -value } else { value }, in_range))
 }

@@ -229,7 +229,7 @@ impl Ctx {
         let counters = &mut self.stats.durability;
         counters.forks += 1;
         *(if task == Task::Save { &mut counters.saves } else { &mut counters.rewrites }) += 1;
-        let file = self.make_file(task);
+        let file = glasskey_protocol::later(|| self.make_file(task));
         if task == Task::Rewrite && file.is_ok() {
             self.cut_aof();
         }

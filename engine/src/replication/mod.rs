@@ -247,10 +247,10 @@ impl Ctx {
             self.serve_waiters();
         }
         if self.journal.is_open(Sink::Replicas) {
-            self.do_replica_work();
+            glasskey_protocol::later(|| self.do_replica_work());
         }
         if self.is_replica() {
-            self.tend_upstream();
+            glasskey_protocol::later(|| self.tend_upstream());
         }
     }
 

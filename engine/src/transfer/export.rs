@@ -6,6 +6,7 @@ use crate::snapshot::Origin;
 use crate::types::dict::Node;
 use crate::types::{Kind, Object};
 use crate::{DATABASES, Engine};
+use glasskey_protocol::later;
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, Format, Progress, Report, Warning};
 
 /// Part of a file. It may be empty.
@@ -40,9 +41,11 @@ impl Keeper for Export {
         if self.shift == 0 || object.expiry().or(object.part_expiry()).is_none() {
             return self.writer.key(db, object);
         }
-        let mut rebased = Object::new(object.key(), object.to_value(), object.expiry());
-        rebased.postpone(self.shift);
-        self.writer.key(db, &rebased);
+        later(|| {
+            let mut rebased = Object::new(object.key(), object.to_value(), object.expiry());
+            rebased.postpone(self.shift);
+            self.writer.key(db, &rebased);
+        });
     }
 
     fn weight(&self) -> usize {

@@ -18,24 +18,24 @@ pub use names::*;
 pub use pubsub::*;
 pub use tree::*;
 
-use crate::Bytes;
 use crate::drawing::{DrawingQuery, DrawingView};
+use crate::{Bytes, compact};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
     /// The command table, for hints and completion.
     Commands,
-    Tree(TreeQuery),
-    Memory(MemoryQuery),
-    Key(KeyQuery),
-    Drawing(#[serde(with = "crate::compact")] Box<DrawingQuery>),
-    Element(ElementQuery),
-    Names(NamesQuery),
+    Tree(#[serde(with = "compact")] TreeQuery),
+    Memory(#[serde(with = "compact")] MemoryQuery),
+    Key(#[serde(with = "compact")] KeyQuery),
+    Drawing(#[serde(with = "compact")] Box<DrawingQuery>),
+    Element(#[serde(with = "compact")] ElementQuery),
+    Names(#[serde(with = "compact")] NamesQuery),
     PubSub,
     /// With any number, which a page changes to ask again.
     Clients(u32),
-    Activity(ActivityQuery),
+    Activity(#[serde(with = "compact")] ActivityQuery),
     /// The chunks of a damaged store that could not be used.
     Remains,
     /// How far the journal has got, which tells whether anything has been written.
@@ -54,21 +54,21 @@ pub enum Query {
 pub enum View {
     /// There is nothing to show: the workspace is not open in this tab.
     Unavailable,
-    Commands(Vec<CommandDoc>),
-    Tree(TreeView),
-    Memory(Box<MemoryView>),
+    Commands(#[serde(with = "compact")] Vec<CommandDoc>),
+    Tree(#[serde(with = "compact")] TreeView),
+    Memory(#[serde(with = "compact::later")] Box<MemoryView>),
     /// None if there is no such key.
-    Key(Option<Box<KeyView>>),
-    Drawing(#[serde(with = "crate::compact")] Box<DrawingView>),
-    Element(Box<ElementView>),
-    Names(NamesView),
-    PubSub(#[serde(with = "crate::compact")] Box<PubSubView>),
-    Clients(#[serde(with = "crate::compact")] Box<ClientsView>),
-    Activity(ActivityView),
+    Key(#[serde(with = "compact::later")] Option<Box<KeyView>>),
+    Drawing(#[serde(with = "compact::later")] Box<DrawingView>),
+    Element(#[serde(with = "compact::later")] Box<ElementView>),
+    Names(#[serde(with = "compact")] NamesView),
+    PubSub(#[serde(with = "compact::later")] Box<PubSubView>),
+    Clients(#[serde(with = "compact::later")] Box<ClientsView>),
+    Activity(#[serde(with = "compact::later")] ActivityView),
     /// Each chunk as its key in 8 bytes, its length in 4, both little-endian, and itself.
     Remains(Bytes),
     Position(u64),
-    History(#[serde(with = "crate::compact")] Box<crate::history::HistoryView>),
+    History(#[serde(with = "compact")] Box<crate::history::HistoryView>),
     /// Or why it could not be changed.
     Clock(Result<crate::clock::ClockReading, String>),
     Anchor(crate::clock::Anchor),

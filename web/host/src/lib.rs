@@ -31,6 +31,16 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
     fn get_random_values(bytes: &mut [u8]);
+
+    /// The argument of `createEngine`.
+    #[wasm_bindgen(js_name = addRest)]
+    fn add_rest();
+}
+
+/// `web/split` has each call into the wasm's second part come here first, until that part is there.
+#[wasm_bindgen]
+pub fn need_rest() {
+    add_rest();
 }
 
 fn stopwatch() -> u64 {

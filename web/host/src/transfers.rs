@@ -3,6 +3,7 @@
 use crate::growth::in_bulk;
 use glasskey_engine::Engine;
 use glasskey_engine::transfer::{File, Import};
+use glasskey_protocol::later;
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, FileInfo, ImportOptions, News, Order, Progress};
 use std::collections::VecDeque;
 
@@ -43,6 +44,10 @@ pub struct Transfers {
 
 impl Transfers {
     pub fn order(&mut self, engine: &mut Engine, id: u32, order: Order, now: i64) {
+        later(|| self.obey(engine, id, order, now));
+    }
+
+    fn obey(&mut self, engine: &mut Engine, id: u32, order: Order, now: i64) {
         let outcome = match order {
             Order::Import { files, options } => {
                 make_room(files, options, engine.file_limit()).and_then(|job| self.receive(engine, id, job, &[]))
@@ -131,11 +136,11 @@ impl Transfers {
         // A clock that stands still or goes back must not keep the slice from ending.
         let mut steps = 0..1000;
         let mut is_over = || steps.next().is_none() || !(began..began + SLICE).contains(&clock());
-        let outcome = match job {
+        let outcome = later(|| match job {
             Job::Importing(import) => self.import(engine, id, import, began, &mut is_over),
             Job::Queued(options) => self.export(engine, id, options, began).map(Some),
             _ => Ok(self.write(engine, id, &mut is_over)),
-        };
+        });
         self.settle(id, outcome);
     }
 

@@ -1,7 +1,7 @@
 // The package's entry, for Node and for browsers.
 
 import { toMillis } from "./clock.js";
-import { compileEngine } from "./compile.js";
+import { compileEngine, compileRest } from "./compile.js";
 import { Database } from "./database.js";
 import createEngine, { type Listener } from "./engine.js";
 import { openPort } from "./link.js";
@@ -45,16 +45,12 @@ export interface OpenOptions {
 /** How `glasskey serve` lends its sockets. It is no part of the API, which opens none. */
 const DIALLER = Symbol.for("glasskey.dialler");
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-
+/** The calling thread cannot wait for a download in the middle of a command, so it takes both parts now. */
 async function instantiate() {
-  compiled ??= compileEngine().catch((error) => {
-    compiled = undefined;
-    throw error;
-  });
-  const glue = createEngine();
-  const { memory } = await glue({ module_or_path: await compiled });
-  return { glue, memory };
+  const [glue, [module, rest]] = [createEngine(), await Promise.all([compileEngine(), compileRest()])];
+  const first = await glue({ module_or_path: module });
+  await WebAssembly.instantiate(rest, { "": first });
+  return { glue, memory: first.memory };
 }
 
 function checkRange(name: string, value: number | undefined, most: number): void {

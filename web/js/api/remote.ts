@@ -22,6 +22,7 @@ const CAUSES: Record<string, string> = {
   trapped: "the engine crashed",
   hung: "the engine stopped answering",
   stopped: "the engine was stopped",
+  unfetched: "part of the engine could not be downloaded",
   ownerChanged: "the tab that ran the engine went away",
 };
 

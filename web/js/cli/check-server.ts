@@ -20,8 +20,10 @@ export class CheckServer {
     const assets = new URL(`${readdirSync(dist).find((name) => name.startsWith("assets-"))}/`, dist);
     const create: typeof createEngine = (await import(new URL("engine.js", assets).href)).default;
     const glue = create();
-    const module = await WebAssembly.compile(readFileSync(new URL("engine.wasm", assets)));
-    return new CheckServer(glue, (await glue({ module_or_path: module })).memory);
+    const compile = (name: string) => WebAssembly.compile(readFileSync(new URL(name, assets)));
+    const first = await glue({ module_or_path: await compile("engine.wasm") });
+    await WebAssembly.instantiate(await compile("engine-rest.wasm"), { "": first });
+    return new CheckServer(glue, first.memory);
   }
 
   private constructor(glue: Engine, memory: WebAssembly.Memory) {

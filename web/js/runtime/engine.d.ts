@@ -30,10 +30,13 @@ export interface Local {
 
 export interface Engine {
   /** Instantiates the module, which must happen before any other call. */
-  (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
+  (source: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports & { memory: WebAssembly.Memory }>;
   serve(port: MessagePort, open: Open): void;
   Local: { new (open: Open, listener: Listener): Local; syntax(name: Uint8Array): string | undefined };
 }
 
-/** Returns fresh glue, for one instance. */
-export default function createEngine(): Engine;
+/**
+ * Returns fresh glue, for one instance. If that calls into its second part too soon, `addRest` must instantiate the part
+ * there and then, with the first part's exports as the module `""`.
+ */
+export default function createEngine(addRest?: () => void): Engine;

@@ -1,20 +1,17 @@
 // Gets a lesson's file, and has it read by a module that is fetched with the first lesson.
 
-import { compileFetched } from "./compile.js";
+import { compileFetched, once } from "./compile.js";
 import { unpack } from "./fragment.js";
 import { fetchText } from "./texts.js";
 
-/** @type {Promise<typeof import("./lesson-glue.js")> | undefined} */
-let reader;
-
-async function loadReader() {
+const loadReader = once(async () => {
   const [glue, module] = await Promise.all([
     import("./lesson-glue.js"),
     compileFetched(new URL("lesson.wasm", import.meta.url)),
   ]);
   await glue.default({ module_or_path: module });
   return glue;
-}
+});
 
 /**
  * A little more than `limit` bytes of it at most, so that the reader can refuse an endless one.
@@ -42,13 +39,11 @@ async function download(address, limit) {
  * @returns {Promise<Uint8Array>} What lesson/src/lib.rs makes of it.
  */
 export async function readLesson(kind, source, limit) {
-  reader ??= loadReader();
-  reader.catch(() => (reader = undefined));
   const file = {
     course: async () => new Blob([await fetchText(source)]),
     web: () => download(source, limit),
     packed: async () => (await unpack(source, limit)) ?? new Blob([new Uint8Array(limit + 1)]),
   }[kind]();
-  const [{ readLesson }, blob] = await Promise.all([reader, file]);
+  const [{ readLesson }, blob] = await Promise.all([loadReader(), file]);
   return readLesson(new Uint8Array(await blob.arrayBuffer()));
 }

@@ -1,6 +1,7 @@
 // A page's hold on a workspace. It outlasts the lines beneath it: when one is lost it makes another, and puts every
 // connection back as it was. It never sends a request twice.
 
+import { beginLull, expectLull } from "./lull.js";
 import { DISK, PageDisk } from "./page-disk.js";
 import { attach, explain } from "./tabs.js";
 
@@ -8,6 +9,7 @@ import { attach, explain } from "./tabs.js";
 
 /** The link gives up once the engine has failed this many times in a row with no command to blame. */
 const MOST_FAILURES = 3;
+const FAULTS = ["trapped", "hung", "unfetched"];
 /** What a failure counts for if the link was asking nothing, so that another tab or workspace probably caused it. */
 const BYSTANDER = 0.1;
 /** A line that lasted this many milliseconds was no part of a loop. */
@@ -84,6 +86,7 @@ export class Link {
   /** @param {Message} event */
   #hear(event) {
     if (event.output) {
+      if (event.output.bytes.length > 0) beginLull();
       if (event.output.session) this.#remember(event.output);
     } else if (event.view) this.#viewsAwaited--;
     else if (event.closed) this.#connections.delete(event.closed.client);
@@ -105,6 +108,7 @@ export class Link {
   #resume() {
     const waiting = this.#waiting;
     if (!waiting) return;
+    expectLull();
     this.#waiting = undefined;
     for (const connect of this.#connections.values()) this.#line?.post({ connect });
     for (const [request, transfer] of waiting) this.#forward(request, transfer);
@@ -117,7 +121,7 @@ export class Link {
     this.#waiting ??= [];
     const explained = this.#commanded || performance.now() - this.#dialledAt > STEADY;
     if (wasOpen && explained) this.#failures = 0;
-    else if (cause === "trapped" || cause === "hung") this.#failures += wasOpen && !this.#viewsAwaited ? BYSTANDER : 1;
+    else if (FAULTS.includes(cause)) this.#failures += wasOpen && !this.#viewsAwaited ? BYSTANDER : 1;
     const givesUp = cause === "failed" || cause === "evicted" || this.#failures >= MOST_FAILURES;
     // A close that is still waiting has commands ahead of it, which are yet to be run.
     const ends = this.#closing && (wasOpen || givesUp);

@@ -1,30 +1,15 @@
-// The site's entry. The page's own prompt takes keys until the UI is ready, then hands them over.
+// The site's entry. It starts the UI, and hands it what was typed meanwhile.
 
+import { boot, field, isLink, run } from "./boot.js";
 import { catalog } from "./catalog.js";
 import { acceptInvitation } from "./invitation.js";
 import { Labs } from "./labs.js";
 import { openPort } from "./link.js";
+import { beginLull } from "./lull.js";
 import { prepare } from "./mount.js";
-import { keepOffline } from "./offline.js";
+import { isKeptOffline, keepOffline } from "./offline.js";
 
-const boot = /** @type {HTMLElement} */ (document.getElementById("boot"));
-const field = /** @type {HTMLTextAreaElement} */ (boot.querySelector("textarea"));
-if (/^zh\b/i.test(navigator.language)) document.documentElement.lang = "zh-Hans";
-// A link's workspace opens after the visitor's own, which would get whatever was typed for it.
-if (/^#(link=|lesson=|lab=|labs$)/.test(location.hash))
-  for (const part of boot.querySelectorAll(".ahead")) part.remove();
-
-/** @type {string[]} */
-const run = [];
-field.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
-  event.preventDefault();
-  run.push(field.value);
-  const echo = document.createElement("p");
-  echo.textContent = `redis> ${field.value}`;
-  field.parentElement?.before(echo);
-  field.value = "";
-});
+if (isLink || isKeptOffline()) beginLull();
 
 try {
   const [show, workspace, bridged] = await Promise.all([

@@ -1,9 +1,11 @@
 // Puts the UI on a page: the site's, or anyone's.
 
+import { once } from "./compile.js";
 import { openPort } from "./link.js";
 import { startWorker } from "./port.js";
 import { fetchText } from "./texts.js";
 import instantiate, { mountExample, mount as mountUi } from "./ui.js";
+import { loadParts } from "./ui-rest.js";
 
 /**
  * @typedef {object} MountOptions
@@ -21,19 +23,14 @@ import instantiate, { mountExample, mount as mountUi } from "./ui.js";
 
 /** @typedef {{ unmount(): void }} Mounted */
 
-/** @type {Promise<unknown> | undefined} */
-let instance;
+const loadUi = once(() => loadParts(instantiate({ module_or_path: new URL("ui.wasm", import.meta.url) })));
 /** @type {CSSStyleSheet | undefined} One for all of a page's examples. */
 let sheet;
 
 function load() {
   // A failure is reported on the port, where the UI can show it.
-  startWorker().catch(() => {});
-  instance ??= instantiate({ module_or_path: new URL("ui.wasm", import.meta.url) }).catch((error) => {
-    instance = undefined;
-    throw error;
-  });
-  return instance;
+  startWorker(true).catch(() => {});
+  return loadUi();
 }
 
 /** @param {object} options */

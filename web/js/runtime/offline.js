@@ -1,5 +1,6 @@
 // The page's side of web/site/offline-worker.js.
 
+import { lull } from "./lull.js";
 import { startWorker } from "./port.js";
 
 const FOLDER = new URL(".", import.meta.url).href;
@@ -23,11 +24,17 @@ async function wasDropped() {
   return page !== undefined && !(await caches.match(`${FOLDER}files.json`));
 }
 
+/** Whether the files come from the saved copy. */
+export function isKeptOffline() {
+  // In a sandboxed frame, even asking throws.
+  return self.origin !== "null" && Boolean(navigator.serviceWorker?.controller);
+}
+
 /** Has this version saved for use offline. A server that wants no copy kept leaves out the link to the manifest. */
 export async function keepOffline() {
   if (!document.querySelector("link[rel=manifest]") || !("serviceWorker" in navigator)) return;
-  // With the engine loaded, saving takes nothing from the first load and finds the wasm in the HTTP cache.
-  await startWorker();
+  // By then saving takes nothing from the first reply, and finds the wasm in the HTTP cache.
+  await Promise.all([startWorker(), lull]);
   const registration = await navigator.serviceWorker.register(new URL("../offline-worker.js", FOLDER));
   // `ready` would not do: it may be that of another copy, further up the path.
   const starting = registration?.active ? undefined : (registration?.installing ?? registration?.waiting);

@@ -1,5 +1,7 @@
 // The page's one worker, which runs every workspace, and the lines to it.
 
+import { compileEngine, compileRest } from "./compile.js";
+import { isLull, lull } from "./lull.js";
 import { DISK, PageDisk } from "./page-disk.js";
 import { Watchdog } from "./watchdog.js";
 
@@ -28,6 +30,10 @@ import { Watchdog } from "./watchdog.js";
 let started;
 /** @type {WebAssembly.Module | undefined} Kept for the next worker. */
 let compiled;
+/** @type {WebAssembly.Module | undefined} The engine's second part, likewise. */
+let rest;
+/** Whether the worker is waiting for it to download. */
+let isFetching = false;
 /** @type {Watchdog | undefined} Runs while the worker has lines. */
 let watchdog;
 /** @type {Set<PortLine>} */
@@ -41,9 +47,12 @@ export function startWorkersWith(start) {
   bundledWorker = start;
 }
 
-/** Starts the worker, and with it the engine's download. After a failure, the next call tries again. */
-export function startWorker() {
-  started ??= spawn().catch((error) => {
+/**
+ * Starts the worker, and with it the engine's download. After a failure, the next call tries again.
+ * @param {boolean} [compilesHere] Saves the round trips of the worker's script, on a page that may compile wasm.
+ */
+export function startWorker(compilesHere = false) {
+  started ??= spawn(compilesHere).catch((error) => {
     started = undefined;
     throw error;
   });
@@ -66,8 +75,11 @@ function trusted(url) {
   return policy?.createScriptURL(url) ?? url;
 }
 
-/** @returns {Promise<Worker>} */
-async function spawn() {
+/**
+ * @param {boolean} compilesHere
+ * @returns {Promise<Worker>}
+ */
+async function spawn(compilesHere) {
   const script = new URL("worker.js", import.meta.url);
   // A worker's own script must be of the page's origin, but what it imports need not be. In a sandboxed frame, only a
   // classic one starts from a blob.
@@ -78,15 +90,24 @@ async function spawn() {
   const worker =
     bundledWorker?.() ??
     new Worker(trusted(shim ?? script.href), { type: shim ? "classic" : "module", name: "glasskey" });
-  worker.postMessage({ compiled });
+  isFetching = false;
+  const fetched = lull.then(async () => (rest ??= await compileRest())).catch(() => {});
   try {
     compiled = await new Promise((resolve, reject) => {
+      const known = Promise.resolve(compiled ?? (compilesHere ? compileEngine() : undefined));
+      known.then((compiled) => worker.postMessage({ compiled, rest }), reject);
       worker.onmessage = ({ data }) => (data.compiled ? resolve(data.compiled) : reject(new Error(data.failed)));
       worker.onerror = (event) => reject(new Error(event.message ?? `Could not load ${script}`));
     });
-    worker.onmessage = () => watchdog?.answered();
+    worker.onmessage = ({ data }) => {
+      isFetching = data === "fetching";
+      rest ??= data.rest;
+      watchdog?.answered();
+    };
     // There is no telling which instance threw, or what it left half done.
     worker.onerror = (event) => replace(worker, { cause: "trapped", message: event.message });
+    const sent = fetched.then(() => rest && worker.postMessage({ rest }));
+    if (isLull) await sent;
     return worker;
   } catch (error) {
     worker.terminate();
@@ -115,6 +136,7 @@ function replace(worker, why) {
 function watch(worker) {
   return new Watchdog({
     ping: () => worker.postMessage("ping"),
+    isFetching: () => isFetching,
     isLoading: () => [...lines].some((line) => !line.loaded),
     onBusy(busy) {
       for (const line of lines) line.tell({ busy });
@@ -174,7 +196,7 @@ class PortLine {
   /** @param {Message} event */
   #pass(event) {
     if (event.crashed) return this.#end({ lost: { cause: "trapped", message: event.crashed.message } });
-    if (event === "ended") return this.#end(event);
+    if (event === "ended" || event.lost) return this.#end(event);
     if (event.storage) {
       this.loaded = true;
       this.#disk.denied ??= event.storage.denied?.reason;

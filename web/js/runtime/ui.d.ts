@@ -1,6 +1,6 @@
 // The build writes ui.js, wasm-bindgen's glue for web/ui.
 
-export default function instantiate(source: { module_or_path: URL }): Promise<unknown>;
+export default function instantiate(source: { module_or_path: URL }): Promise<WebAssembly.Exports>;
 
 export function mount(target: Element | ShadowRoot, options: object): { unmount(): void };
 

@@ -13,6 +13,7 @@ const LONGEST_TICK = 1_100;
 /**
  * @typedef {object} Watched
  * @property {() => void} ping Asks for a call of `answered`.
+ * @property {() => boolean} isFetching Whether it is waiting for the network, which may take any time.
  * @property {() => boolean} isLoading
  * @property {(busy: boolean) => void} onBusy
  * @property {() => void} onHung
@@ -67,7 +68,7 @@ export class Watchdog {
       return this.#watched.ping();
     }
     this.#unanswered += passed;
-    this.#silent += passed;
+    if (!this.#watched.isFetching()) this.#silent += passed;
     if (this.#silent >= (this.#watched.isLoading() ? HUNG_LOADING : HUNG)) this.#watched.onHung();
     else this.#setBusy(this.#unanswered > BUSY - PERIOD / 2);
   }

@@ -27,6 +27,7 @@ mod preferences;
 pub mod presenter;
 mod programs;
 mod reference;
+mod rest;
 pub mod selection;
 pub mod share;
 mod shell;

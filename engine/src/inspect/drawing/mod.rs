@@ -25,6 +25,7 @@ use crate::Ctx;
 use crate::resp::{Args, Request};
 use crate::types::{Encoding, Object, ValueRef};
 use glasskey_protocol::drawing::{Deed, Drawing, DrawingQuery, Lens};
+use glasskey_protocol::later;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
@@ -81,6 +82,13 @@ impl Subject<'_> {
     }
 
     pub fn draw(&self, lens: Lens) -> Option<Drawing> {
+        if lens == Lens::Structure && self.query.key.is_some() && self.object.is_none() {
+            return None;
+        }
+        later(|| self.draw_present(lens))
+    }
+
+    fn draw_present(&self, lens: Lens) -> Option<Drawing> {
         Some(match lens {
             Lens::Algebra => Drawing::Algebra(algebra::draw(self)?.into()),
             Lens::Bitmap => Drawing::Bitmap(bitmap::draw(self)?.into()),

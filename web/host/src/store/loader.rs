@@ -12,6 +12,7 @@ use super::writer::{Found, Room, Writer};
 use super::{Chunk, Fault, HEAD, JOURNAL, KEEPSAKES, Key, Outcome, RESERVE, SNAPSHOTS, TIP, Transaction};
 use glasskey_engine::Engine;
 use glasskey_protocol::damage::{Damage, Harm};
+use glasskey_protocol::later;
 use std::rc::Rc;
 
 /// How many chunks to read at once. A journal's are mostly tiny and may be large, so its pages are sized as it goes.
@@ -95,7 +96,7 @@ impl Loader {
     pub fn digest(&mut self, engine: &mut Engine) {
         let (chunks, ends_snapshot) = std::mem::take(&mut self.undigested);
         if self.halt.is_none() {
-            self.halt = chunks.into_iter().try_for_each(|chunk| self.reading.take(chunk, engine)).err();
+            self.halt = chunks.into_iter().try_for_each(|chunk| later(|| self.reading.take(chunk, engine))).err();
         }
         if ends_snapshot {
             self.reading.end_snapshot(engine);

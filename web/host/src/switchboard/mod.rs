@@ -7,6 +7,7 @@
 mod tests;
 
 use glasskey_protocol::drawing::Drawing;
+use glasskey_protocol::later;
 use glasskey_protocol::message::{Event, Request, Storage};
 use glasskey_protocol::transfer::{News, Order};
 use glasskey_protocol::view::{MemoryQuery, Peer, Query, TreeQuery, View};
@@ -179,7 +180,7 @@ impl Switchboard {
     /// The owner comes last, and is told even after it has left: the workspace is in its care.
     fn tell_all(&mut self, event: Event) {
         let guests = self.members.iter().filter(|member| member.page != OWNER);
-        self.ready.extend(guests.map(|guest| (guest.page, event.clone())));
+        self.ready.extend(guests.map(|guest| (guest.page, later(|| event.clone()))));
         self.ready.push_back((OWNER, event));
     }
 

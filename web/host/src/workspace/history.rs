@@ -7,6 +7,7 @@ use super::{Phase, Workspace};
 use crate::store::keepsakes::{self, PAGE, Pair, REDO, UNDO};
 use crate::store::{Chunk, Fault, KEEPSAKES, Outcome, Room, Transaction};
 use glasskey_protocol::history::{HistoryView, Travel};
+use glasskey_protocol::later;
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::view::{Query, View};
 
@@ -100,7 +101,7 @@ impl Workspace {
         if !matches!(self.phase, Phase::Saved) {
             return self.outbox.hold(unavailable(""));
         }
-        let outcome = self.engine.travel(travel, (self.clock)());
+        let outcome = later(|| self.engine.travel(travel, (self.clock)()));
         if travel == Travel::Forget {
             self.keeping.must_clear = self.writer.as_ref().is_some_and(|writer| writer.is_claimed());
         }

@@ -12,6 +12,7 @@ use super::unlock::{Unlock, is_denial};
 use crate::controls::{Icon, Look, button, tag};
 use crate::i18n::Language;
 use crate::readable::{number, size};
+use crate::rest::later;
 use crate::workspace::explain;
 use glasskey_protocol::format::{Escapes, Options};
 use glasskey_protocol::words::SplitError;
@@ -125,7 +126,10 @@ pub fn Printed(Props { entry, showing }: &Props) -> Html {
     );
     let failure = if let Some(Body::Reply(reply)) = &entry.body { reply.failure.as_ref() } else { None };
     let unlock = failure.filter(|failure| is_denial(&failure.reply)).map(|_| html! { <Unlock {language} /> });
-    let advice = failure.map(|failure| advice::advice(&failure.reply, failure, catalog, language));
+    let advice = failure.cloned().map(|failure| {
+        let catalog = catalog.clone();
+        later(move || advice::advice(&failure.reply, &failure, &catalog, language))
+    });
     html! { <div class={classes!("gk-entry", class)}>{echo}{body}{advice}{unlock}{for wires}</div> }
 }
 

@@ -19,6 +19,7 @@ pub(crate) use words::Text as Words;
 
 use crate::console::{Runner, command, use_runner};
 use crate::i18n::use_language;
+use crate::rest::later;
 use crate::selection::{Select, Target, use_selection};
 use crate::workspace::use_answer;
 use glasskey_protocol::view::{Query, View};
@@ -58,7 +59,7 @@ pub fn Editors(props: &Props) -> Html {
     html! {
         <ContextProvider<Callback<Edit>> context={opener}>
             {props.children.clone()}
-            if let Some(session) = session { <Editor session={Shared(session)} {onclose} /> }
+            if let Some(session) = session { {later(|| html! { <Editor session={Shared(session)} {onclose} /> })} }
         </ContextProvider<Callback<Edit>>>
     }
 }

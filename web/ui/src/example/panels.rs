@@ -8,6 +8,7 @@ use crate::editors::Editors;
 use crate::i18n::{Language, use_language};
 use crate::inspector::tab_named;
 use crate::keys::KeyBrowser;
+use crate::rest::later;
 use crate::selection::{Selection, Target, after_the_reply, use_selection};
 use crate::visualizers::server::{ServerDrawing, Subject};
 use crate::visualizers::{KeyDrawing, Pose};
@@ -154,9 +155,10 @@ fn Drawing(DrawingProps { name, followed }: &DrawingProps) -> Html {
             // A command would otherwise bring the lens that suits it best.
             let lens = named.and_then(|named| named.lens);
             let opening = (lens.map_or(0, |_| selection.follows), Pose { lens, ..Pose::default() });
-            html! { <><KeyDrawing {db} name={key} {room} {opening} />{tag("p", "gk-vacant gk-absent", text.missing())}</> }
+            let missing = tag("p", "gk-vacant gk-absent", text.missing());
+            later(move || html! { <><KeyDrawing {db} name={key} {room} {opening} />{missing}</> })
         }
-        Some(Target::PubSub) => html! { <ServerDrawing key="pubsub" of={Subject::PubSub} {room} /> },
+        Some(Target::PubSub) => later(move || html! { <ServerDrawing key="pubsub" of={Subject::PubSub} {room} /> }),
         Some(Target::Tab(name)) => tab_named(name).map(|tab| (tab.content)(room)).unwrap_or_default(),
         None => tag("p", "gk-vacant", text.invitation()),
     };

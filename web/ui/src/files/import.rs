@@ -4,6 +4,7 @@ use super::outcome::{self, explain};
 use super::{Step, Task, picking, stage};
 use crate::controls::{Choice, Look, Wanted, button, cancel_button, choice, dialog, file_button, problem, tag};
 use crate::i18n::{Language, use_language};
+use crate::rest::later;
 use crate::spaces::{Ask, Opening, Space, Spaces, name, use_spaces};
 use crate::workspace::Health;
 use crate::{readable, share};
@@ -296,7 +297,7 @@ pub fn Import() -> Html {
         <>
             <div class="gk-veil" {hidden}>{tag("p", "", Text(language).drop())}</div>
             if spaces.asked() == Some(Ask::Import) {
-                {importer.dialog(language)}
+                {later(move || importer.dialog(language))}
             }
         </>
     }

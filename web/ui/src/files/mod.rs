@@ -11,6 +11,7 @@ pub use download::{download, file_of, joined};
 pub use outcome::{explain, under_way};
 pub use task::{Step, Task};
 
+use crate::rest::later;
 use crate::spaces::{Ask, use_spaces};
 use yew::prelude::*;
 
@@ -22,7 +23,7 @@ pub fn Files() -> Html {
         <>
             <import::Import />
             if exporting {
-                <export::Export />
+                {later(|| html! { <export::Export /> })}
             }
         </>
     }

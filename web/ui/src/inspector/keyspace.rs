@@ -1,6 +1,7 @@
 //! The tab that draws the active console's database as the hash table that it is.
 
 use super::Tab;
+use crate::rest::later;
 use crate::selection::{Select, Target, use_selection};
 use crate::visualizers::KeyDrawing;
 use glasskey_drawings::Act;
@@ -13,7 +14,7 @@ strings! {
 pub const TAB: Tab = Tab {
     name: "keyspace",
     label: |language| Text(language).keyspace(),
-    content: |room| html! { <Keyspace {room} /> },
+    content: |room| later(move || html! { <Keyspace {room} /> }),
 };
 
 #[derive(PartialEq, Properties)]

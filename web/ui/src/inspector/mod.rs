@@ -15,6 +15,7 @@ use crate::controls::{Icon, tag, toggle, use_size};
 use crate::i18n::{Language, use_language};
 use crate::keys::memory;
 use crate::monitor;
+use crate::rest::later;
 use crate::selection::{Select, Target, use_selection};
 use crate::visualizers::server::{self, ServerDrawing, Subject};
 use yew::prelude::*;
@@ -59,13 +60,13 @@ pub fn Inspector() -> Html {
         let onclick = move |_| select.dispatch(target.clone().map_or(Select::Back, Select::Pick));
         toggle(label, pressed, onclick.into())
     };
-    let content = match &selection.target {
+    let content = match selection.target.clone() {
         // It goes on listening while the visitor types in another pane.
-        Some(Target::Tab(name)) if *name == monitor::TAB.name => (monitor::TAB.content)(room),
+        Some(Target::Tab(name)) if name == monitor::TAB.name => (monitor::TAB.content)(room),
         // A hidden pane has no width to draw in.
         _ if room <= 0 => Html::default(),
-        Some(Target::Key { db, key }) => html! { <KeyInspector db={*db} name={key.clone()} {room} /> },
-        Some(Target::PubSub) => html! { <ServerDrawing key="pubsub" of={Subject::PubSub} {room} /> },
+        Some(Target::Key { db, key }) => later(move || html! { <KeyInspector {db} name={key} {room} /> }),
+        Some(Target::PubSub) => later(move || html! { <ServerDrawing key="pubsub" of={Subject::PubSub} {room} /> }),
         Some(Target::Tab(name)) => tab_named(name).map(|tab| (tab.content)(room)).unwrap_or_default(),
         None => html! {
             <div class="gk-invitation">

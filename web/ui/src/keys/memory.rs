@@ -6,6 +6,7 @@ use crate::controls::{Icon, Look, button, progress, tag, type_badge};
 use crate::i18n::{Language, use_language};
 use crate::inspector::Tab;
 use crate::readable::{counted, excerpt, length, name, number, size};
+use crate::rest::later;
 use crate::selection::{Select, Target, use_selection};
 use crate::workspace::use_answer;
 use glasskey_protocol::Bytes;
@@ -37,7 +38,7 @@ strings! {
 const REST: u32 = 2000;
 
 pub const TAB: Tab =
-    Tab { name: "memory", label: |language| Text(language).memory(), content: |_| html! { <Memory /> } };
+    Tab { name: "memory", label: |language| Text(language).memory(), content: |_| later(|| html! { <Memory /> }) };
 
 /// Where the view is looking. It outlives the view, so that a visit to a key does not lose the place.
 #[derive(Clone, Debug, Default, PartialEq)]

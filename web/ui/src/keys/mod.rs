@@ -13,6 +13,7 @@ use crate::controls::{Icon, Look, button, icon_button, tag, use_css, use_size};
 use crate::countdown::use_age;
 use crate::editors::{Edit, use_editor};
 use crate::i18n::use_language;
+use crate::rest::later;
 use crate::selection::{Select, Target, use_selection};
 use crate::workspace::{use_answer, use_workspace};
 use browser::{Browser, Purpose, Scope};
@@ -171,7 +172,7 @@ pub fn KeyBrowser() -> Html {
             </div>
             <div class="gk-tally">{tag("p", "", &tally)}{delete_matches.unwrap_or_default()}{delete_row.unwrap_or_default()}</div>
             if let Some((db, doomed)) = browser.doomed.clone() {
-                <Deletion {db} {doomed} onclose={&onclose} />
+                {later(move || html! { <Deletion {db} {doomed} {onclose} /> })}
             }
         </>
     }

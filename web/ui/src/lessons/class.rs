@@ -6,6 +6,7 @@ use crate::console::play::{Cue, Deed, Player, Trouble, clients};
 use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
 use crate::presenter::{Way, use_clicker, use_presenting};
+use crate::rest::within;
 use glasskey_protocol::lesson::Page;
 use glasskey_protocol::words::arguments;
 use gloo_timers::callback::Timeout;
@@ -79,10 +80,12 @@ pub fn use_class(taught: Option<Rc<Taught>>, desk: &Desk, is_course: bool) -> Op
     let (state, update) = (use_mut_ref(State::default), use_force_update());
     let class = taught.map(|taught| Class { taught, state, desk: desk.clone(), update });
     let has_script = use_presenting().has_script();
-    use_clicker(class.clone().filter(|_| !has_script).map(|class| Callback::from(move |way| class.step(way))));
+    use_clicker(
+        class.clone().filter(|_| !has_script).map(|class| Callback::from(move |way| within(|| class.step(way)))),
+    );
     let (own, desk) = (class.clone(), desk.clone());
     use_effect_with((), move |()| {
-        own.iter().for_each(Class::begin);
+        own.iter().for_each(|class| within(|| class.begin()));
         let (class, speaker) = (own.clone(), desk.clone());
         desk.set_tutor(is_course.then(|| Callback::from(move |line: String| hear(class.as_ref(), &speaker, &line))));
         move || {
@@ -103,13 +106,13 @@ fn hear(class: Option<&Class>, desk: &Desk, line: &str) -> bool {
         (["tutorial", wanted], _) => address::go(wanted),
         (["tutorial" | "next"], None) => resume(()),
         (["prev"], None) => say(Text::no_lesson),
-        (["tutorial"], Some(class)) => class.turn(0),
-        (["next"], Some(class)) => class.next().unwrap_or_else(|| say(Text::last)),
+        (["tutorial"], Some(class)) => within(|| class.turn(0)),
+        (["next"], Some(class)) => within(|| class.next()).unwrap_or_else(|| say(Text::last)),
         (["prev"], Some(class)) => {
-            class.page_number().checked_sub(1).map_or_else(|| say(Text::first), |it| class.turn(it))
+            class.page_number().checked_sub(1).map_or_else(|| say(Text::first), |it| within(|| class.turn(it)))
         }
         _ => {
-            class.inspect(|class| class.note_typed(line));
+            class.inspect(|class| within(|| class.note_typed(line)));
             return false;
         }
     }

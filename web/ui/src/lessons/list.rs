@@ -7,6 +7,7 @@ use crate::controls::{Icon, Look, button, dialog, is_composing, one_file_button,
 use crate::files::{download, file_of};
 use crate::i18n::use_language;
 use crate::reference::use_text;
+use crate::rest::later;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Element, File, HtmlInputElement};
 use yew::prelude::*;
@@ -48,7 +49,7 @@ pub fn Lessons() -> Html {
     html! {
         <>
             {button(Look::Quiet, Some(ICON), text.title(), (move |_| opener.set(true)).into())}
-            if *is_open { <List onclose={move |()| closer.set(false)} /> }
+            if *is_open { {later(|| html! { <List onclose={move |()| closer.set(false)} /> })} }
         </>
     }
 }

@@ -10,6 +10,7 @@ use crate::controls::{Icon, Look, button, tag};
 use crate::i18n::use_language;
 use crate::inspector::Tab;
 use crate::readable::number;
+use crate::rest::later;
 use crate::workspace::Shown;
 use feed::Line;
 use rows::Row;
@@ -35,7 +36,7 @@ strings! {
 }
 
 pub const TAB: Tab =
-    Tab { name: "monitor", label: |language| Text(language).monitor(), content: |_| html! { <Monitor /> } };
+    Tab { name: "monitor", label: |language| Text(language).monitor(), content: |_| later(|| html! { <Monitor /> }) };
 
 /// As many lines as can all be new in each view without holding up the page.
 const PAGE: usize = 60;

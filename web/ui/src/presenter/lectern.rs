@@ -11,6 +11,7 @@ use crate::controls::{Icon, icon_button, tag};
 use crate::files::explain;
 use crate::i18n::use_language;
 use crate::readable::duration;
+use crate::rest::later;
 use crate::spaces::use_spaces;
 use crate::workspace::use_workspace;
 use std::rc::Rc;
@@ -41,13 +42,14 @@ pub fn Lectern(props: &Props) -> Html {
     use_effect_with(presenting.is_on() && !props.is_asking, move |&has_begun| {
         _ = spaces.prompt().filter(|_| has_begun).map(|prompt| prompt.focus());
     });
+    let onclose = props.onclose.clone();
     html! {
         <>
             if let Some(talk) = presenting.talk().filter(|talk| talk.workspace == workspace) {
-                <Strip talk={Held(talk)} />
+                {later(|| html! { <Strip talk={Held(talk)} /> })}
             }
             if props.is_asking {
-                <Setup onclose={&props.onclose} />
+                {later(|| html! { <Setup {onclose} /> })}
             }
         </>
     }

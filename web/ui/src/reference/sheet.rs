@@ -7,12 +7,15 @@ use super::{BOOK, TOPIC};
 use crate::console::{Runner, use_runner};
 use crate::controls::{Icon, icon_button, is_composing, tag};
 use crate::i18n::{Language, use_language};
+use crate::rest::later;
 use crate::spaces::{Spaces, use_spaces};
 use crate::workspace::use_workspace;
 use glasskey_protocol::message::Event;
 use glasskey_protocol::view::View;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use std::cell::RefCell;
+use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDocument, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
@@ -79,8 +82,7 @@ pub struct Props {
 
 #[component]
 pub fn Reference(Props { onsummon }: &Props) -> Html {
-    let (language, spaces, Runner(desk)) = (use_language(), use_spaces(), use_runner());
-    let (text, node, update) = (Text(language), use_node_ref(), use_force_update());
+    let (spaces, update) = (use_spaces(), use_force_update());
     let shared = use_mut_ref(Place::default);
     let (moved, redraw) = (shared.clone(), update.clone());
     let go = Callback::from(move |step| {
@@ -106,22 +108,44 @@ pub fn Reference(Props { onsummon }: &Props) -> Html {
         });
         move || drop((clicks, table))
     });
+    if !shared.borrow().is_open {
+        return Html::default();
+    }
+    let onsummon = onsummon.clone();
+    later(|| html! { <Sheet {shared} {go} {onsummon} /> })
+}
+
+#[derive(Properties)]
+struct SheetProps {
+    shared: Rc<RefCell<Place>>,
+    go: Callback<Move>,
+    onsummon: Callback<()>,
+}
+
+/// The place is changed where it lies.
+impl PartialEq for SheetProps {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+#[component]
+fn Sheet(SheetProps { shared, go, onsummon }: &SheetProps) -> Html {
+    let (language, spaces, Runner(desk)) = (use_language(), use_spaces(), use_runner());
+    let (text, node) = (Text(language), use_node_ref());
     let (wanted, sheet) = (std::mem::take(&mut shared.borrow_mut().focus), node.clone());
     use_effect(move || _ = wanted.iter().find_map(|selector| find(&sheet, selector)).map(|found| found.focus()));
 
     let place = shared.borrow();
     let is_chinese = language == Language::Chinese;
-    let translation = use_text(CHINESE, place.is_open && (is_chinese || !place.query.is_ascii())).text;
-    let examples = use_text(EXAMPLES, place.is_open);
-    let english = if place.is_open { desk.state().table.english.clone() } else { Default::default() };
+    let translation = use_text(CHINESE, is_chinese || !place.query.is_ascii()).text;
+    let examples = use_text(EXAMPLES, true);
+    let english = desk.state().table.english.clone();
     let tables = use_memo((english.len(), translation.is_some(), is_chinese), |_| {
         let (original, translated) = (english.to_vec(), Table { english, translation }.translated());
         let (commands, other) = if is_chinese { (translated, original) } else { (original, translated) };
         Tables { commands, other }
     });
-    if !place.is_open {
-        return Html::default();
-    }
 
     let (closer, summon, sheet) = (go.clone(), onsummon.clone(), node.clone());
     let leave = Callback::from(move |commands: Option<String>| {

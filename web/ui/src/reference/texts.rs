@@ -26,6 +26,11 @@ pub async fn fetch(name: &str) -> Option<String> {
     JsFuture::from(fetch_text(name)).await.ok()?.as_string()
 }
 
+/// How many milliseconds to wait before asking for a file.
+pub fn retry_delay(failures: u32) -> u32 {
+    failures.checked_sub(1).map_or(0, |more| (RETRY_MS.0 << more.min(8)).min(RETRY_MS.1))
+}
+
 #[derive(Clone, Default)]
 pub struct Fetched {
     pub text: Option<Rc<str>>,
@@ -44,8 +49,7 @@ pub fn use_text(name: &'static str, wanted: bool) -> Fetched {
                 setter.set(Fetched { failures: failures + u32::from(text.is_none()), text: text.map(Rc::from) });
             });
         };
-        let delay = failures.checked_sub(1).map_or(0, |more| (RETRY_MS.0 << more.min(8)).min(RETRY_MS.1));
-        let timer = missing.then(|| Timeout::new(delay, ask));
+        let timer = missing.then(|| Timeout::new(retry_delay(failures), ask));
         move || drop(timer)
     });
     (*fetched).clone()

@@ -7,6 +7,7 @@ use crate::controls::{Choice, Icon, Look, button, choice, dialog, problem, progr
 use crate::files::{Task, download, explain, joined};
 use crate::i18n::{Language, use_language};
 use crate::readable::{number, size};
+use crate::rest::later;
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
 use crate::workspace::{Workspace, use_view, use_workspace};
@@ -63,9 +64,9 @@ pub fn Share() -> Html {
         <>
             {button(Look::Quiet, Some(ICON), text.share(), (move |_| opener.set(true)).into())}
             if *open && spaces.visit().opening.lesson.is_some() {
-                <crate::lessons::Sharing onclose={move |()| closer.set(false)} />
+                {later(|| html! { <crate::lessons::Sharing onclose={move |()| closer.set(false)} /> })}
             } else if *open {
-                <Dialog onclose={move |()| closer.set(false)} />
+                {later(|| html! { <Dialog onclose={move |()| closer.set(false)} /> })}
             }
         </>
     }

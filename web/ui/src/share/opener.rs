@@ -5,6 +5,7 @@ use super::{LIMIT, PREFIX, unpack};
 use crate::controls::{cancel_button, dialog, problem, progress};
 use crate::files::{self, Task, joined};
 use crate::i18n::use_language;
+use crate::rest::later;
 use crate::selection::Selection;
 use crate::spaces::{Ask, Opening, Space, Spaces, use_spaces};
 use crate::{labs, lessons};
@@ -74,7 +75,7 @@ pub fn Opener() -> Html {
         ready.into_iter().for_each(|(space, opening)| spaces.leave_for(space, opening));
         spaces.ask(None);
     });
-    html! { <Progress {source} {onend} /> }
+    later(|| html! { <Progress {source} {onend} /> })
 }
 
 /// Whether the address may be ahead of what is on show.

@@ -11,6 +11,7 @@ use crate::i18n::Language;
 use crate::labs::{Labs, use_address};
 use crate::mount::{Options, Panels};
 use crate::presenter::{Presenting, use_look};
+use crate::rest::later;
 use crate::share::Opener;
 use crate::spaces::{Dialogs, Spaces};
 use crate::theme::{Theme, use_system_theme};
@@ -51,7 +52,8 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
         }
     });
     let labs = lab.map(|(address, way_back)| {
-        html! { <Labs {address} {way_back} start={options.labs.clone()} onlanguage={&onlanguage} ontheme={&ontheme} /> }
+        let (start, onlanguage, ontheme) = (options.labs.clone(), onlanguage.clone(), ontheme.clone());
+        later(move || html! { <Labs {address} {way_back} {start} {onlanguage} {ontheme} /> })
     });
     // Yew heeds a key only where every sibling has one, so the stage has a list to itself.
     let stage = html! { <><Stage {key} {visit} {whole} focus={options.focus} {onlanguage} {ontheme} /></> };

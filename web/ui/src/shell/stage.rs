@@ -16,6 +16,7 @@ use crate::lessons::{self, use_class};
 use crate::presenter::{Lectern, use_presenting};
 use crate::programs::{Part, Programs};
 use crate::reference::{Reference, use_translation};
+use crate::rest::within;
 use crate::selection::{Select, Selection, after_the_reply};
 use crate::spaces::{Banner, Visit, use_spaces};
 use crate::theme::{Theme, use_theme};
@@ -84,7 +85,7 @@ fn Frame(props: &Props) -> Html {
     let spaces = use_spaces();
     let is_site = spaces.is_site();
     let class = use_class(props.visit.opening.lesson.clone(), &desk, is_site);
-    let lesson = class.map(|class| lessons::pane(&class, &spaces, props.select.clone(), language));
+    let lesson = class.map(|class| within(|| lessons::pane(&class, &spaces, props.select.clone(), language)));
     let tour = use_tour(&desk);
     let summons = use_state_eq(|| 0usize);
     let (datasets, presenting, is_asking) = (use_datasets(), use_presenting(), use_state_eq(|| false));

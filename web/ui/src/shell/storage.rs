@@ -3,6 +3,7 @@
 use super::damage::DamageNotice;
 use crate::controls::{Icon, Look, button, tag};
 use crate::i18n::Language;
+use crate::rest::later;
 use crate::workspace::{Health, Workspace};
 use glasskey_protocol::message::Storage;
 use yew::prelude::*;
@@ -58,7 +59,10 @@ pub fn notice(health: &Health, workspace: &Workspace, language: Language) -> Htm
         Health::Open(Storage::Failed { reason }) => ("danger", text.failed_notice(), reason.as_str(), None),
         Health::Open(Storage::Full { deletes: true }) => ("danger", text.full_notice(), "", None),
         Health::Open(Storage::Full { deletes: false }) => ("danger", text.exhausted_notice(), "", None),
-        Health::Open(Storage::Damaged { damage, .. }) => return html! { <DamageNotice damage={damage.clone()} /> },
+        Health::Open(Storage::Damaged { damage, .. }) => {
+            let damage = damage.clone();
+            return later(|| html! { <DamageNotice {damage} /> });
+        }
         Health::Open(Storage::Newer { .. }) => ("danger", text.newer_notice(), "", None),
         Health::Open(Storage::Unreadable { reason }) => ("danger", text.unreadable_notice(), reason.as_str(), None),
         Health::Crashed(reason) => {

@@ -6,6 +6,7 @@ use crate::controls::{Look, button, cancel_button, dialog, problem, tag, text_fi
 use crate::files::{Step, Task, explain, under_way};
 use crate::i18n::use_language;
 use crate::readable;
+use crate::rest::later;
 use glasskey_protocol::transfer::Cause;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -52,7 +53,7 @@ pub fn Dialogs() -> Html {
     let spaces = use_spaces();
     let asked = spaces.asked().filter(|ask| !matches!(ask, Ask::Import | Ask::Export | Ask::Link(_)));
     let leaving = spaces.is_leaving().then_some(Ask::Leave);
-    let question = |ask: Option<Ask>| ask.map_or_else(Html::default, |ask| html! { <Question {ask} /> });
+    let question = |ask: Option<Ask>| ask.map_or_else(Html::default, |ask| later(|| html! { <Question {ask} /> }));
     html! { <>{question(asked)}{question(leaving)}</> }
 }
 

@@ -3,6 +3,7 @@
 use super::toolkit::{Cue, StoryFigure, use_acts};
 use crate::i18n::use_language;
 use crate::inspector::Tab;
+use crate::rest::later;
 use crate::selection::use_selection;
 use crate::workspace::use_view;
 use glasskey_drawings::{Occasion, clients, pubsub};
@@ -18,7 +19,7 @@ strings! {
 pub const CLIENTS: Tab = Tab {
     name: "clients",
     label: |language| Text(language).clients(),
-    content: |room| html! { <ServerDrawing of={Subject::Clients} {room} /> },
+    content: |room| later(move || html! { <ServerDrawing of={Subject::Clients} {room} /> }),
 };
 
 #[derive(Clone, Copy, PartialEq)]

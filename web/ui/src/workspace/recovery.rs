@@ -10,6 +10,7 @@ strings! {
     trapped: "The engine crashed.", "引擎崩溃了。";
     hung: "The engine stopped answering.", "引擎失去了响应。";
     stopped: "The engine was stopped.", "引擎已被停止。";
+    unfetched: "Part of the engine could not be downloaded. Check the connection.", "引擎的一部分未能下载，请检查网络。";
     owner_changed: "The engine moved to another tab.", "引擎已转移到另一个标签页。";
     restarting: " Restarting it…", "正在重新启动…";
     restarted: " It has been restarted, with every write that got a reply, and the consoles are connected again.", "现已重新启动：所有已收到回复的写入都还在，控制台也已重新连接。";
@@ -22,6 +23,7 @@ pub fn explain(cause: Cause, language: Language) -> &'static str {
         Cause::Trapped => text.trapped(),
         Cause::Hung => text.hung(),
         Cause::Stopped => text.stopped(),
+        Cause::Unfetched => text.unfetched(),
         Cause::OwnerChanged => text.owner_changed(),
     }
 }

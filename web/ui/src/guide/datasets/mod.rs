@@ -10,6 +10,7 @@ use crate::console::{Job, Outcome, Runner, command, use_runner};
 use crate::controls::{Icon, icon_button, tag};
 use crate::i18n::Language;
 use crate::readable::{counted, number};
+use crate::rest::later;
 use dialog::Picker;
 use glasskey_protocol::resp::Value;
 use shelf::DataSet;
@@ -72,7 +73,7 @@ impl DataSets {
         let (closer, loader) = (self.is_open.setter(), self.clone());
         let onload = move |(which, set)| loader.load(which, Rc::new(set));
         self.is_open
-            .then(|| html! { <Picker {onload} {onrun} onclose={move |()| closer.set(false)} /> })
+            .then(|| later(|| html! { <Picker {onload} {onrun} onclose={move |()| closer.set(false)} /> }))
             .unwrap_or_default()
     }
 
