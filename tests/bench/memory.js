@@ -13,7 +13,7 @@ async function openWithMemory() {
   let memory;
   WebAssembly.instantiate = async (...words) => {
     const instance = await instantiate(...words);
-    memory = instance.exports.memory;
+    memory ??= instance.exports.memory;
     return instance;
   };
   const db = await open();

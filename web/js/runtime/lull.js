@@ -1,7 +1,7 @@
 // When the second part of each wasm is fetched unasked: as soon as that can no longer delay a first reply.
 
-/** How many milliseconds an open workspace waits for a first command. */
-const GRACE = 2000;
+/** How many milliseconds it leaves for a first command, and then for the other examples on the page. */
+export const GRACE = { opened: 2000, replied: 300 };
 
 /** @type {() => void} */
 let resolve;
@@ -14,6 +14,7 @@ export function beginLull() {
   resolve();
 }
 
-export function expectLull() {
-  if (!isLull) setTimeout(beginLull, GRACE);
+/** @param {number} grace */
+export function expectLull(grace) {
+  if (!isLull) setTimeout(beginLull, grace);
 }
