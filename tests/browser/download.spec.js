@@ -69,9 +69,10 @@ test("a write that is typed ahead is saved by the first parts", async ({ page, c
 test("a command that needs the engine's second part waits for it", async ({ page, context, site }) => {
   const release = await hold(context, "**/engine-rest.wasm");
   await page.clock.install();
+  const asked = context.waitForEvent("request", (request) => request.url().endsWith("engine-rest.wasm"));
   const cli = await visit(page, site);
   await cli.send(`EVAL "return redis.call('ZADD', 'scores', 1, 'ada')" 0`);
-  await page.waitForRequest("**/engine-rest.wasm");
+  await asked;
   // Far longer than an engine may be silent.
   for (let tick = 0; tick < 100; tick++) await page.clock.runFor(400);
   release();
