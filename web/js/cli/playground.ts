@@ -6,7 +6,7 @@ import { isIP } from "node:net";
 import { hostname, networkInterfaces } from "node:os";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
-import { Door } from "./door.js";
+import { Admission } from "./admission.js";
 import { type Files, readFiles, refuse, sendFile } from "./files.js";
 import { endpoint, LOOPBACK, listen, wholeNumber } from "./ports.js";
 import { Relay } from "./relay.js";
@@ -69,12 +69,12 @@ async function forOneTab(wantedPort: number, wantedHttpPort: number, mayOpen: bo
     throw error;
   });
 
-  const newLink = () => `http://${LOOPBACK}:${httpPort}/${door.invite()}`;
-  const door: Door = new Door({
+  const newLink = () => `http://${LOOPBACK}:${httpPort}/${admission.invite()}`;
+  const admission: Admission = new Admission({
     onAttach: (tab, key) => relay.attach(tab, key, port),
     onGone: () => console.log(`The tab has gone. To attach another, open ${newLink()}`),
   });
-  site.on("upgrade", (request, socket, head) => door.upgrade(request, socket, head, isOurs(request)));
+  site.on("upgrade", (request, socket, head) => admission.upgrade(request, socket, head, isOurs(request)));
   const link = newLink();
   console.log(`Glasskey is running. Ctrl+C stops it.
 

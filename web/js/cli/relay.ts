@@ -3,7 +3,7 @@
 import { createServer, type Socket } from "node:net";
 import type { WebSocket } from "ws";
 import { Connection } from "./connection.js";
-import { refuser, screen } from "./gate.js";
+import { refuser, screen } from "./refusals.js";
 import { type Binding, FIRST_CLIENT, type FromTab, type Pause, type ToTab, unframe } from "./tab/wire.js";
 
 const MOST_CLIENTS = 1000;

@@ -49,7 +49,7 @@ const PAUSE = 150;
 
 const sleep = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-async function lull(rest: Rest): Promise<void> {
+async function typingPause(rest: Rest): Promise<void> {
   while (rest.handling || performance.now() - rest.typedAt < PAUSE) await (rest.handling ?? sleep(PAUSE / 3));
 }
 
@@ -76,7 +76,7 @@ export async function perform({ element, examples, rest, signal, look, onLive }:
   const workspace = Workspace.of(element, all, signal);
   const isUsed = await workspace.isUsed;
   for (const earlier of predecessors(element, all)) await earlier.wake(true);
-  await lull(rest);
+  await typingPause(rest);
   if (signal.aborted) return;
 
   const { text, setup, panels, autorun, workspace: name } = element.brief;

@@ -1,8 +1,8 @@
 // A page's hold on a workspace. It outlasts the lines beneath it: when one is lost it makes another, and puts every
 // connection back as it was. It never sends a request twice.
 
-import { expectLull, GRACE } from "./lull.js";
 import { DISK, PageDisk } from "./page-disk.js";
+import { GRACE, schedulePrefetch } from "./prefetch.js";
 import { attach, explain } from "./tabs.js";
 
 /** @import { Dial, Line, Message, Open } from "./port.js" */
@@ -86,7 +86,7 @@ export class Link {
   /** @param {Message} event */
   #hear(event) {
     if (event.output) {
-      if (event.output.bytes.length > 0) expectLull(GRACE.replied);
+      if (event.output.bytes.length > 0) schedulePrefetch(GRACE.replied);
       if (event.output.session) this.#remember(event.output);
     } else if (event.view) this.#viewsAwaited--;
     else if (event.closed) this.#connections.delete(event.closed.client);
@@ -108,7 +108,7 @@ export class Link {
   #resume() {
     const waiting = this.#waiting;
     if (!waiting) return;
-    expectLull(GRACE.opened);
+    schedulePrefetch(GRACE.opened);
     this.#waiting = undefined;
     for (const connect of this.#connections.values()) this.#line?.post({ connect });
     for (const [request, transfer] of waiting) this.#forward(request, transfer);

@@ -5,11 +5,11 @@ import { catalog } from "./catalog.js";
 import { acceptInvitation } from "./invitation.js";
 import { Labs } from "./labs.js";
 import { openPort } from "./link.js";
-import { beginLull } from "./lull.js";
 import { prepare } from "./mount.js";
 import { isKeptOffline, keepOffline } from "./offline.js";
+import { beginPrefetch } from "./prefetch.js";
 
-if (isLink || isKeptOffline()) beginLull();
+if (isLink || isKeptOffline()) beginPrefetch();
 
 try {
   const [show, workspace, bridged] = await Promise.all([

@@ -1,7 +1,7 @@
 // The page's side of web/site/offline-worker.js.
 
-import { lull } from "./lull.js";
 import { startWorker } from "./port.js";
+import { prefetchDue } from "./prefetch.js";
 
 const FOLDER = new URL(".", import.meta.url).href;
 
@@ -34,7 +34,7 @@ export function isKeptOffline() {
 export async function keepOffline() {
   if (!document.querySelector("link[rel=manifest]") || !("serviceWorker" in navigator)) return;
   // By then saving takes nothing from the first reply, and finds the wasm in the HTTP cache.
-  await Promise.all([startWorker(), lull]);
+  await Promise.all([startWorker(), prefetchDue]);
   const registration = await navigator.serviceWorker.register(new URL("../offline-worker.js", FOLDER));
   // `ready` would not do: it may be that of another copy, further up the path.
   const starting = registration?.active ? undefined : (registration?.installing ?? registration?.waiting);

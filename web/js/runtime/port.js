@@ -1,8 +1,8 @@
 // The page's one worker, which runs every workspace, and the lines to it.
 
 import { compileEngine, compileRest } from "./compile.js";
-import { isLull, lull } from "./lull.js";
 import { DISK, PageDisk } from "./page-disk.js";
+import { isPrefetchDue, prefetchDue } from "./prefetch.js";
 import { Watchdog } from "./watchdog.js";
 
 /**
@@ -91,7 +91,7 @@ async function spawn(compilesHere) {
     bundledWorker?.() ??
     new Worker(trusted(shim ?? script.href), { type: shim ? "classic" : "module", name: "glasskey" });
   isFetching = false;
-  const fetched = lull.then(async () => (rest ??= await compileRest())).catch(() => {});
+  const fetched = prefetchDue.then(async () => (rest ??= await compileRest())).catch(() => {});
   try {
     compiled = await new Promise((resolve, reject) => {
       const known = Promise.resolve(compiled ?? (compilesHere ? compileEngine() : undefined));
@@ -107,7 +107,7 @@ async function spawn(compilesHere) {
     // There is no telling which instance threw, or what it left half done.
     worker.onerror = (event) => replace(worker, { cause: "trapped", message: event.message });
     const sent = fetched.then(() => rest && worker.postMessage({ rest }));
-    if (isLull) await sent;
+    if (isPrefetchDue) await sent;
     return worker;
   } catch (error) {
     worker.terminate();

@@ -6,7 +6,7 @@
 export class TabLine {
   open;
   dial;
-  #seat;
+  #member;
   /** @type {((event: Message) => void) | undefined} */
   #onEvent;
   /** @type {Line["post"] | undefined} */
@@ -25,13 +25,13 @@ export class TabLine {
    * @param {Open} open
    * @param {(event: Message) => void} onEvent
    * @param {Dial} dial How to reach this page's own engine.
-   * @param {{ stop(): void, review(): void }} seat
+   * @param {{ stop(): void, review(): void }} member
    */
-  constructor(open, onEvent, dial, seat) {
+  constructor(open, onEvent, dial, member) {
     this.open = open;
     this.#onEvent = onEvent;
     this.dial = dial;
-    this.#seat = seat;
+    this.#member = member;
   }
 
   get isRouted() {
@@ -59,7 +59,7 @@ export class TabLine {
 
   /** @type {Line["post"]} */
   post(request, transfer) {
-    if (request === "stop") return this.#seat.stop();
+    if (request === "stop") return this.#member.stop();
     if (request === "close") {
       this.closing = true;
       this.leave();
@@ -87,7 +87,7 @@ export class TabLine {
     if (event === "left" || event === "ended") {
       this.left = true;
       this.#held ??= [];
-      this.#seat.review();
+      this.#member.review();
     } else if (this.#held) {
       if (this.#welcomed) this.#held.push(event);
     } else if (event.storage !== "elsewhere") {

@@ -2,13 +2,13 @@
 
 import { DISK } from "./page-disk.js";
 import { openLine } from "./port.js";
-import { Roll } from "./tabs-roll.js";
-import { newsOf, Seat } from "./tabs-seat.js";
+import { Member, newsOf } from "./tabs-member.js";
+import { Presence } from "./tabs-presence.js";
 
 /** @import { Dial, Line, Message, Open } from "./port.js" */
 
-/** @type {Map<string, Seat>} This page's, by the workspace's name. */
-const seats = new Map();
+/** @type {Map<string, Member>} This page's, by the workspace's name. */
+const members = new Map();
 
 /**
  * Opens a line to the workspace's engine, wherever that is. Requests may be posted once a `storage` event has come.
@@ -21,14 +21,14 @@ const seats = new Map();
 export function attach(open, onEvent, dial = openLine) {
   const { name } = open;
   if (name === undefined || open[DISK]?.denied !== undefined) return dial(open, onEvent);
-  const seat = seats.get(name) ?? new Seat(name, () => seats.delete(name));
-  seats.set(name, seat);
-  return seat.attach(open, onEvent, dial);
+  const member = members.get(name) ?? new Member(name, () => members.delete(name));
+  members.set(name, member);
+  return member.attach(open, onEvent, dial);
 }
 
 /**
  * In English.
- * @param {import("./tabs-seat.js").Eviction} eviction
+ * @param {import("./tabs-member.js").Eviction} eviction
  */
 export function explain(eviction) {
   if (eviction === "outdated") return "a newer version of Glasskey has this workspace open; reload this page";
@@ -49,10 +49,10 @@ export function evict(name, renamedTo) {
   tell();
   return new Promise((resolve) => {
     const onlooker = () => ({ owns: false, detail: { term: 0, channels: [], leaving: true } });
-    const roll = new Roll(name, onlooker, (card) => {
+    const presence = new Presence(name, onlooker, (card) => {
       if (card?.call && !card.detail?.leaving) tell();
-      if (!roll.isComplete || roll.present().some(({ owns, detail }) => owns || !detail?.leaving)) return;
-      roll.close();
+      if (!presence.isComplete || presence.present().some(({ owns, detail }) => owns || !detail?.leaving)) return;
+      presence.close();
       news.close();
       resolve();
     });

@@ -1,7 +1,7 @@
 // The second part of the UI's wasm, for web/ui/src/rest.rs.
 
 import { compileFetched, once } from "./compile.js";
-import { isLull, lull } from "./lull.js";
+import { isPrefetchDue, prefetchDue } from "./prefetch.js";
 
 /** @type {WebAssembly.Exports} */
 let first;
@@ -17,12 +17,12 @@ export const addRest = once(async () => {
 });
 
 /**
- * Waits for the first part, and for the rest too if the lull has begun. Whatever needs the rest reports its failure.
+ * Waits for the first part, and for the rest too if the prefetch is due. Whatever needs the rest reports its failure.
  * @param {Promise<WebAssembly.Exports>} starting Gives the first part's exports.
  */
 export async function loadParts(starting) {
-  if (isLull) compileRest().catch(() => {});
+  if (isPrefetchDue) compileRest().catch(() => {});
   first = await starting;
-  const added = lull.then(addRest).catch(() => {});
-  if (isLull) await added;
+  const added = prefetchDue.then(addRest).catch(() => {});
+  if (isPrefetchDue) await added;
 }

@@ -38,7 +38,7 @@ const LONGEST_BEAT = 1_000;
 /** A beat this late means that this page did not run, so the others' silence says nothing. */
 const OVERSLEPT = 1_150;
 
-export class Roll {
+export class Presence {
   id = `${Date.now().toString(36).padStart(10, "0")}${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
   /** @type {Map<string, { card?: Card, silence: number }>} A page known only by its lock has no card yet. */
   #others = new Map();

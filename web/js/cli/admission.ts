@@ -21,7 +21,7 @@ type Listener = {
   onGone(): void;
 };
 
-export class Door {
+export class Admission {
   readonly #sockets = new WebSocketServer({ noServer: true });
   readonly #listener: Listener;
   #token: string | undefined;

@@ -5,12 +5,12 @@
 // lets only one of them write.
 
 import { TabLine } from "./tabs-line.js";
-import { OWNER_CHANGED, Reign } from "./tabs-reign.js";
-import { Roll } from "./tabs-roll.js";
+import { OWNER_CHANGED, Ownership } from "./tabs-owner.js";
+import { Presence } from "./tabs-presence.js";
 import { VERSION } from "./version.js";
 
 /** @import { Dial, Message, Open } from "./port.js" */
-/** @import { Card, Detail } from "./tabs-roll.js" */
+/** @import { Card, Detail } from "./tabs-presence.js" */
 
 /**
  * Why a page may not go on using a workspace: `Eviction` in protocol/src/message.rs.
@@ -18,22 +18,22 @@ import { VERSION } from "./version.js";
  */
 
 /** How many milliseconds an owner that is being closed or frozen gives its worker to answer the guests. */
-const LAST_ORDERS = 40;
+const PARTING_GRACE = 40;
 
 /** @param {string} name */
 export const newsOf = (name) => new BroadcastChannel(`glasskey-news:${name}`);
 
-export class Seat {
+export class Member {
   #name;
-  #onVacated;
+  #onClosed;
   #news;
-  /** @type {Roll | undefined} None while the page is frozen or in the back-forward cache. */
-  #roll;
+  /** @type {Presence | undefined} None while the page is frozen or in the back-forward cache. */
+  #presence;
   /** @type {Set<TabLine>} */
   #lines = new Set();
   #lastChannel = 0;
-  /** @type {Reign | undefined} */
-  #reign;
+  /** @type {Ownership | undefined} */
+  #ownership;
   /** The term whose engine the lines use, and the latest that has been heard of. */
   #term = 0;
   #latestTerm = 0;
@@ -45,21 +45,21 @@ export class Seat {
   #eviction;
   #shown = "";
   #reviewing = false;
-  #vacated = new AbortController();
+  #closed = new AbortController();
 
   /**
    * @param {string} name
-   * @param {() => void} onVacated
+   * @param {() => void} onClosed
    */
-  constructor(name, onVacated) {
+  constructor(name, onClosed) {
     this.#name = name;
-    this.#onVacated = onVacated;
+    this.#onClosed = onClosed;
     // It stays open while the page sleeps, so that a page that wakes does not bring a deleted workspace back.
     this.#news = newsOf(name);
     this.#news.onmessage = ({ data }) => this.#evict(data);
     this.#wake();
     if (!("document" in globalThis)) return;
-    const options = { signal: this.#vacated.signal };
+    const options = { signal: this.#closed.signal };
     addEventListener("pagehide", () => this.#sleep(), options);
     addEventListener("pageshow", () => this.#wake(), options);
     document.addEventListener("freeze", () => this.#freeze(), options);
@@ -79,8 +79,8 @@ export class Seat {
   }
 
   stop() {
-    if (this.#reign) this.#reign.stop();
-    else this.#roll?.show({ detail: { ...this.#describe().detail, stop: true } });
+    if (this.#ownership) this.#ownership.stop();
+    else this.#presence?.show({ detail: { ...this.#describe().detail, stop: true } });
   }
 
   /** Acts on whatever has changed, though never from within a call: a line's user may be told things. */
@@ -89,38 +89,38 @@ export class Seat {
     this.#reviewing = true;
     queueMicrotask(() => {
       this.#reviewing = false;
-      if (!this.#vacated.signal.aborted) this.#settle();
+      if (!this.#closed.signal.aborted) this.#settle();
     });
   }
 
   #wake() {
-    this.#roll ??= new Roll(
+    this.#presence ??= new Presence(
       this.#name,
       () => this.#describe(),
       (card) => this.#hear(card),
     );
-    this.#roll.onBroadcast = undefined;
+    this.#presence.onBroadcast = undefined;
   }
 
   /** A page on its own keeps its engine, and its transactions and statistics, unless another comes meanwhile. */
   #freeze() {
-    if (this.#roll?.remembered().length === 0) this.#roll.onBroadcast = () => this.#sleep(true);
+    if (this.#presence?.remembered().length === 0) this.#presence.onBroadcast = () => this.#sleep(true);
     else this.#sleep();
   }
 
-  #sleep(hasCompany = Boolean(this.#roll?.remembered().length)) {
-    const roll = this.#roll;
-    if (!roll) return;
-    if (this.#reign && this.#guestChannels(roll).length > 0) {
+  #sleep(hasCompany = Boolean(this.#presence?.remembered().length)) {
+    const presence = this.#presence;
+    if (!presence) return;
+    if (this.#ownership && this.#guestChannels(presence).length > 0) {
       this.#leaving = true;
-      roll.show();
+      presence.show();
       // The worker runs only as long as this handler does.
-      for (const until = performance.now() + LAST_ORDERS; performance.now() < until; );
+      for (const until = performance.now() + PARTING_GRACE; performance.now() < until; );
     }
     // A worker that froze in a transaction would keep the next owner out of the store.
-    this.#reign?.abandon(hasCompany);
-    this.#roll = undefined;
-    roll.close();
+    this.#ownership?.abandon(hasCompany);
+    this.#presence = undefined;
+    presence.close();
     this.#settle();
   }
 
@@ -135,7 +135,7 @@ export class Seat {
     if (card && card.version > VERSION) this.#evict("outdated");
     const detail = card?.detail;
     this.#latestTerm = Math.max(this.#latestTerm, detail?.term ?? 0);
-    if (detail?.stop && detail.term === this.#term) this.#reign?.stop();
+    if (detail?.stop && detail.term === this.#term) this.#ownership?.stop();
     if (detail?.lost?.term === this.#term) this.#lost = detail.lost;
     this.review();
   }
@@ -144,42 +144,43 @@ export class Seat {
     return [...this.#lines].flatMap((line) => line.channel ?? []);
   }
 
-  /** @param {Roll} roll */
-  #guestChannels(roll) {
-    return roll.remembered().flatMap(({ detail }) => (detail?.term === this.#term ? detail.channels : []));
+  /** @param {Presence} presence */
+  #guestChannels(presence) {
+    return presence.remembered().flatMap(({ detail }) => (detail?.term === this.#term ? detail.channels : []));
   }
 
   /** @returns {{ owns: boolean, detail: Detail }} */
   #describe() {
     const leaving = this.#leaving || this.#eviction !== undefined;
     const detail = { term: this.#term, channels: this.#channels(), leaving, busy: this.#busy, lost: this.#lost };
-    return { owns: this.#reign !== undefined, detail };
+    return { owns: this.#ownership !== undefined, detail };
   }
 
   #settle() {
-    const roll = this.#roll;
-    const cards = roll?.present() ?? [];
+    const presence = this.#presence;
+    const cards = presence?.present() ?? [];
     const owner = latestOwner(cards);
-    if (roll && owner && this.#reign && outranks(owner, { term: this.#term, id: roll.id })) this.#reign.abandon();
-    if (this.#reign?.ending) this.#endReign(this.#reign);
-    if (!this.#reign && this.#term !== (owner?.term ?? 0)) this.#changeTerm(owner?.term ?? 0);
-    this.#releaseLines(!this.#reign && owner?.leaving === true);
+    if (presence && owner && this.#ownership && outranks(owner, { term: this.#term, id: presence.id }))
+      this.#ownership.abandon();
+    if (this.#ownership?.ending) this.#endOwnership(this.#ownership);
+    if (!this.#ownership && this.#term !== (owner?.term ?? 0)) this.#changeTerm(owner?.term ?? 0);
+    this.#releaseLines(!this.#ownership && owner?.leaving === true);
 
-    if (roll && !this.#eviction && this.#term === 0 && isNext(roll, cards)) this.#lead();
-    if (roll && this.#reign) this.#rule(this.#reign, roll);
-    else if (roll && owner && !owner.leaving && !roll.isBehind) this.#route(roll);
-    this.#setBusy(this.#reign?.busy ?? owner?.busy ?? false);
+    if (presence && !this.#eviction && this.#term === 0 && isNext(presence, cards)) this.#takeOwnership();
+    if (presence && this.#ownership) this.#serveGuests(this.#ownership, presence);
+    else if (presence && owner && !owner.leaving && !presence.isBehind) this.#route(presence);
+    this.#setBusy(this.#ownership?.busy ?? owner?.busy ?? false);
 
-    if (!this.#reign && this.#lines.size === 0) return this.#vacate();
+    if (!this.#ownership && this.#lines.size === 0) return this.#close();
     const shown = this.#shown;
     this.#shown = JSON.stringify(this.#describe());
-    if (this.#shown !== shown) roll?.show();
+    if (this.#shown !== shown) presence?.show();
   }
 
-  /** @param {Reign} reign */
-  #endReign({ term, first, ending = OWNER_CHANGED }) {
+  /** @param {Ownership} ownership */
+  #endOwnership({ term, first, ending = OWNER_CHANGED }) {
     if (ending.shared === false) this.#lines.delete(first);
-    this.#reign = undefined;
+    this.#ownership = undefined;
     this.#leaving = false;
     // An engine that could not start here may well start in another page.
     this.#lost = { term, ...(ending.cause === "failed" ? OWNER_CHANGED : ending) };
@@ -209,33 +210,33 @@ export class Seat {
     const lines = [...this.#lines];
     for (const line of lines) if (this.#eviction || (ownerIsLeaving && line.isRouted)) line.leave();
     // The owner's last line ends only with the engine, so that whoever closed it finds the store free.
-    if (this.#reign && lines.every((line) => line.left && (line.closing || this.#eviction))) this.#leaving = true;
+    if (this.#ownership && lines.every((line) => line.left && (line.closing || this.#eviction))) this.#leaving = true;
     else for (const line of lines) if (line.left && !this.#leaving) this.#end(line, OWNER_CHANGED);
   }
 
-  #lead() {
+  #takeOwnership() {
     const [first] = this.#lines;
     if (!first) return;
     this.#term = this.#latestTerm = Math.max(this.#latestTerm + 1, Date.now());
-    this.#reign = new Reign(this.#term, first, () => this.review());
+    this.#ownership = new Ownership(this.#term, first, () => this.review());
   }
 
   /**
-   * @param {Reign} reign
-   * @param {Roll} roll
+   * @param {Ownership} ownership
+   * @param {Presence} presence
    */
-  #rule(reign, roll) {
-    if (!this.#leaving) this.#route(roll);
-    const guests = this.#guestChannels(roll);
-    reign.serve([...this.#channels(), ...guests]);
-    if (this.#leaving && guests.length === 0) reign.close();
+  #serveGuests(ownership, presence) {
+    if (!this.#leaving) this.#route(presence);
+    const guests = this.#guestChannels(presence);
+    ownership.serve([...this.#channels(), ...guests]);
+    if (this.#leaving && guests.length === 0) ownership.close();
   }
 
-  /** @param {Roll} roll */
-  #route(roll) {
+  /** @param {Presence} presence */
+  #route(presence) {
     for (const line of this.#lines) {
       if (line.isRouted || line.left) continue;
-      line.useChannel(`glasskey-line:${roll.id}:${++this.#lastChannel}`);
+      line.useChannel(`glasskey-line:${presence.id}:${++this.#lastChannel}`);
       if (this.#busy) line.tell({ busy: true });
     }
   }
@@ -247,11 +248,11 @@ export class Seat {
     for (const line of this.#lines) line.tell({ busy });
   }
 
-  #vacate() {
-    this.#vacated.abort();
-    this.#roll?.close();
+  #close() {
+    this.#closed.abort();
+    this.#presence?.close();
     this.#news.close();
-    this.#onVacated();
+    this.#onClosed();
   }
 }
 
@@ -274,9 +275,12 @@ function latestOwner(cards) {
 
 /**
  * Whether it falls to this page to start an engine. An owner of an older version is first given time to finish.
- * @param {Roll} roll
+ * @param {Presence} presence
  * @param {Card[]} cards
  */
-function isNext(roll, cards) {
-  return roll.isComplete && !cards.some(({ id, owns, detail }) => owns || (detail && !detail.leaving && id < roll.id));
+function isNext(presence, cards) {
+  return (
+    presence.isComplete &&
+    !cards.some(({ id, owns, detail }) => owns || (detail && !detail.leaving && id < presence.id))
+  );
 }

@@ -4,13 +4,13 @@
 /** @import { TabLine } from "./tabs-line.js" */
 
 /**
- * How a reign ended. `shared` is false if the engine lives on as its first line's own.
+ * How an ownership ended. `shared` is false if the engine lives on as its first line's own.
  * @typedef {{ cause: string, message?: string, shared?: boolean }} Ending
  */
 
 export const OWNER_CHANGED = { cause: "ownerChanged" };
 
-export class Reign {
+export class Ownership {
   term;
   busy = false;
   /** The line that has the engine's own port. Any others in this page are guests like those of other pages. */

@@ -5,16 +5,16 @@ export const GRACE = { opened: 2000, replied: 300 };
 
 /** @type {() => void} */
 let resolve;
-export let isLull = false;
+export let isPrefetchDue = false;
 /** @type {Promise<void>} */
-export const lull = new Promise((settle) => (resolve = settle));
+export const prefetchDue = new Promise((settle) => (resolve = settle));
 
-export function beginLull() {
-  isLull = true;
+export function beginPrefetch() {
+  isPrefetchDue = true;
   resolve();
 }
 
 /** @param {number} grace */
-export function expectLull(grace) {
-  if (!isLull) setTimeout(beginLull, grace);
+export function schedulePrefetch(grace) {
+  if (!isPrefetchDue) setTimeout(beginPrefetch, grace);
 }
