@@ -107,8 +107,11 @@ impl Reducible for Selection {
 /// would hold that frame back.
 pub fn after_the_reply(selection: &UseReducerHandle<Selection>) -> Callback<Select> {
     let (select, heard, frame) = (selection.dispatcher(), selection.heard.clone(), Cell::new(None));
+    let gaze = selection.gaze.clone();
     Callback::from(move |action| {
         let Select::Follow(focus) = action else { return select.dispatch(action) };
+        // A link's pose that has not been drawn yet is meant for the key as it came, not for this command.
+        gaze.borrow_mut().pose.turn.get_or_insert(0);
         heard.replace(Some(focus));
         let (select, heard) = (select.clone(), heard.clone());
         let follow = move || heard.take().into_iter().for_each(|focus| select.dispatch(Select::Follow(focus)));
