@@ -1,14 +1,12 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { fences, READMES } from "../node/examples.js";
 import { example, script, serveHost } from "./embedding.js";
 import { audit, test as base, consoleIn, expect, visit, workspaceButton } from "./harness.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
-const fences = (language) => [
-  ...read("docs/embedding.md").matchAll(new RegExp(`\`\`\`${language}\n(.*?)\n\`\`\``, "gs")),
-];
-const [FIRST, SHARING, BLOCKS, FRAME] = fences("html").map(([, text]) => text);
-const [[[, RULE]], [[, POLICY]]] = [fences("css"), fences("text")];
+const [FIRST, SHARING, BLOCKS, FRAME] = fences("docs/embedding.md", "html");
+const [[RULE], [POLICY]] = [fences("docs/embedding.md", "css"), fences("docs/embedding.md", "text")];
 const FAR = '<div style="height: 3000px"></div>';
 
 const test = base.extend({
@@ -55,6 +53,15 @@ test("the first example of the docs runs from another origin under the documente
   await expect(shown.getByRole("tree", { name: "Keys" })).toContainText("scores");
   await expect(shown.getByRole("figure")).toBeVisible();
 });
+
+for (const readme of READMES) {
+  test(`the snippet in ${readme} runs`, async ({ embed }) => {
+    const [snippet] = fences(readme, "html");
+    const shown = await embed(snippet, { head: "" });
+    await expect(replies(shown).last()).toHaveText(`"${/SET greeting (.+)/.exec(snippet)[1]}"`);
+    await expect(shown.getByRole("figure")).toBeVisible();
+  });
+}
 
 test("without JavaScript it is a code block", async ({ browser, site }) => {
   const host = await serveHost(site);

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { fences } from "../node/examples.js";
 import { audit, chooseInMore, consoleIn, consoleNumber, expect, test, visit } from "./harness.js";
 import { listen, serveSite } from "./server.js";
 
@@ -68,7 +69,8 @@ for (const part of [0, 1, 2, 3]) {
       }
     }
     await page.getByRole("banner").getByRole("button", { name: "Lessons" }).last().click();
-    await expect(page.getByRole("dialog")).toContainText(`Done: ${Math.ceil((FILES.length - part) / 4)} of 31.`);
+    const done = Math.ceil((FILES.length - part) / 4);
+    await expect(page.getByRole("dialog")).toContainText(`Done: ${done} of ${FILES.length}.`);
   });
 }
 
@@ -149,7 +151,7 @@ test("an exercise takes any right answer, and progress is kept, exported and imp
   await field.setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("hello") });
   await expect(fresh.getByRole("alert")).toContainText("not a file of progress");
   await field.setInputFiles(exported);
-  await expect(fresh.getByRole("dialog")).toContainText("Done: 1 of 31.");
+  await expect(fresh.getByRole("dialog")).toContainText(`Done: 1 of ${FILES.length}.`);
   await fresh.close();
 });
 
@@ -184,6 +186,25 @@ test("a teacher's file runs nothing and loads nothing, and its link opens elsewh
   const fresh = await browser.newPage({ serviceWorkers: "block", locale: "zh-CN" });
   await expect((await open(fresh, `${link}.`)).title).toHaveText("竞争");
   await fresh.close();
+});
+
+test("the manual's lesson can be answered, tried and passed", async ({ page, cli }) => {
+  const [source, translated] = fences("docs/teaching.md", "markdown");
+  await openFile(page, `${source}\n\n${translated}`);
+  const lesson = lessonIn(page);
+  await expect(lesson.title).toHaveText("Counting");
+  await lesson.press("1");
+  await lesson.press(/INCR visits/);
+  await expect(lesson.pane).toContainText("A missing key counts as 0.");
+  await lesson.press("Next");
+  await lesson.press("Check");
+  await expect(lesson.pane).toContainText("score should be 10.");
+  await cli.run("SET score 10");
+  await lesson.press("Check");
+  await expect(lesson.pane).toContainText("That is right.");
+  await lesson.press("Next");
+  await page.getByRole("button", { name: "中文" }).click();
+  await expect(lesson.pane).toContainText(/一页.*用中文。/s);
 });
 
 test("a clicker runs a lesson's commands and turns its pages", async ({ page, site }) => {

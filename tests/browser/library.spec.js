@@ -1,12 +1,15 @@
-// The package in a page: by plain import, and through Vite.
+// The package in a page: by plain import, and through bundlers.
 
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { build, createServer, preview } from "vite";
-import { consumer } from "../node/consumer.js";
-import { EXAMPLES } from "../node/examples.js";
+import { consumer, ROOT } from "../node/consumer.js";
+import { EXAMPLES, fences } from "../node/examples.js";
 import { CASES } from "../node/library-cases.js";
 import { expect, test } from "./harness.js";
 import { opened } from "./saved.js";
+import { serveSite } from "./server.js";
 
 test("the clock and subscriptions work in a worker as they do in Node", async ({ page, site }) => {
   await page.goto(`${site}blank.html`);
@@ -90,3 +93,19 @@ for (const [mode, start] of Object.entries(VITE)) {
     }
   });
 }
+
+test("esbuild bundles it with the manual's command", async ({ page }) => {
+  const cwd = consumer(APP);
+  const command = fences("docs/api.md", "sh").find((text) => text.startsWith("esbuild"));
+  const env = { PATH: [join(ROOT, "node_modules/.bin"), process.env.PATH].join(delimiter) };
+  execFileSync("bash", ["-c", command], { cwd, env, stdio: "pipe" });
+  writeFileSync(join(cwd, "out/index.html"), APP["index.html"].replace("data:,", "app.js"));
+  const { url, close } = await serveSite(join(cwd, "out"));
+  try {
+    await page.goto(url);
+    await expect(page.locator("body")).toHaveText("PONG,PONG,PONG", { timeout: 30_000 });
+  } finally {
+    close();
+    rmSync(cwd, { recursive: true });
+  }
+});

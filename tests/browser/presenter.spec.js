@@ -1,3 +1,4 @@
+import { fences } from "../node/examples.js";
 import { audit, chooseInMore, consoleIn, consoleNumber, expect, test, workspaceButton } from "./harness.js";
 
 const lectern = (page) => page.getByRole("region", { name: "Script", exact: true });
@@ -55,6 +56,13 @@ test("clients have consoles of their own, and a wait moves the clock at once", a
   await press(page, 4, "PageUp");
   await expect(named(page, "bob").log).toContainText(/EXISTS lock mine\s*\(integer\) 0/);
   await expect(named(page, "ann").log).not.toContainText('"hello"');
+});
+
+test("in the manual's script the lock is taken, refused, and taken once it has expired", async ({ page, cli: _ }) => {
+  await present(page, fences("docs/teaching.md", "text")[0]);
+  await press(page, 5, ...Array(5).fill("PageDown"));
+  await expect(named(page, "ann").log.locator(".gk-reply")).toHaveText(["OK"]);
+  await expect(named(page, "bob").log.locator(".gk-reply")).toHaveText(["(nil)", "OK"]);
 });
 
 test("what is typed live keeps its keys, and is not dropped without a word", async ({ page, cli }) => {

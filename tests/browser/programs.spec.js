@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import Redis from "ioredis";
+import { fences } from "../node/examples.js";
 import { startPlayground } from "../node/servers.js";
 import { audit, test as base, chooseInMenu, consoleNumber, expect, visit, workspaceButton } from "./harness.js";
 
@@ -104,7 +105,7 @@ test("ioredis is counted, listed with its address, and drawn", async ({ page, co
 
 test("redis-py runs the manual's program, and a pipeline that it sends whole before reading", async ({ command }) => {
   const python = (program) => run(inRepository(".tools/python/bin/python"), ["-c", program]);
-  const [, example] = /```python\n(.*?)```/s.exec(readFileSync(inRepository("docs/clients.md"), "utf8"));
+  const [example] = fences("docs/clients.md", "python");
   const program = `${example.replace("6379", command.port)}
 r.set("k" * 1000, "v" * 1000)
 pipe = r.pipeline(transaction=False)

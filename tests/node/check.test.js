@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { fences, PAGES } from "./examples.js";
 import { BIN } from "./servers.js";
 
 const fenced = (transcript) => `\`\`\`redis\n${transcript}\n\`\`\`\n`;
@@ -30,21 +31,20 @@ function tree(t, files) {
 
 test("our own docs pass", () => {
   const root = fileURLToPath(new URL("../..", import.meta.url));
-  const { status, stdout } = check(root, "--strict", "README.md", "docs", "tests/README.md");
+  const { status, stdout } = check(root, "--strict", ...PAGES);
   assert.equal(status, 0, stdout);
   assert.ok(Number(/Checked (\d+) replies/.exec(stdout)[1]) >= 10, stdout);
 });
 
 test("the manual's pages do what it says", (t) => {
-  const manual = fs.readFileSync(new URL("../../docs/checking.md", import.meta.url), "utf8");
-  const [wrong, ...right] = [...manual.matchAll(/^````markdown\n(.*?)^````$/gms)].map((match) => match[1]);
+  const [wrong, ...right] = fences("docs/checking.md", "markdown");
   const root = tree(t, {
     "docs/counters.md": wrong,
-    ...Object.fromEntries(right.map((page, at) => [`${at}.md`, page])),
+    ...Object.fromEntries(right.map((page, at) => [`${at}.md`, `${page}\n`])),
   });
   const { status, stdout } = check(root, "docs");
   assert.equal(status, 1);
-  assert.ok(manual.includes(`\n${stdout}\`\`\``), stdout);
+  assert.equal(stdout, `${fences("docs/checking.md", "diff")}\n`);
   for (const at of right.keys()) assert.equal(check(root, "--strict", `${at}.md`).status, 0, right[at]);
 });
 
