@@ -78,7 +78,7 @@ impl Ctx {
                     if !words.is_empty() {
                         let mark = out.mark();
                         if used + len == input.len() && self.client().label.is_some() {
-                            self.witness.rouse();
+                            self.witness.wake();
                         }
                         if is_program {
                             self.follow_program(input.len() - used - len < FOLLOWED_TAIL);
@@ -111,7 +111,7 @@ impl Ctx {
     fn follow_program(&mut self, is_followed: bool) {
         self.client().is_followed = is_followed;
         if is_followed {
-            self.witness.rouse_for_program(self.real);
+            self.witness.wake_for_program(self.real);
         }
     }
 
@@ -249,8 +249,8 @@ impl Ctx {
         let caller = std::mem::take(&mut self.call);
         let (db, mark) = (self.db, out.mark());
         let (began, replied) = (self.begin_measure(), out.bytes().len());
-        let (is_console, outset) = (self.client().label.is_some(), self.outset());
-        let begun = if self.witness.is_alert() { self.begin_deed(row, &words) } else { None };
+        let (is_console, turn_start) = (self.client().label.is_some(), self.turn_start());
+        let begun = if self.witness.is_alert() { self.begin_execution(row, &words) } else { None };
         let mut args = words.clone();
         args.split(row.depth);
         self.clients.untouched = self.client().no_touch && row.name != "touch";
@@ -259,11 +259,11 @@ impl Ctx {
         let outcome = room.and_then(|()| (row.handler)(self, args, out));
         if let Err(error) = outcome.and_then(|_| out.room_for(0)) {
             self.count_failure(row, &error);
-            self.note_mishap(row, &words, &error);
+            self.note_failed_call(row, &words, &error);
             out.rewind(mark);
             out.error(&error);
         } else if let Some(begun) = begun {
-            self.end_deed(*begun, &out.bytes()[replied..]);
+            self.end_execution(*begun, &out.bytes()[replied..]);
         }
         out.enforce_limit(false);
         let Call { wrote, journalled } = std::mem::replace(&mut self.call, caller);
@@ -272,7 +272,7 @@ impl Ctx {
         }
         self.end_measure(row, &words, began, out.bytes().len().saturating_sub(replied));
         self.observe_call(row, &words);
-        self.end_turn(outset, is_console, row, &words, (out, mark));
+        self.end_turn(turn_start, is_console, row, &words, (out, mark));
         if is_console || self.client().is_followed {
             self.follow(row, words);
         }

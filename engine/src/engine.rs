@@ -351,7 +351,7 @@ impl Engine {
         self.cx.clear_replication();
         self.cx.journal.take_batch();
         self.cx.history.clear();
-        self.cx.journal.reel = None;
+        self.cx.journal.recording = None;
         (self.cx.journal.position, self.cx.stats.changes) = (0, 0);
         self.cx.break_every_watch();
     }

@@ -10,7 +10,7 @@
 //! between `@exactly <command>`, which replay runs in their place, and `@resume`.
 
 use crate::Ctx;
-use crate::history::Reel;
+use crate::history::Recording;
 use crate::resp::{write_bulk, write_header};
 use crate::settings::Lazy;
 use std::rc::Rc;
@@ -99,7 +99,7 @@ pub struct Journal {
     pub(crate) offset: u64,
     pub(crate) now: i64,
     /// The undo history's copy of the store's feed.
-    pub(crate) reel: Option<Rc<Reel>>,
+    pub(crate) recording: Option<Rc<Recording>>,
     /// Counts the store's records, but for those of an expiry or an eviction.
     pub(crate) own_records: u64,
     batch_units: u64,
@@ -123,8 +123,8 @@ impl Journal {
     }
 
     /// From here on. The next unit says what time it is and which database it is for.
-    pub(crate) fn copy_to(&mut self, reel: Rc<Reel>) {
-        (self.reel, self.batch_clock, self.feed(Sink::Store).db) = (Some(reel), None, None);
+    pub(crate) fn copy_to(&mut self, recording: Rc<Recording>) {
+        (self.recording, self.batch_clock, self.feed(Sink::Store).db) = (Some(recording), None, None);
     }
 
     pub(crate) fn close(&mut self, sink: Sink) {
@@ -208,7 +208,7 @@ impl Journal {
         let (sinks, offset) = (self.pending.iter().fold(0, |all, record| all | record.sinks), self.offset);
         for sink in Sink::EACH.into_iter().filter(|sink| sinks & sink.bit() != 0) {
             let feed = &mut self.feeds[sink as usize];
-            let outset = feed.bytes.len();
+            let unit_start = feed.bytes.len();
             if sink == Sink::Store && self.batch_clock.replace(self.now) != Some(self.now) {
                 match self.real {
                     None => write_command(&mut feed.bytes, b"@clock", Some(self.now)),
@@ -237,7 +237,7 @@ impl Journal {
             match sink {
                 Sink::Store => {
                     (self.position, self.batch_units) = (self.position + 1, self.batch_units + 1);
-                    self.reel.take_if(|reel| !reel.append(&feed.bytes[outset..]));
+                    self.recording.take_if(|recording| !recording.append(&feed.bytes[unit_start..]));
                 }
                 Sink::Replicas => self.offset += (feed.bytes.len() - start) as u64,
                 Sink::Aof if self.open & Sink::Replicas.bit() == 0 => self.offset += public as u64,

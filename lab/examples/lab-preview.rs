@@ -11,7 +11,7 @@
 mod sheet;
 
 use glasskey_lab::labs::KINDS;
-use glasskey_lab::{Deed, Halt, Part, Run, Sight};
+use glasskey_lab::{Action, Halt, Part, Run, Sight};
 use glasskey_language::Language;
 
 fn main() {
@@ -33,10 +33,10 @@ fn main() {
                 let left = run.beats_left();
                 run.pass_until(120_000, &|run| run.beats_left() < left);
             }
-            "run" => run.perform(Deed::run(node(), rest)),
-            "knob" => run.perform(Deed::Knob(first.into(), rest.parse().unwrap())),
-            "kill" => run.perform(Deed::Halt(node(), Halt::Kill)),
-            "start" => run.perform(Deed::Start(node())),
+            "run" => run.perform(Action::run(node(), rest)),
+            "knob" => run.perform(Action::Knob(first.into(), rest.parse().unwrap())),
+            "kill" => run.perform(Action::Halt(node(), Halt::Kill)),
+            "start" => run.perform(Action::Start(node())),
             "show" => {
                 let mut story = run.bench.picture(sight);
                 story.steps.extend(run.narration.iter().map(|entry| entry.text(sight.language).into()));

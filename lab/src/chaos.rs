@@ -1,7 +1,7 @@
 //! Seeded faults, for the simulations that hold each lab to its promises.
 
 use crate::network::USUAL_DELAY;
-use crate::{Deed, Halt, NodeId, Run, Time};
+use crate::{Action, Halt, NodeId, Run, Time};
 use glasskey_engine::random::Random;
 use std::ops::Range;
 
@@ -12,18 +12,18 @@ pub fn seeds(usual: u32) -> Range<u32> {
 }
 
 /// A fault among these nodes, or the end of one.
-pub fn fault(random: &mut Random, nodes: &[NodeId]) -> Deed {
+pub fn fault(random: &mut Random, nodes: &[NodeId]) -> Action {
     let [one, other] = [(); 2].map(|()| nodes[random.below(nodes.len())]);
     match random.below(12) {
-        0 => Deed::Halt(one, Halt::Stop),
-        1 => Deed::Halt(one, Halt::Kill),
-        2 => Deed::Halt(one, Halt::PowerCut),
-        3..=6 => Deed::Start(one),
-        7 => Deed::Isolate(one),
-        8 => Deed::HealAll,
-        9 if one != other => Deed::Delay(one, other, random.below(2_000) as u32),
-        _ if one != other => Deed::Cut(one, other),
-        _ => Deed::HealAll,
+        0 => Action::Halt(one, Halt::Stop),
+        1 => Action::Halt(one, Halt::Kill),
+        2 => Action::Halt(one, Halt::PowerCut),
+        3..=6 => Action::Start(one),
+        7 => Action::Isolate(one),
+        8 => Action::HealAll,
+        9 if one != other => Action::Delay(one, other, random.below(2_000) as u32),
+        _ if one != other => Action::Cut(one, other),
+        _ => Action::HealAll,
     }
 }
 
@@ -37,9 +37,9 @@ pub fn shake(run: &mut Run, random: &mut Random, nodes: &[NodeId], faults: usize
 
 /// Starts every node, and puts every link right.
 pub fn heal(run: &mut Run) {
-    run.perform(Deed::HealAll);
+    run.perform(Action::HealAll);
     for one in 0..run.bench.world.nodes.len() {
-        run.perform(Deed::Start(one));
-        (0..one).for_each(|other| run.perform(Deed::Delay(one, other, USUAL_DELAY)));
+        run.perform(Action::Start(one));
+        (0..one).for_each(|other| run.perform(Action::Delay(one, other, USUAL_DELAY)));
     }
 }

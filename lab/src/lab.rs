@@ -1,6 +1,6 @@
 //! What each lab supplies: its nodes, its picture and its scenarios.
 
-use crate::{Deed, Part, Time, World};
+use crate::{Action, Part, Time, World};
 use glasskey_drawings::Story;
 use glasskey_language::Language;
 use std::any::Any;
@@ -18,10 +18,10 @@ pub trait Lab: Any {
     /// It has no steps: the scenario's narration is its sentence.
     fn picture(&self, world: &World, sight: Sight) -> Story;
 
-    /// Does a [`Deed::Knob`]. A link may hold any name and any value.
+    /// Does a [`Action::Knob`]. A link may hold any name and any value.
     fn turn(&mut self, _world: &mut World, _knob: &str, _value: i64) {}
 
-    /// Called after each deed, and after each instant at which something happened.
+    /// Called after each action, and after each instant at which something happened.
     fn observe(&mut self, _world: &mut World) {}
 
     /// When to [`observe`](Self::observe) even if nothing happens, which must move it on.
@@ -100,10 +100,10 @@ impl Bench {
         ((&mut *self.lab as &mut dyn Any).downcast_mut().expect("a scenario knows its lab"), &mut self.world)
     }
 
-    pub fn perform(&mut self, deed: &Deed) {
-        match deed {
-            Deed::Knob(knob, value) => self.lab.turn(&mut self.world, knob, *value),
-            _ => self.world.perform(deed),
+    pub fn perform(&mut self, action: &Action) {
+        match action {
+            Action::Knob(knob, value) => self.lab.turn(&mut self.world, knob, *value),
+            _ => self.world.perform(action),
         }
         self.lab.observe(&mut self.world);
     }

@@ -1,16 +1,16 @@
 //! The labs: real engines on a simulated network, in virtual time.
 //!
 //! A [`World`] has nodes and the links between them. A [`Lab`] sets one up and draws it. A [`Run`] plays a lab's
-//! scenario and a visitor's deeds; nothing else goes in but a seed, so playing the deeds again rewinds it exactly.
+//! scenario and a visitor's actions; nothing else goes in but a seed, so playing the actions again rewinds it exactly.
 
 #[macro_use]
 extern crate glasskey_language;
 
+mod actions;
 pub mod app;
 pub mod chaos;
 pub mod cluster;
 mod consoles;
-mod deeds;
 pub mod disk;
 mod lab;
 pub mod labs;
@@ -28,7 +28,7 @@ pub mod sentinel;
 mod stopwatch;
 mod world;
 
-pub use glasskey_protocol::lab::{Deed, Halt, NodeId, Part, Time};
+pub use glasskey_protocol::lab::{Action, Halt, NodeId, Part, Time};
 pub use lab::{Beat, Bench, Kind, Lab, Scenario, Sight};
 pub use node::{Address, Node, Purpose};
 pub use program::{Io, News, Program};

@@ -1,6 +1,6 @@
 //! Lines against time, and other small parts of a lab's figure.
 
-use crate::{Deed, Time};
+use crate::{Action, Time};
 use glasskey_drawings::{Act, Control, Sprite};
 use std::collections::VecDeque;
 
@@ -83,7 +83,7 @@ pub fn ticks(span: Time, most: Time) -> impl Iterator<Item = Time> {
 
 /// A row of values for a lab's knob.
 pub fn knob(label: &'static str, name: &str, options: &[(&str, i64)], current: i64) -> Control {
-    let choices = options.iter().map(|&(label, value)| (label.into(), Act::Do(Deed::Knob(name.into(), value))));
+    let choices = options.iter().map(|&(label, value)| (label.into(), Act::Do(Action::Knob(name.into(), value))));
     Control::Choice(
         label,
         choices.collect(),

@@ -1,8 +1,8 @@
-//! One playing of a lab. What happens depends on its seed and its deeds, and not on how time is cut into frames.
+//! One playing of a lab. What happens depends on its seed and its actions, and not on how time is cut into frames.
 
-use crate::deeds::upsets;
+use crate::actions::upsets;
 use crate::log::{Entry, Tone};
-use crate::{Beat, Bench, Deed, Kind, Scenario, Time, World};
+use crate::{Action, Beat, Bench, Kind, Scenario, Time, World};
 
 /// A scenario gives up on a step that is this late.
 const PATIENCE: Time = 60_000;
@@ -16,7 +16,7 @@ strings! {
 
 pub struct Run {
     pub bench: Bench,
-    pub deeds: Vec<(Time, Deed)>,
+    pub actions: Vec<(Time, Action)>,
     /// What the scenario last said.
     pub narration: Option<Entry>,
     /// That sentence's [`Beat::slowed`].
@@ -37,7 +37,7 @@ impl Run {
         let beats = scenario.map_or(&[][..], |scenario| scenario.beats);
         let (began, beat_due) = (world.now, world.now + beats.first().map_or(0, |beat| beat.wait));
         let bench = Bench { world, lab };
-        let mut run = Self { bench, deeds: Vec::new(), narration: None, slowness: 1, began, beats, beat_due };
+        let mut run = Self { bench, actions: Vec::new(), narration: None, slowness: 1, began, beats, beat_due };
         run.pass(0);
         run.bench.lab.observe(&mut run.bench.world);
         run.play_beats();
@@ -53,12 +53,12 @@ impl Run {
         self.beats.len()
     }
 
-    pub fn perform(&mut self, deed: Deed) {
-        if !self.beats.is_empty() && upsets(&deed) {
+    pub fn perform(&mut self, action: Action) {
+        if !self.beats.is_empty() && upsets(&action) {
             self.give_up(Text::taken_over);
         }
-        self.bench.perform(&deed);
-        self.deeds.push((self.now(), deed));
+        self.bench.perform(&action);
+        self.actions.push((self.now(), action));
         self.play_beats();
         self.pass(0);
     }

@@ -8,9 +8,9 @@ pub type Time = i64;
 /// A node's place among its lab's nodes.
 pub type NodeId = usize;
 
-/// With its seed, a run is nothing but its deeds and their times. Links hold them by number, so a new kind goes last.
+/// With its seed, a run is nothing but its actions and their times. Links hold them by number, so a new kind goes last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Deed {
+pub enum Action {
     Start(NodeId),
     Halt(NodeId, Halt),
     Cut(NodeId, NodeId),
@@ -41,7 +41,7 @@ pub enum Deed {
     },
 }
 
-impl Deed {
+impl Action {
     /// From a command as it would be typed.
     pub fn run(node: NodeId, line: &str) -> Self {
         Self::Run(node, crate::words::arguments(line.as_bytes()).into_iter().flatten().map(Bytes::from).collect())

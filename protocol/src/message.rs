@@ -259,12 +259,12 @@ pub struct Status {
     /// The last command, among those just run, that named a key or a channel.
     pub focus: Option<Focus>,
     /// The first few of those commands that ran and failed, in a transaction or a script too.
-    pub mishaps: Vec<Mishap>,
+    pub failed_calls: Vec<FailedCall>,
 }
 
 /// A command that failed, and its keys as they were at that moment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mishap {
+pub struct FailedCall {
     /// Without its passwords.
     pub words: Vec<Bytes>,
     pub error: Bytes,
@@ -274,7 +274,7 @@ pub struct Mishap {
     pub scripted: bool,
 }
 
-impl Mishap {
+impl FailedCall {
     pub const MOST: usize = 8;
     /// A command of more bytes than this is left out.
     pub const LONGEST: usize = 8192;

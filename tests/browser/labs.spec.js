@@ -72,7 +72,7 @@ test("the labs are fetched when opened, and leave the workspace as it was", asyn
   await expect.poll(() => page.workers().length).toBe(1);
 });
 
-test("time plays, steps and rewinds, and deeds are played again", async ({ page, site }) => {
+test("time plays, steps and rewinds, and actions are played again", async ({ page, site }) => {
   const lab = await open(page, `${site}#lab=pipelining`);
   await expect(lab.time).toHaveText("0:00.000");
   await lab.press("Step to the next message or event");

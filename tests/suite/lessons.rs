@@ -3,7 +3,7 @@
 
 use glasskey_check::{Host, check};
 use glasskey_protocol::lesson::{Exercise, Lesson, Node, Part, Prose, Tag};
-use glasskey_protocol::transcript::cue::{Cue, Deed};
+use glasskey_protocol::transcript::cue::{Cue, CueKind};
 use glasskey_protocol::{resp::Value, words};
 use glasskey_tests::harness::{Hurried, Session, Target};
 use std::{env, fs};
@@ -77,11 +77,11 @@ fn transcripts_are_true_of_redis() {
 /// Returns the errors that it met.
 fn act(session: &mut Session, cues: &[Cue]) -> Vec<String> {
     let mut errors = Vec::new();
-    for Cue { client, line, deed } in cues {
-        match deed {
-            Deed::Enter(command) => session.enter(client, &words::arguments(command.as_bytes()).unwrap()),
-            Deed::Wait(time) => session.wait(*time),
-            Deed::Close => session.close(client),
+    for Cue { client, line, kind } in cues {
+        match kind {
+            CueKind::Enter(command) => session.enter(client, &words::arguments(command.as_bytes()).unwrap()),
+            CueKind::Wait(time) => session.wait(*time),
+            CueKind::Close => session.close(client),
         }
         let failed = session.receive(client).values.into_iter().any(|reply| matches!(reply, Value::Error(_)));
         errors.extend(failed.then(|| format!("{line}: this command fails")));

@@ -260,9 +260,9 @@ impl Ctx {
             if kind.is_none() && !is_needed {
                 break;
             }
-            let outset = self.outset();
+            let turn_start = self.turn_start();
             if self.retry(id, kind) {
-                self.note_served(outset, key);
+                self.note_served(turn_start, key);
             } else {
                 passed += 1;
             }

@@ -24,7 +24,7 @@ pub use silence::Silence;
 use crate::acl::Login;
 use crate::resp::{Parser, Reply, Request};
 use crate::table::Row;
-use glasskey_protocol::message::{Focus, Mishap, Status};
+use glasskey_protocol::message::{FailedCall, Focus, Status};
 
 /// What CLIENT ID reports. Never reused.
 pub type ClientId = u32;
@@ -63,7 +63,7 @@ pub struct Client {
     /// A pause is holding back its next command.
     pub(crate) postponed: bool,
     pub(crate) focus: Option<Focus>,
-    pub(crate) mishaps: Vec<Mishap>,
+    pub(crate) failed_calls: Vec<FailedCall>,
     /// Bytes received and not yet run.
     pub(crate) input: Vec<u8>,
     pub(crate) parser: Parser,
@@ -77,7 +77,7 @@ pub struct Client {
     /// Runs nothing more, and is closed once its output is taken.
     pub(crate) closing: bool,
     /// Set if the host keeps its session.
-    told: Option<Box<session::Told>>,
+    reported: Option<Box<session::Reported>>,
     has_news: bool,
 }
 
@@ -105,13 +105,13 @@ impl Client {
             monitoring: self.monitoring,
             blocked: self.is_held(),
             focus: self.focus.take(),
-            mishaps: std::mem::take(&mut self.mishaps),
+            failed_calls: std::mem::take(&mut self.failed_calls),
         }
     }
 
     /// Whether its host would carry on with another engine if this one crashed.
     pub fn outlasts_engine(&self) -> bool {
-        self.told.is_some()
+        self.reported.is_some()
     }
 }
 

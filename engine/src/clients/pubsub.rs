@@ -1,6 +1,8 @@
 //! Channels, patterns and shard channels: who listens to each, and delivery.
 
 use super::{Client, ClientId, Clients, Roster};
+use crate::resp::Reply;
+use crate::types::Element;
 use crate::{Ctx, NameMap, glob};
 use glasskey_protocol::view::{self, Change, Delivery, Excerpt, Peer, Published, TopicKind};
 use std::collections::VecDeque;
@@ -18,6 +20,14 @@ impl Topic {
     pub fn view(self, name: &[u8]) -> view::Topic {
         let kind = [TopicKind::Channel, TopicKind::Pattern, TopicKind::Shard][self as usize];
         view::Topic { kind, name: Excerpt::new(name) }
+    }
+
+    /// The push that answers a subscription, or its end.
+    pub fn confirm(self, out: &mut Reply, verb: &str, name: Option<&[u8]>, count: usize) {
+        out.push(3);
+        out.str(&[["", "p", "s"][self as usize], verb].concat());
+        out.element_or_null(name.map(Element::Bytes));
+        out.count(count);
     }
 }
 
@@ -89,7 +99,7 @@ impl Ctx {
         let client = self.clients.current_mut();
         if client.subscriptions.0[topic as usize].insert(name.into(), true).is_none() {
             self.pubsub.rosters[topic as usize].add(name, client.id);
-            client.told.iter_mut().for_each(|told| told.note_subscription(topic, name, false));
+            client.reported.iter_mut().for_each(|reported| reported.note_subscription(topic, name, false));
             self.pubsub.note_change(client, Some((topic, name)), true);
             self.version += 1;
         }
@@ -101,7 +111,7 @@ impl Ctx {
         let Some(client) = self.clients.get_mut(id) else { return 0 };
         if client.subscriptions.0[topic as usize].swap_remove(name).is_some() {
             self.pubsub.rosters[topic as usize].remove(name, id);
-            client.told.iter_mut().for_each(|told| told.note_subscription(topic, name, true));
+            client.reported.iter_mut().for_each(|reported| reported.note_subscription(topic, name, true));
             self.pubsub.note_change(client, Some((topic, name)), false);
             self.version += 1;
         }
@@ -110,7 +120,7 @@ impl Ctx {
 
     pub(crate) fn unsubscribe_all(&mut self, id: ClientId) {
         let Some(client) = self.clients.get_mut(id).filter(|client| client.subscriptions.any()) else { return };
-        client.told.iter_mut().for_each(|told| told.start_again());
+        client.reported.iter_mut().for_each(|reported| reported.start_again());
         for (roster, names) in self.pubsub.rosters.iter_mut().zip(std::mem::take(&mut client.subscriptions).0) {
             names.keys().for_each(|name| roster.remove(name, id));
         }

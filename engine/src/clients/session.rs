@@ -22,21 +22,21 @@ const MODES: [Mode; 4] = [Mode::EveryRead, Mode::OptIn, Mode::OptOut, Mode::Broa
 
 /// What the host has been told of a connection whose session it keeps.
 #[derive(Default)]
-pub struct Told {
+pub struct Reported {
     /// The last `STATE` field; empty if the whole session must be told.
     state: Vec<u8>,
     scratch: Vec<u8>,
     /// The records not yet handed over, and how many there are in all.
-    untold: Vec<u8>,
+    unreported: Vec<u8>,
     records: usize,
     /// It has the id that it had in an earlier engine.
     kept_id: bool,
 }
 
-impl Told {
+impl Reported {
     fn add(&mut self, tag: u8, field: &[u8]) {
-        self.untold.push(tag);
-        put(&mut self.untold, field);
+        self.unreported.push(tag);
+        put(&mut self.unreported, field);
         self.records += 1;
     }
 
@@ -107,26 +107,26 @@ impl Client {
 
     /// How its session has changed since this was last asked, if the host keeps it.
     pub(crate) fn take_session(&mut self) -> Option<SessionUpdate> {
-        let mut told = self.told.take()?;
-        let mut state = std::mem::take(&mut told.scratch);
+        let mut reported = self.reported.take()?;
+        let mut state = std::mem::take(&mut reported.scratch);
         state.clear();
         self.write_state(&mut state);
-        let update = (state != told.state || !told.untold.is_empty()).then(|| {
+        let update = (state != reported.state || !reported.unreported.is_empty()).then(|| {
             let subscriptions = self.subscriptions.count(Topic::Channel) + self.subscriptions.count(Topic::Shard);
-            let whole = told.state.is_empty() || told.records > 2 * subscriptions;
+            let whole = reported.state.is_empty() || reported.records > 2 * subscriptions;
             if whole {
-                (told.untold, told.records) = (Vec::new(), 0);
+                (reported.unreported, reported.records) = (Vec::new(), 0);
                 for topic in Topic::ALL {
-                    self.subscriptions.names(topic).for_each(|name| told.note_subscription(topic, name, false));
+                    self.subscriptions.names(topic).for_each(|name| reported.note_subscription(topic, name, false));
                 }
             }
-            if whole || state != told.state {
-                told.add(STATE, &state);
+            if whole || state != reported.state {
+                reported.add(STATE, &state);
             }
-            SessionUpdate { bytes: std::mem::take(&mut told.untold).into(), whole }
+            SessionUpdate { bytes: std::mem::take(&mut reported.unreported).into(), whole }
         });
-        told.scratch = std::mem::replace(&mut told.state, state);
-        self.told = Some(told);
+        reported.scratch = std::mem::replace(&mut reported.state, state);
+        self.reported = Some(reported);
         update
     }
 
@@ -143,7 +143,7 @@ impl Ctx {
         let old = last_state(session).and_then(|mut state| take_array(&mut state)).map(ClientId::from_le_bytes);
         let old = old.filter(|&old| (1..NOBODY / 2).contains(&old) && (old == new || self.clients.get(old).is_none()));
         let Some(client) = self.clients.get_mut(new).filter(|client| !client.closing) else { return new };
-        client.told = Some(Box::new(Told { kept_id: old.is_some(), ..Told::default() }));
+        client.reported = Some(Box::new(Reported { kept_id: old.is_some(), ..Reported::default() }));
         let id = old.unwrap_or(new);
         self.clients.renumber(new, id);
         if !session.is_empty() {
@@ -158,14 +158,14 @@ impl Ctx {
     pub(crate) fn rewind_session(&mut self, id: ClientId, session: &[u8]) {
         let Some(client) = self.clients.get(id).filter(|client| !client.closing) else { return };
         let (in_transaction, watching) = (client.transaction.is_some(), client.watches.any());
-        let mut fresh = Told::default();
+        let mut fresh = Reported::default();
         if session.is_empty() {
             let (mut client, mut state) = (Client::default(), Vec::new());
             self.acl.log_out(&mut client);
             client.write_state(&mut state);
             fresh.add(STATE, &state);
         }
-        self.restore_session(id, if session.is_empty() { &fresh.untold } else { session });
+        self.restore_session(id, if session.is_empty() { &fresh.unreported } else { session });
         self.doom_transaction(id, in_transaction, watching);
     }
 
@@ -192,7 +192,7 @@ impl Ctx {
             }
         }
         let client = self.clients.current_mut();
-        client.told.as_mut()?.start_again();
+        client.reported.as_mut()?.start_again();
         self.acl.guard(client);
         // The user may have lost a channel, or gone, in a change that was saved but never answered.
         self.acl.user(&client.login.user).is_some_and(|user| user.may_hear_all(client)).then_some(())
@@ -244,7 +244,7 @@ impl Ctx {
 
     /// Who read what is forgotten, so each cache is told to empty itself as soon as both its connections are back.
     fn resume_tracking(&mut self, id: ClientId) {
-        let has_kept_id = |client: &Client| client.told.as_ref().is_some_and(|told| told.kept_id);
+        let has_kept_id = |client: &Client| client.reported.as_ref().is_some_and(|reported| reported.kept_id);
         let redirect = self.clients.get(id).and_then(|client| Some(client.tracking.as_ref()?.redirect));
         match redirect.map(|redirect| (redirect, self.clients.get(redirect).map(has_kept_id))) {
             None => {}

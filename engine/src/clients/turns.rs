@@ -38,7 +38,7 @@ pub struct Turns {
 
 /// Where things stood when a command began.
 #[derive(Clone, Copy)]
-pub struct Outset {
+pub struct TurnStart {
     last_id: u64,
     commands: u64,
     ready: usize,
@@ -98,37 +98,37 @@ impl Ctx {
     }
 
     #[inline]
-    pub(crate) fn outset(&self) -> Outset {
-        Outset { last_id: self.turns.last_id, commands: self.stats.commands, ready: self.blocking.ready.len() }
+    pub(crate) fn turn_start(&self) -> TurnStart {
+        TurnStart { last_id: self.turns.last_id, commands: self.stats.commands, ready: self.blocking.ready.len() }
     }
 
     /// After each handler, in a transaction or a script too.
     #[inline]
     pub(crate) fn end_turn(
         &mut self,
-        outset: Outset,
+        turn_start: TurnStart,
         is_console: bool,
         row: &Row,
         words: &Args<'_>,
         (out, mark): (&Reply, Mark),
     ) {
-        if is_console | self.turns.is_alert | (self.turns.last_id != outset.last_id) {
-            self.note_call_turn(outset, row, words, out.since(mark));
+        if is_console | self.turns.is_alert | (self.turns.last_id != turn_start.last_id) {
+            self.note_call_turn(turn_start, row, words, out.since(mark));
         }
     }
 
     #[cold]
-    fn note_call_turn(&mut self, outset: Outset, row: &Row, words: &Args<'_>, reply: &[u8]) {
+    fn note_call_turn(&mut self, turn_start: TurnStart, row: &Row, words: &Args<'_>, reply: &[u8]) {
         if self.wait.is_some() || self.loading {
             return;
         }
         let (client, is_woken) = (self.clients.current(), self.clients.rerunning);
         let (id, is_silent) = (client.id, client.silence != Silence::None);
         let is_inner = !is_woken && client.last_command.is_some_and(|sent| sent.id != row.id);
-        let ready = self.blocking.ready.iter().skip(outset.ready);
+        let ready = self.blocking.ready.iter().skip(turn_start.ready);
         let readied: Vec<Excerpt> = ready.clone().take(MOST_KEYS).map(|(_, key)| excerpt(key)).collect();
         let mut waiters = ready.flat_map(|(db, key)| self.blocking.waiters[*db].get(key)).flatten();
-        let matters = self.turns.last_id != outset.last_id || waiters.any(|&waiter| self.is_console(waiter));
+        let matters = self.turns.last_id != turn_start.last_id || waiters.any(|&waiter| self.is_console(waiter));
         let matters = matters || (is_woken && self.is_followed(id));
         if !is_inner {
             self.turns.inner = 0;
@@ -138,11 +138,11 @@ impl Ctx {
         }
         self.turns.inner += u64::from(is_inner);
         let mut turn = self.turn(if is_woken { TurnKind::Woken } else { TurnKind::Ran }, id, Some((row, words)), None);
-        turn.began = (self.turns.uncounted + outset.commands).min(turn.ended.saturating_sub(1));
+        turn.began = (self.turns.uncounted + turn_start.commands).min(turn.ended.saturating_sub(1));
         turn.reply = shown_reply(Some(row), if is_silent && !is_inner { b"" } else { reply });
         turn.readied = readied;
         let noted = &mut self.turns.noted;
-        let at = noted.iter().rposition(|earlier| earlier.id <= outset.last_id).map_or(0, |at| at + 1);
+        let at = noted.iter().rposition(|earlier| earlier.id <= turn_start.last_id).map_or(0, |at| at + 1);
         noted[at..].iter_mut().for_each(|inner| inner.depth += 1);
         noted.insert(at, turn);
         self.trim_turns();
@@ -231,8 +231,8 @@ impl Ctx {
     }
 
     /// Names the key that woke a client, if the waking was noted.
-    pub(super) fn note_served(&mut self, outset: Outset, key: &[u8]) {
-        if self.turns.last_id != outset.last_id {
+    pub(super) fn note_served(&mut self, turn_start: TurnStart, key: &[u8]) {
+        if self.turns.last_id != turn_start.last_id {
             let woken = self.turns.noted.iter_mut().rfind(|turn| turn.id == self.turns.last_id);
             woken.into_iter().for_each(|turn| turn.key = Some(excerpt(key)));
         }

@@ -71,19 +71,12 @@ pub const ROWS: &[Command] = &[
         ]),
 ];
 
-pub fn confirm(out: &mut Reply, topic: Topic, verb: &str, name: Option<&[u8]>, count: usize) {
-    out.push(3);
-    out.str(&[["", "p", "s"][topic as usize], verb].concat());
-    out.element_or_null(name.map(Element::Bytes));
-    out.count(count);
-}
-
 fn subscribe(cx: &mut Ctx, args: Args, out: &mut Reply, topic: Topic) -> Outcome {
     if topic == Shard && !cx.may_block {
         return Err(Error::new("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client"));
     }
     for name in args {
-        confirm(out, topic, "subscribe", Some(name), cx.subscribe(topic, name));
+        topic.confirm(out, "subscribe", Some(name), cx.subscribe(topic, name));
     }
     Ok(Replied)
 }
@@ -94,10 +87,10 @@ fn unsubscribe(cx: &mut Ctx, args: Args, out: &mut Reply, topic: Topic) -> Outco
     let names: crate::resp::Request =
         if args.is_empty() { client.subscriptions.names(topic).collect() } else { args.collect() };
     if names.args().is_empty() {
-        confirm(out, topic, "unsubscribe", None, client.subscriptions.count(topic));
+        topic.confirm(out, "unsubscribe", None, client.subscriptions.count(topic));
     }
     for name in names.args() {
-        confirm(out, topic, "unsubscribe", Some(name), cx.unsubscribe(id, topic, name));
+        topic.confirm(out, "unsubscribe", Some(name), cx.unsubscribe(id, topic, name));
     }
     Ok(Replied)
 }

@@ -2,7 +2,7 @@
 //! whose data is then adopted as an import's is.
 //!
 //! ```text
-//! reel    snapshot │ SET a 1 │ (b expires) │ DEL a │      snapshot │ INCR n │
+//! recording    snapshot │ SET a 1 │ (b expires) │ DEL a │      snapshot │ INCR n │
 //! steps            ╰─ step ──╯             ╰─step──╯               ╰─ step ─╯
 //! ```
 //!
@@ -12,7 +12,7 @@ mod moment;
 mod travel;
 
 pub use moment::Keepsake;
-pub(crate) use moment::Reel;
+pub(crate) use moment::Recording;
 
 use crate::Ctx;
 use crate::clients::secrets::redacted;
@@ -26,9 +26,9 @@ use glasskey_protocol::message::Focus;
 use moment::Moment;
 use std::rc::Rc;
 
-/// The most bytes in the steps' reels, besides the one before the last grave step.
+/// The most bytes in the steps' recordings, besides the one before the last grave step.
 const BUDGET: usize = 4 * SMALL_DATA;
-/// A reel ends when its journal outgrows both its snapshot and this, or took so many milliseconds to run.
+/// A recording ends when its journal outgrows both its snapshot and this, or took so many milliseconds to run.
 const LONG_JOURNAL: usize = 1 << 20;
 const SLOW_JOURNAL: u64 = 1_000;
 /// What programs write within this many milliseconds is one step.
@@ -57,7 +57,7 @@ pub(crate) struct History {
     /// What was left for the past.
     present: Option<Rc<Keepsake>>,
     ids: u32,
-    /// How long the reel's journal took to run.
+    /// How long the recording's journal took to run.
     millis: u64,
 }
 
@@ -67,11 +67,15 @@ impl History {
     }
 
     fn size(&self) -> usize {
-        let spared = self.last_grave().map(|index| Rc::as_ptr(&self.steps[index].before.moment.reel));
+        let spared = self.last_grave().map(|index| Rc::as_ptr(&self.steps[index].before.moment.recording));
         let moments = self.steps.iter().flat_map(|step| [Some(&step.before.moment), step.after.as_ref()]).flatten();
-        let mut reels: Vec<_> = moments.map(|moment| &moment.reel).collect();
-        reels.dedup_by_key(|reel| Rc::as_ptr(reel));
-        reels.iter().filter(|reel| Some(Rc::as_ptr(reel)) != spared).map(|reel| reel.size()).sum()
+        let mut recordings: Vec<_> = moments.map(|moment| &moment.recording).collect();
+        recordings.dedup_by_key(|recording| Rc::as_ptr(recording));
+        recordings
+            .iter()
+            .filter(|recording| Some(Rc::as_ptr(recording)) != spared)
+            .map(|recording| recording.size())
+            .sum()
     }
 
     /// Only in the present. The last grave step stays, and takes in the steps that go after it.
@@ -125,19 +129,19 @@ impl Ctx {
         self.call(row, words.clone(), out);
         let moved = self.journal.end_unit(atomic);
         if self.journal.own_records == changes || row.is(READONLY) {
-            self.tend_reel();
+            self.tend_recording();
             return moved;
         }
         let is_grave = self.history.has_flushed;
         let is_recent = |last: &Step| last.is_burst && (0..BURST).contains(&(self.real - last.before.time));
         if is_burst && !is_grave && self.history.present.is_none() && self.history.steps.last().is_some_and(is_recent) {
-            self.tend_reel();
+            self.tend_recording();
             self.history.extend(self.moment());
             return moved;
         }
         if is_grave {
             // The moments that follow should not have to load all that was flushed.
-            self.journal.reel = None;
+            self.journal.recording = None;
         }
         let about = queued.map(|(line, focus)| (format!("MULTI {line} … EXEC"), focus));
         let about = about.unwrap_or_else(|| describe(row, &words, db));
@@ -148,8 +152,8 @@ impl Ctx {
     /// The moment before a change, if it can be had. A grave one is worth a large snapshot.
     pub(crate) fn begin_step(&mut self, is_grave: bool) -> Option<Moment> {
         self.history.has_flushed = false;
-        if is_grave && self.history.is_on && self.journal.reel.is_none() && self.keyspace.memory() <= LARGE_DATA {
-            self.begin_reel();
+        if is_grave && self.history.is_on && self.journal.recording.is_none() && self.keyspace.memory() <= LARGE_DATA {
+            self.begin_recording();
         }
         self.moment()
     }
@@ -157,7 +161,7 @@ impl Ctx {
     /// Ends a step that is no command.
     pub(crate) fn end_change(&mut self, before: Option<Moment>, change: Change) {
         if change == Change::Import {
-            self.journal.reel = None;
+            self.journal.recording = None;
         }
         if self.history.is_on {
             let is_grave = matches!(change, Change::Import | Change::ClockJump);
@@ -174,7 +178,7 @@ impl Ctx {
         is_burst: bool,
     ) {
         self.drop_future();
-        self.tend_reel();
+        self.tend_recording();
         let after = self.moment();
         let Some(before) = before else { return self.history.extend(after) };
         let before = self.keepsake(before, change, line);
@@ -197,17 +201,18 @@ impl Ctx {
         }
     }
 
-    /// Begins or ends a reel as the data's size asks. The margin keeps data at the limit from doing both all the time.
-    pub(crate) fn tend_reel(&mut self) {
-        let is_spent = |reel: &Rc<Reel>| {
-            reel.journal.borrow().len() > LONG_JOURNAL.max(reel.snapshot.len()) || self.history.millis > SLOW_JOURNAL
+    /// Begins or ends a recording as the data's size asks. The margin keeps data at the limit from doing both all the time.
+    pub(crate) fn tend_recording(&mut self) {
+        let is_spent = |recording: &Rc<Recording>| {
+            recording.journal.borrow().len() > LONG_JOURNAL.max(recording.snapshot.len())
+                || self.history.millis > SLOW_JOURNAL
         };
         let size = self.keyspace.memory();
-        if size > SMALL_DATA + SMALL_DATA / 4 || self.journal.reel.as_ref().is_some_and(is_spent) {
-            self.journal.reel = None;
+        if size > SMALL_DATA + SMALL_DATA / 4 || self.journal.recording.as_ref().is_some_and(is_spent) {
+            self.journal.recording = None;
         }
-        if self.history.is_on && self.journal.reel.is_none() && size <= SMALL_DATA {
-            self.begin_reel();
+        if self.history.is_on && self.journal.recording.is_none() && size <= SMALL_DATA {
+            self.begin_recording();
         }
     }
 }

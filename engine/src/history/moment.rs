@@ -14,12 +14,12 @@ use std::rc::Rc;
 const FORMAT: u64 = 1;
 
 /// Many moments share one.
-pub(crate) struct Reel {
+pub(crate) struct Recording {
     pub(super) snapshot: Vec<u8>,
     pub(super) journal: RefCell<Vec<u8>>,
 }
 
-impl Reel {
+impl Recording {
     /// False if there is no room for them.
     pub fn append(&self, records: &[u8]) -> bool {
         let mut journal = self.journal.borrow_mut();
@@ -37,7 +37,7 @@ impl Reel {
 
 #[derive(Clone)]
 pub(crate) struct Moment {
-    pub(super) reel: Rc<Reel>,
+    pub(super) recording: Rc<Recording>,
     length: usize,
     /// As a snapshot keeps it.
     clock: [i64; 3],
@@ -60,14 +60,14 @@ impl Keepsake {
     /// RDB lengths: the format, the change, the real time, the clock's time and its anchor's three numbers. Then RDB
     /// strings: the command, a snapshot as one slice, and a journal.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Moment { reel, length, clock, time } = &self.moment;
-        let mut bytes = Vec::with_capacity(reel.snapshot.len() + length + self.line.len() + 100);
+        let Moment { recording, length, clock, time } = &self.moment;
+        let mut bytes = Vec::with_capacity(recording.snapshot.len() + length + self.line.len() + 100);
         let mut writer = Writer::new(&mut bytes, false);
         writer.length(FORMAT);
         for number in [self.change as i64, self.time, *time].into_iter().chain(*clock) {
             writer.length(number.cast_unsigned());
         }
-        for text in [self.line.as_bytes(), &reel.snapshot, &reel.journal.borrow()[..*length]] {
+        for text in [self.line.as_bytes(), &recording.snapshot, &recording.journal.borrow()[..*length]] {
             writer.string(text);
         }
         bytes
@@ -84,14 +84,14 @@ impl Keepsake {
         let clock = [number()?, number()?, number()?];
         let mut text = || reader.string().ok().map(|text| text.into_owned());
         let (line, snapshot, journal) = (String::from_utf8(text()?).ok()?, text()?, text()?);
-        let (length, reel) = (journal.len(), Rc::new(Reel { snapshot, journal: journal.into() }));
-        Some(Self { id, time: ended, change, line, moment: Moment { reel, length, clock, time } })
+        let (length, recording) = (journal.len(), Rc::new(Recording { snapshot, journal: journal.into() }));
+        Some(Self { id, time: ended, change, line, moment: Moment { recording, length, clock, time } })
     }
 }
 
 impl Ctx {
     /// Takes a snapshot in one go, and has the journal follow it. Only between units.
-    pub(super) fn begin_reel(&mut self) {
+    pub(super) fn begin_recording(&mut self) {
         let mut slice = SliceWriter::first(self, false);
         for number in 0..DATABASES {
             let keys = self.keyspace.keys(number);
@@ -99,25 +99,25 @@ impl Ctx {
         }
         let mut snapshot = slice.take(true).bytes;
         snapshot.shrink_to_fit();
-        self.journal.copy_to(Rc::new(Reel { snapshot, journal: RefCell::default() }));
+        self.journal.copy_to(Rc::new(Recording { snapshot, journal: RefCell::default() }));
         self.history.millis = 0;
     }
 
-    /// None without a reel.
+    /// None without a recording.
     pub(super) fn moment(&self) -> Option<Moment> {
-        let reel = self.journal.reel.clone()?;
-        let length = reel.journal.borrow().len();
-        Some(Moment { reel, length, clock: self.clock.saved(self.real), time: self.now })
+        let recording = self.journal.recording.clone()?;
+        let length = recording.journal.borrow().len();
+        Some(Moment { recording, length, clock: self.clock.saved(self.real), time: self.now })
     }
 
     /// Takes on all that a moment had, or changes nothing. Each key gets the time to live that it had then.
-    pub(super) fn return_to(&mut self, Moment { reel, length, clock, time }: &Moment) -> Result<()> {
+    pub(super) fn return_to(&mut self, Moment { recording, length, clock, time }: &Moment) -> Result<()> {
         // A fast clock goes on from where it was, as if it had not raced meanwhile.
         let clock = Clock::restore(if clock[2] > 1 { [self.real, clock[1], clock[2]] } else { *clock })?;
         let mut past = self.spare();
         past.reset_settings();
-        past.load_slice(&reel.snapshot)?;
-        past.replay(reel.journal.borrow().get(..*length).ok_or(Error::new("ERR the history is cut short"))?)?;
+        past.load_slice(&recording.snapshot)?;
+        past.replay(recording.journal.borrow().get(..*length).ok_or(Error::new("ERR the history is cut short"))?)?;
         past.postpone_keys(clock.read(self.real).saturating_sub(*time));
 
         let muted = std::mem::replace(&mut self.journal.muted, Sink::ALL);
@@ -130,7 +130,7 @@ impl Ctx {
         self.restart_logs(Loaded { kept: 0, expired: 0 });
         self.witness.forget();
         self.stats.changes += 1;
-        (self.journal.muted, self.journal.reel) = (muted, None);
+        (self.journal.muted, self.journal.recording) = (muted, None);
         self.journal.position += 1;
         Ok(())
     }

@@ -41,12 +41,12 @@ impl Engine {
         cx.history.steps = undo.map(|before| Step::recalled(before, None)).into_iter().collect();
         cx.history.done = cx.history.steps.len();
         if redo.is_some() {
-            cx.begin_reel();
+            cx.begin_recording();
             let before = cx.moment().map(|moment| cx.keepsake(moment, Change::Earlier, String::new()));
             cx.history.steps.extend(before.map(|before| Step::recalled(before, Some(0))));
         }
         cx.history.present = redo;
-        cx.tend_reel();
+        cx.tend_recording();
     }
 
     /// What should outlast a reload: the moment before the last flush, import or jump of the clock; and the present,
@@ -69,7 +69,7 @@ impl Engine {
             redo: steps.get(*done).map(Step::view),
             undone: (steps.len() - done) as u32,
             steps: steps.iter().filter(|_| all).map(Step::view).collect(),
-            is_coarse: self.cx.journal.reel.is_none(),
+            is_coarse: self.cx.journal.recording.is_none(),
             ..HistoryView::default()
         }
     }
@@ -86,7 +86,7 @@ impl Engine {
             self.cx.end_change(before, if jumps { Change::ClockJump } else { Change::ClockRate });
             self.tick(now);
         }
-        self.cx.tend_reel();
+        self.cx.tend_recording();
         outcome
     }
 
@@ -94,7 +94,7 @@ impl Engine {
     pub fn travel(&mut self, travel: Travel, now: i64) -> std::result::Result<bool, Obstacle> {
         self.cx.run_at(now);
         let outcome = self.go(travel);
-        self.cx.tend_reel();
+        self.cx.tend_recording();
         self.tick(now);
         outcome
     }
@@ -103,7 +103,7 @@ impl Engine {
         let cx = &mut self.cx;
         let done = cx.history.destination(travel).ok_or(Obstacle::Gone)?;
         if travel == Travel::Forget {
-            (cx.history.done, cx.journal.reel) = (0, None);
+            (cx.history.done, cx.journal.recording) = (0, None);
             cx.drop_future();
             return Ok(false);
         } else if done == cx.history.done {

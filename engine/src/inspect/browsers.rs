@@ -9,7 +9,7 @@ use crate::{Ctx, DATABASES};
 use glasskey_protocol::view::{MemoryQuery, TreeQuery, View};
 
 /// What a key browser last looked at.
-struct Gaze {
+struct Viewpoint {
     viewer: u32,
     db: usize,
     filter: Filter,
@@ -17,7 +17,7 @@ struct Gaze {
 
 #[derive(Default)]
 pub struct Browsers {
-    gazes: Vec<Gaze>,
+    viewpoints: Vec<Viewpoint>,
     surveys: Vec<Survey>,
     catalogs: Vec<Catalog>,
 }
@@ -33,9 +33,9 @@ impl Browsers {
 
     pub fn tree(&mut self, cx: &Ctx, query: &TreeQuery) -> View {
         let (db, filter) = (query.db as usize, Filter::new(&query.filter, &query.kind));
-        self.gazes.retain(|gaze| gaze.viewer != query.viewer);
+        self.viewpoints.retain(|viewpoint| viewpoint.viewer != query.viewer);
         if db < DATABASES {
-            self.gazes.push(Gaze { viewer: query.viewer, db, filter: filter.clone() });
+            self.viewpoints.push(Viewpoint { viewer: query.viewer, db, filter: filter.clone() });
         } else {
             self.surveys.retain(|survey| survey.query.viewer != query.viewer);
         }
@@ -61,8 +61,11 @@ impl Browsers {
         }
         self.catalogs.retain_mut(|catalog| {
             let db = catalog.db;
-            catalog.keep_filters(&|filter| self.gazes.iter().any(|gaze| gaze.db == db && gaze.filter == *filter));
-            self.gazes.iter().any(|gaze| gaze.db == db) || self.surveys.iter().any(|it| it.query.db as usize == db)
+            catalog.keep_filters(&|filter| {
+                self.viewpoints.iter().any(|viewpoint| viewpoint.db == db && viewpoint.filter == *filter)
+            });
+            self.viewpoints.iter().any(|viewpoint| viewpoint.db == db)
+                || self.surveys.iter().any(|it| it.query.db as usize == db)
         });
         self.catalogs.iter().position(|catalog| catalog.db == db)
     }

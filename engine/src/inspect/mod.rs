@@ -4,16 +4,16 @@ mod browsers;
 mod catalog;
 pub(crate) mod drawing;
 mod element;
+mod failed_call;
 mod index;
 mod listing;
 mod memory;
-mod mishap;
 mod names;
 mod outline;
 mod page;
 mod pubsub;
+mod row_search;
 mod rows;
-mod sieve;
 mod sorter;
 #[cfg(test)]
 mod tests;
@@ -31,7 +31,7 @@ use glasskey_protocol::view::{CommandDoc, KeyInfo, KeyQuery, KeyView, Query, Vie
 #[derive(Default)]
 pub struct Inspector {
     browsers: Browsers,
-    sieve: sieve::Sieve,
+    row_search: row_search::RowSearch,
 }
 
 impl Inspector {
@@ -72,7 +72,7 @@ impl Inspector {
         let object = living(cx, db, &query.key)?;
         let rows = rows::Rows { value: object.value(), query, now: cx.now };
         let is_filtered = !query.filter.is_empty() && !matches!(rows.value, ValueRef::String(_));
-        let page = if is_filtered { self.sieve.page(rows, cx.version) } else { page::page(rows) };
+        let page = if is_filtered { self.row_search.page(rows, cx.version) } else { page::page(rows) };
         Some(KeyView { info: info(object, cx.now), figures: page::figures(object.value()), page })
     }
 }

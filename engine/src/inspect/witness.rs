@@ -11,16 +11,16 @@ use crate::table::flags::{INSERT, UPDATE, WRITE};
 use crate::table::{self, Row};
 use crate::{Ctx, DATABASES};
 use glasskey_protocol::Bytes;
-use glasskey_protocol::drawing::{Before, Deed, DrawingQuery, DrawingView, Lens};
+use glasskey_protocol::drawing::{Before, DrawingQuery, DrawingView, Execution, Lens};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 
 /// Enough for the drawings that can be on screen together, in every tab.
 const MOST_WATCHES: usize = 8;
 /// Between two looks, this many commands are examined, and this many keys drawn as a command found them.
-const PATIENCE: u32 = 256;
-const PORTRAITS: u32 = 8;
-/// Programs rouse the witness at most once in this many milliseconds.
+const MOST_EXAMINED: u32 = 256;
+const MOST_DRAWN: u32 = 8;
+/// Programs wake the witness at most once in this many milliseconds.
 const PROGRAM_REST: u64 = 250;
 /// The words that are kept of a command too long to keep whole, and the bytes of each.
 const START: (usize, usize) = (4, 64);
@@ -29,12 +29,12 @@ const START: (usize, usize) = (4, 64);
 pub struct Witness {
     /// The most recently used first.
     watches: Vec<Watch>,
-    patience: u32,
-    portraits: u32,
+    commands_left: u32,
+    drawings_left: u32,
     serial: u64,
     /// The width of the last drawing, for a key that has had none yet.
     room: u32,
-    /// When a program last roused it, and whether that program's key is yet to be watched.
+    /// When a program last woke it, and whether that program's key is yet to be watched.
     program_time: i64,
     awaits_program: bool,
 }
@@ -47,14 +47,14 @@ struct Watch {
     first: Cell<u64>,
     kept: RefCell<Option<Box<dyn Any>>>,
     recalled: RefCell<Request>,
-    deed: Option<Deed>,
+    execution: Option<Execution>,
     /// Of the key when it was last seen. Another means that it has changed with no command: a field has expired, say.
     outline: Option<(usize, usize)>,
 }
 
 /// A command that is under way, and for each watch that it concerns, the key as it was found.
-pub struct Begun {
-    deed: Deed,
+pub struct Running {
+    execution: Execution,
     found: Vec<(u32, Option<Bytes>, Before)>,
 }
 
@@ -66,18 +66,18 @@ pub fn chief_key<'a>(keys: &[(&'a [u8], u32)]) -> Option<&'a [u8]> {
 impl Witness {
     #[inline]
     pub fn is_alert(&self) -> bool {
-        self.patience > 0
+        self.commands_left > 0
     }
 
     /// For each look, and for the last command that a console has sent, which is the one that will be seen.
-    pub fn rouse(&mut self) {
-        (self.patience, self.portraits) = (PATIENCE, PORTRAITS);
+    pub fn wake(&mut self) {
+        (self.commands_left, self.drawings_left) = (MOST_EXAMINED, MOST_DRAWN);
     }
 
     /// A program at a person's pace is witnessed as a console is. A flood is only sampled.
-    pub fn rouse_for_program(&mut self, now: i64) {
+    pub fn wake_for_program(&mut self, now: i64) {
         if now.abs_diff(self.program_time) >= PROGRAM_REST {
-            self.rouse();
+            self.wake();
             (self.program_time, self.awaits_program) = (now, true);
         }
     }
@@ -118,7 +118,7 @@ impl Watch {
 
     /// Drops what was noted for the last command. A census outlives it, because it is told of each write.
     fn turn_page(&mut self) {
-        self.deed = None;
+        self.execution = None;
         self.kept.get_mut().take_if(|kept| !kept.is::<Census>());
     }
 
@@ -157,7 +157,7 @@ impl Watch {
             is_partial: Cell::new(false),
         };
         let drawing = subject.draw(lens);
-        DrawingView { turn: self.turn, lenses, lens, drawing, deed: None, is_partial: subject.is_partial.get() }
+        DrawingView { turn: self.turn, lenses, lens, drawing, execution: None, is_partial: subject.is_partial.get() }
     }
 }
 
@@ -167,7 +167,7 @@ impl Ctx {
             return DrawingView::default();
         }
         self.witness.room = query.room;
-        self.witness.rouse();
+        self.witness.wake();
         self.witness.watch(query.db, query.key.as_ref().map(|key| &key[..])).query = query.clone();
         let outline = self.witness.watches[0].outline(self);
         let watch = &mut self.witness.watches[0];
@@ -178,24 +178,24 @@ impl Ctx {
 
         let watch = &self.witness.watches[0];
         let is_asked = query.aim.turn == watch.turn && !query.aim.ask.is_empty();
-        let deed = watch.deed.as_ref().filter(|_| !is_asked);
+        let execution = watch.execution.as_ref().filter(|_| !is_asked);
         let asked = Some(&query.aim.ask).filter(|_| is_asked);
         let mut request = Request::default();
-        let words = asked.or(deed.filter(|deed| !deed.is_cut).map(|deed| &deed.words));
+        let words = asked.or(execution.filter(|execution| !execution.is_cut).map(|execution| &execution.words));
         words.into_iter().flatten().for_each(|word| request.push(word));
-        let row = match deed {
-            Some(deed) => table::find_full(deed.command.as_bytes()),
+        let row = match execution {
+            Some(execution) => table::find_full(execution.command.as_bytes()),
             None => asked.and_then(|words| table::resolve(&request.args()).ok().filter(|row| row.accepts(words.len()))),
         };
-        let view = watch.look(self, row, request.args(), deed.map_or(Moment::Asked, Moment::After));
-        let view = DrawingView { deed: deed.cloned(), ..view };
+        let view = watch.look(self, row, request.args(), execution.map_or(Moment::Asked, Moment::After));
+        let view = DrawingView { execution: execution.cloned(), ..view };
         self.witness.watches[0].lens = Some(view.lens).filter(|_| view.drawing.is_some());
         view
     }
 
     /// Just before a handler runs. None if its command concerns no drawing.
     #[cold]
-    pub(crate) fn begin_deed(&mut self, row: &'static Row, words: &Args<'_>) -> Option<Box<Begun>> {
+    pub(crate) fn begin_execution(&mut self, row: &'static Row, words: &Args<'_>) -> Option<Box<Running>> {
         let (db, is_typed) = (self.db as u32, self.clients.current().label.is_some());
         // A script's own calls say more than the script does.
         if row.group.name == "scripting" {
@@ -207,16 +207,16 @@ impl Ctx {
             witness.awaits_program &= !is_sampled;
             witness.watch(db, chief_key(&keys));
         }
-        witness.patience = witness.patience.saturating_sub(1);
+        witness.commands_left = witness.commands_left.saturating_sub(1);
         // FLUSHALL, SWAPDB, MOVE and COPY change keys that they do not name in this database.
-        if witness.patience == 0 || (row.is(WRITE) && (keys.is_empty() || matches!(row.name, "move" | "copy"))) {
+        if witness.commands_left == 0 || (row.is(WRITE) && (keys.is_empty() || matches!(row.name, "move" | "copy"))) {
             witness.forget();
         }
-        if witness.patience == 0 {
+        if witness.commands_left == 0 {
             return None;
         }
-        let (mut found, mut portraits) = (Vec::new(), witness.portraits);
-        let is_cut = words.size() > Deed::LONGEST;
+        let (mut found, mut drawings_left) = (Vec::new(), witness.drawings_left);
+        let is_cut = words.size() > Execution::LONGEST;
         for watch in self.witness.watches.iter().filter(|watch| watch.query.db == db) {
             let is_concerned = match watch.key() {
                 Some(key) => keys.iter().any(|&(named, _)| named == key),
@@ -228,10 +228,10 @@ impl Ctx {
             if let Some(key) = watch.key().filter(|_| row.is(WRITE)) {
                 watch.with_census(&mut |census| census.foresee(self, key, row.name, words.clone()));
             }
-            let before = if !row.is(WRITE) || portraits == 0 {
+            let before = if !row.is(WRITE) || drawings_left == 0 {
                 Before::Unseen
             } else {
-                portraits -= 1;
+                drawings_left -= 1;
                 watch
                     .look(self, Some(row), words.clone(), Moment::Before)
                     .drawing
@@ -239,12 +239,12 @@ impl Ctx {
             };
             found.push((db, watch.query.key.clone(), before));
         }
-        self.witness.portraits = portraits;
+        self.witness.drawings_left = drawings_left;
         if found.is_empty() {
             return None;
         }
         let (count, len) = if is_cut { START } else { (usize::MAX, usize::MAX) };
-        let deed = Deed {
+        let execution = Execution {
             serial: 0,
             command: row.name.into(),
             words: redacted(row, words.clone())
@@ -258,20 +258,20 @@ impl Ctx {
             wrote: false,
             before: Before::Unseen,
         };
-        Some(Box::new(Begun { deed, found }))
+        Some(Box::new(Running { execution, found }))
     }
 
     /// Just after the handler, if it succeeded.
     #[cold]
-    pub(crate) fn end_deed(&mut self, Begun { mut deed, found }: Begun, reply: &[u8]) {
+    pub(crate) fn end_execution(&mut self, Running { mut execution, found }: Running, reply: &[u8]) {
         if self.wait.is_some() {
             return;
         }
         self.version += 1;
         self.witness.serial += 1;
-        (deed.serial, deed.wrote) = (self.witness.serial, self.call.wrote);
-        if reply.len() <= Deed::LONGEST {
-            deed.reply = Bytes::from(reply);
+        (execution.serial, execution.wrote) = (self.witness.serial, self.call.wrote);
+        if reply.len() <= Execution::LONGEST {
+            execution.reply = Bytes::from(reply);
         }
         for (db, key, before) in found {
             let key = key.as_ref().map(|key| &key[..]);
@@ -279,8 +279,8 @@ impl Ctx {
             let outline = self.witness.watches[at].outline(self);
             let watch = &mut self.witness.watches[at];
             watch.turn_page();
-            watch.turn = if deed.client.label.is_some() { deed.serial } else { watch.turn };
-            (watch.outline, watch.deed) = (outline, Some(Deed { before, ..deed.clone() }));
+            watch.turn = if execution.client.label.is_some() { execution.serial } else { watch.turn };
+            (watch.outline, watch.execution) = (outline, Some(Execution { before, ..execution.clone() }));
         }
     }
 }

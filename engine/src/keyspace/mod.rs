@@ -40,7 +40,7 @@ pub struct Keyspace {
     memory: usize,
     /// When active expiry may next run.
     next_sweep: i64,
-    pub(crate) keepers: saving::Keepers,
+    pub(crate) sinks: saving::KeySinks,
     /// Databases that were flushed before a walk had finished with them.
     flushed: Vec<Db>,
     pub eviction: eviction::Eviction,

@@ -25,14 +25,14 @@ impl Purpose {
 }
 
 /// What a walk gives its keys to.
-pub(crate) trait Keeper {
+pub(crate) trait KeySink {
     fn key(&mut self, db: Origin, object: &Object);
 
     /// How many bytes it has been given since it was last emptied.
     fn weight(&self) -> usize;
 }
 
-impl Keeper for SliceWriter {
+impl KeySink for SliceWriter {
     fn key(&mut self, db: Origin, object: &Object) {
         self.key(db, object);
     }
@@ -44,13 +44,13 @@ impl Keeper for SliceWriter {
 
 /// Each is set while its walk is under way.
 #[derive(Default)]
-pub(crate) struct Keepers {
+pub(crate) struct KeySinks {
     snapshot: Option<SliceWriter>,
     pub export: Option<Export>,
 }
 
-impl Keepers {
-    fn get(&mut self, purpose: Purpose) -> Option<&mut dyn Keeper> {
+impl KeySinks {
+    fn get(&mut self, purpose: Purpose) -> Option<&mut dyn KeySink> {
         Some(match purpose {
             Purpose::Snapshot => self.snapshot.as_mut()?,
             Purpose::Export => self.export.as_mut()?,
@@ -80,22 +80,22 @@ impl Db {
         self.walks.iter().any(Option::is_some)
     }
 
-    /// Walks on until the keeper has `size` bytes; without one, it only marks the rest. True if this database is done.
-    fn walk_on(&mut self, purpose: Purpose, mut keeper: Option<&mut dyn Keeper>, size: usize) -> bool {
+    /// Walks on until the sink has `size` bytes; without one, it only marks the rest. True if this database is done.
+    fn walk_on(&mut self, purpose: Purpose, mut sink: Option<&mut dyn KeySink>, size: usize) -> bool {
         let Some(walk) = &mut self.walks[purpose as usize] else { return true };
         let buckets = self.keys.buckets();
         for bucket in (walk.bucket..buckets).chain(0..walk.bucket.min(buckets)) {
             if walk.unsaved == 0 {
                 break;
             }
-            if keeper.as_ref().is_some_and(|keeper| keeper.weight() >= size) {
+            if sink.as_ref().is_some_and(|sink| sink.weight() >= size) {
                 walk.bucket = bucket;
                 return false;
             }
             self.keys.visit_bucket(bucket, |object| {
                 if mark(object, self.saved_marks, purpose) {
                     walk.unsaved -= 1;
-                    keeper.iter_mut().for_each(|keeper| keeper.key(walk.origin, object));
+                    sink.iter_mut().for_each(|sink| sink.key(walk.origin, object));
                 }
             });
         }
@@ -104,14 +104,14 @@ impl Db {
     }
 
     #[inline(never)]
-    fn save_early(&mut self, place: Place, keepers: &mut Keepers) {
+    fn save_early(&mut self, place: Place, sinks: &mut KeySinks) {
         let object = self.keys.at_mut(place);
         for purpose in [Purpose::Snapshot, Purpose::Export] {
-            if let (Some(walk), Some(keeper)) = (&mut self.walks[purpose as usize], keepers.get(purpose))
+            if let (Some(walk), Some(sink)) = (&mut self.walks[purpose as usize], sinks.get(purpose))
                 && mark(object, self.saved_marks, purpose)
             {
                 walk.unsaved -= 1;
-                keeper.key(walk.origin, object);
+                sink.key(walk.origin, object);
             }
         }
     }
@@ -123,7 +123,7 @@ impl Keyspace {
     pub(super) fn prepare(&mut self, db: usize, place: Place) -> &mut Object {
         let db = &mut self.dbs[db];
         if db.is_walked() {
-            glasskey_protocol::later(|| db.save_early(place, &mut self.keepers));
+            glasskey_protocol::later(|| db.save_early(place, &mut self.sinks));
         }
         db.keys.at_mut(place)
     }
@@ -135,7 +135,7 @@ impl Keyspace {
         }
     }
 
-    /// The caller then sets its keeper.
+    /// The caller then sets its sink.
     pub(crate) fn begin_walk(&mut self, purpose: Purpose) {
         self.abandon_walk(purpose);
         for (number, db) in self.dbs.iter_mut().enumerate() {
@@ -145,11 +145,11 @@ impl Keyspace {
         }
     }
 
-    /// Walks on until the keeper has `size` bytes, and by one key at least. True at the end.
+    /// Walks on until the sink has `size` bytes, and by one key at least. True at the end.
     pub(crate) fn walk_on(&mut self, purpose: Purpose, size: usize) -> Option<bool> {
-        let keeper = self.keepers.get(purpose)?;
-        let size = size.max(keeper.weight() + 1);
-        let done = self.flushed.iter_mut().chain(&mut self.dbs).all(|db| db.walk_on(purpose, Some(keeper), size));
+        let sink = self.sinks.get(purpose)?;
+        let size = size.max(sink.weight() + 1);
+        let done = self.flushed.iter_mut().chain(&mut self.dbs).all(|db| db.walk_on(purpose, Some(sink), size));
         self.flushed.retain(Db::is_walked);
         Some(done)
     }
@@ -157,8 +157,8 @@ impl Keyspace {
     /// The marks must all agree before the next walk flips their meaning.
     pub(crate) fn abandon_walk(&mut self, purpose: Purpose) {
         match purpose {
-            Purpose::Snapshot => self.keepers.snapshot = None,
-            Purpose::Export => self.keepers.export = None,
+            Purpose::Snapshot => self.sinks.snapshot = None,
+            Purpose::Export => self.sinks.export = None,
         }
         self.dbs.iter_mut().for_each(|db| _ = db.walk_on(purpose, None, 0));
         self.flushed.iter_mut().for_each(|db| db.walks[purpose as usize] = None);
@@ -169,13 +169,13 @@ impl Keyspace {
 impl Ctx {
     pub(crate) fn begin_snapshot(&mut self) {
         self.keyspace.begin_walk(Purpose::Snapshot);
-        self.keyspace.keepers.snapshot = Some(SliceWriter::first(self, false));
+        self.keyspace.sinks.snapshot = Some(SliceWriter::first(self, false));
     }
 
     pub(crate) fn next_slice(&mut self, size: usize) -> Option<Slice> {
         let last = self.keyspace.walk_on(Purpose::Snapshot, size)?;
-        let slice = self.keyspace.keepers.snapshot.as_mut()?.take(last);
-        self.keyspace.keepers.snapshot.take_if(|_| last);
+        let slice = self.keyspace.sinks.snapshot.as_mut()?.take(last);
+        self.keyspace.sinks.snapshot.take_if(|_| last);
         Some(slice)
     }
 

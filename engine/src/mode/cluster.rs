@@ -41,7 +41,7 @@ impl Ctx {
         for id in self.pubsub.roster(Topic::Shard).get(channel).cloned().unwrap_or_default() {
             let count = self.unsubscribe(id, Topic::Shard, channel);
             if let Some(out) = self.clients.output(id) {
-                crate::commands::pubsub::confirm(out, Topic::Shard, "unsubscribe", Some(channel), count);
+                Topic::Shard.confirm(out, "unsubscribe", Some(channel), count);
             }
         }
     }

@@ -22,17 +22,17 @@ type Slots = [u32; 1 << 16];
 
 /// Where each 16-bit hash of three bytes was last seen. Positions count on from one input to the next, so that a short
 /// string does not pay to clear 65,536 slots.
-struct Sightings {
+struct LastSeen {
     slots: Box<Slots>,
     /// The position of the present input's first byte, which like all before it stands for "nowhere".
     start: u32,
 }
 
 thread_local! {
-    static SEEN: Cell<Option<Sightings>> = const { Cell::new(None) };
+    static SEEN: Cell<Option<LastSeen>> = const { Cell::new(None) };
 }
 
-impl Sightings {
+impl LastSeen {
     fn new() -> Self {
         Self { slots: vec![0; 1 << 16].try_into().expect("it has that length"), start: 0 }
     }
@@ -41,7 +41,7 @@ impl Sightings {
 /// Nothing, unless compressing saves a few bytes.
 pub fn compress(input: &[u8]) -> Option<Vec<u8>> {
     let len = u32::try_from(input.len()).ok()?;
-    let mut seen = SEEN.take().filter(|seen| seen.start.checked_add(len).is_some()).unwrap_or_else(Sightings::new);
+    let mut seen = SEEN.take().filter(|seen| seen.start.checked_add(len).is_some()).unwrap_or_else(LastSeen::new);
     let output = compress_with(input, &mut seen.slots, seen.start);
     seen.start += len;
     SEEN.set(Some(seen));

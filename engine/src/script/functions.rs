@@ -39,7 +39,7 @@ pub type Entry = (Rc<Library>, usize);
 
 /// Libraries, of which no two share a name or a function's name.
 #[derive(Default)]
-struct Shelf {
+struct Registry {
     libraries: NameMap<Rc<Library>>,
     /// By name in lower case.
     functions: NameMap<Entry>,
@@ -47,7 +47,7 @@ struct Shelf {
     size: usize,
 }
 
-impl Shelf {
+impl Registry {
     /// Fails if one of its functions is in a library that is not `leaving`.
     fn check_functions(&self, library: &Library, leaving: &dyn Fn(&[u8]) -> bool) -> Result<()> {
         let is_taken = |function: &&Function| {
@@ -72,7 +72,7 @@ impl Shelf {
 pub struct Functions {
     /// Away while a function runs.
     vm: Option<Box<Vm>>,
-    shelf: Shelf,
+    registry: Registry,
 }
 
 fn new_vm() -> Box<Vm> {
@@ -108,15 +108,15 @@ fn read_header(source: &[u8]) -> Result<(Vec<u8>, &[u8])> {
 impl Functions {
     /// In the order they were loaded.
     pub fn libraries(&self) -> impl ExactSizeIterator<Item = &Library> + Clone {
-        self.shelf.libraries.values().map(|library| &**library)
+        self.registry.libraries.values().map(|library| &**library)
     }
 
     pub fn count(&self) -> usize {
-        self.shelf.functions.len()
+        self.registry.functions.len()
     }
 
     pub fn size(&self) -> usize {
-        self.shelf.size
+        self.registry.size
     }
 
     pub fn memory(&self) -> usize {
@@ -124,17 +124,17 @@ impl Functions {
     }
 
     pub fn find(&self, name: &[u8]) -> Option<Entry> {
-        let functions = &self.shelf.functions;
+        let functions = &self.registry.functions;
         functions.get(name).or_else(|| functions.get(&name.to_ascii_lowercase()[..])).cloned()
     }
 
     /// False if there is no such library.
     pub fn delete(&mut self, name: &[u8]) -> bool {
-        let Some(library) = self.shelf.libraries.shift_remove(name) else { return false };
+        let Some(library) = self.registry.libraries.shift_remove(name) else { return false };
         for function in library.functions() {
-            self.shelf.functions.swap_remove(&function.name.to_ascii_lowercase()[..]);
+            self.registry.functions.swap_remove(&function.name.to_ascii_lowercase()[..]);
         }
-        self.shelf.size -= library.source.len();
+        self.registry.size -= library.source.len();
         self.release(&library);
         true
     }
@@ -146,10 +146,10 @@ impl Functions {
     }
 
     /// Runs a library's code and puts it on `new`, which is apart from what FCALL sees.
-    fn stage(&mut self, new: &mut Shelf, source: &[u8], policy: Policy, mut allowance: Allowance) -> Result<()> {
+    fn stage(&mut self, new: &mut Registry, source: &[u8], policy: Policy, mut allowance: Allowance) -> Result<()> {
         let (name, code) = read_header(source)?;
         if new.libraries.contains_key(&name[..])
-            || (policy == Policy::Add && self.shelf.libraries.contains_key(&name[..]))
+            || (policy == Policy::Add && self.registry.libraries.contains_key(&name[..]))
         {
             return Err(already_exists(&name));
         }
@@ -162,29 +162,29 @@ impl Functions {
         Ok(())
     }
 
-    fn check_merge(&self, new: &Shelf, policy: Policy) -> Result<()> {
+    fn check_merge(&self, new: &Registry, policy: Policy) -> Result<()> {
         if policy == Policy::Append
-            && let Some(name) = new.libraries.keys().find(|name| self.shelf.libraries.contains_key(*name))
+            && let Some(name) = new.libraries.keys().find(|name| self.registry.libraries.contains_key(*name))
         {
             return Err(Error::join(&[b"ERR Library ", name, b" already exists"]));
         }
         let leaving = |name: &[u8]| policy == Policy::Flush || new.libraries.contains_key(name);
-        new.libraries.values().try_for_each(|library| self.shelf.check_functions(library, &leaving))
+        new.libraries.values().try_for_each(|library| self.registry.check_functions(library, &leaving))
     }
 
     /// Loads all of `sources`, or changes nothing.
     fn load(&mut self, sources: &[&[u8]], policy: Policy, allowance: Allowance) -> Result<()> {
-        let mut new = Shelf::default();
+        let mut new = Registry::default();
         let staged = sources.iter().try_for_each(|source| self.stage(&mut new, source, policy, allowance));
         if let Err(error) = staged.and_then(|()| self.check_merge(&new, policy)) {
             new.libraries.values().for_each(|library| self.release(library));
             return Err(error);
         }
         if policy == Policy::Flush {
-            std::mem::take(&mut self.shelf).libraries.values().for_each(|library| self.release(library));
+            std::mem::take(&mut self.registry).libraries.values().for_each(|library| self.release(library));
         }
         new.libraries.keys().for_each(|name| _ = self.delete(name));
-        new.libraries.into_values().for_each(|library| self.shelf.add(library));
+        new.libraries.into_values().for_each(|library| self.registry.add(library));
         Ok(())
     }
 
@@ -217,7 +217,7 @@ impl Ctx {
     /// Loads one library, and returns its name.
     pub(crate) fn load_library(&mut self, source: &[u8], replace: bool) -> Result<Vec<u8>> {
         self.load_libraries(&[source], if replace { Policy::Replace } else { Policy::Add })?;
-        Ok(self.scripts.functions.shelf.libraries.last().map(|(name, _)| name.to_vec()).unwrap_or_default())
+        Ok(self.scripts.functions.registry.libraries.last().map(|(name, _)| name.to_vec()).unwrap_or_default())
     }
 
     pub(crate) fn run_function(&mut self, (library, index): &Entry, input: Input<'_>, out: &mut Reply) -> Outcome {

@@ -1,7 +1,7 @@
 //! Writing the data as it was at one moment, a piece at a time, while commands go on.
 
 use super::Writer;
-use crate::keyspace::saving::{Keeper, Purpose};
+use crate::keyspace::saving::{KeySink, Purpose};
 use crate::snapshot::Origin;
 use crate::types::dict::Node;
 use crate::types::{Kind, Object};
@@ -29,7 +29,7 @@ pub(crate) struct Export {
     weight: usize,
 }
 
-impl Keeper for Export {
+impl KeySink for Export {
     fn key(&mut self, db: Origin, object: &Object) {
         self.weight += object.memory();
         if object.expiry().is_some_and(|when| when < self.began) {
@@ -74,14 +74,14 @@ impl Engine {
         let report = Report { format: options.format, version: writer.version(), libraries, ..Report::default() };
         let total = (0..DATABASES).map(|db| cx.keyspace.keys(db).len() as u64).sum();
         cx.keyspace.begin_walk(Purpose::Export);
-        cx.keyspace.keepers.export = Some(Export { writer, began, shift, report, total, bloom_filters: 0, weight: 0 });
+        cx.keyspace.sinks.export = Some(Export { writer, began, shift, report, total, bloom_filters: 0, weight: 0 });
         Ok(())
     }
 
     /// The next piece, made from about `size` bytes of data or one key; none if no export is under way.
     pub fn next_piece(&mut self, size: usize) -> Option<Piece> {
         let last = self.cx.keyspace.walk_on(Purpose::Export, size)?;
-        let slot = &mut self.cx.keyspace.keepers.export;
+        let slot = &mut self.cx.keyspace.sinks.export;
         let export = slot.as_mut()?;
         export.weight = 0;
         let progress = Progress { done: export.report.keys + export.report.expired, total: export.total };

@@ -1,5 +1,5 @@
 use super::{Source, WRITE_BACK, records};
-use crate::{Deed, Halt, Purpose, World};
+use crate::{Action, Halt, Purpose, World};
 use glasskey_engine::Value;
 
 const AOF: (&str, &str) = ("appendonly", "yes");
@@ -61,8 +61,8 @@ fn each_policy_keeps_what_it_synced() {
 #[test]
 fn the_system_writes_its_cache_out_even_after_a_kill_and_waitaof_does_not_hear_of_it() {
     let mut world = server(&[AOF, ("appendfsync", "no")]);
-    world.perform(&Deed::Connect { console: 1, node: 0, label: None });
-    world.perform(&Deed::Send { console: 1, bytes: b"SET a 1\r\nWAITAOF 1 0 0\r\n".to_vec().into() });
+    world.perform(&Action::Connect { console: 1, node: 0, label: None });
+    world.perform(&Action::Send { console: 1, bytes: b"SET a 1\r\nWAITAOF 1 0 0\r\n".to_vec().into() });
     world.consoles.events.clear();
     world.pass(WRITE_BACK);
     assert!(world.consoles.events.is_empty());
@@ -77,9 +77,9 @@ fn the_system_writes_its_cache_out_even_after_a_kill_and_waitaof_does_not_hear_o
 #[test]
 fn what_waitaof_has_confirmed_survives_a_power_cut() {
     let mut world = server(&[AOF]);
-    world.perform(&Deed::Connect { console: 1, node: 0, label: None });
-    world.perform(&Deed::Send { console: 1, bytes: b"SET a 1\r\n".to_vec().into() });
-    world.perform(&Deed::Send { console: 1, bytes: b"SET b 1\r\nWAITAOF 1 0 0\r\nSET c 1\r\n".to_vec().into() });
+    world.perform(&Action::Connect { console: 1, node: 0, label: None });
+    world.perform(&Action::Send { console: 1, bytes: b"SET a 1\r\n".to_vec().into() });
+    world.perform(&Action::Send { console: 1, bytes: b"SET b 1\r\nWAITAOF 1 0 0\r\nSET c 1\r\n".to_vec().into() });
     while !world.nodes[0].has_key(b"c") {
         world.pass(1);
     }

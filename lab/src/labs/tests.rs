@@ -1,7 +1,7 @@
 //! What holds for every lab and every scenario.
 
 use super::KINDS;
-use crate::{Deed, Halt, Kind, Run, Scenario, Sight, Time};
+use crate::{Action, Halt, Kind, Run, Scenario, Sight, Time};
 use glasskey_language::Language;
 
 /// No scenario takes longer.
@@ -58,15 +58,16 @@ fn a_scenario_stops_and_says_so_once_a_visitor_upsets_it() {
     let send = |line: &str| {
         let mut bytes = Vec::new();
         glasskey_protocol::resp::encode_command(&line.split(' ').collect::<Vec<_>>(), &mut bytes);
-        Deed::Send { console: 1, bytes: bytes.into() }
+        Action::Send { console: 1, bytes: bytes.into() }
     };
-    for ((kind, scenario), deed) in scenarios().zip([Deed::Halt(1, Halt::Kill), send("config SET hz 5")].iter().cycle())
+    for ((kind, scenario), action) in
+        scenarios().zip([Action::Halt(1, Halt::Kill), send("config SET hz 5")].iter().cycle())
     {
         let mut run = Run::new(kind, Some(scenario), 1);
-        run.perform(Deed::Connect { console: 1, node: 1, label: None });
+        run.perform(Action::Connect { console: 1, node: 1, label: None });
         run.perform(send("CONFIG GET hz"));
         assert!(run.beats_left() > 0);
-        run.perform(deed.clone());
+        run.perform(action.clone());
         assert_eq!((run.beats_left(), run.narration.unwrap().event), (0, "stop"));
     }
 }

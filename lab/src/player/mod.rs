@@ -60,7 +60,7 @@ pub struct Player {
     opening: u32,
     ports: Ports,
     waiting: VecDeque<Input>,
-    /// The last deed was refused.
+    /// The last action was refused.
     is_full: bool,
     /// Of the last report.
     language: Option<Language>,
@@ -135,9 +135,9 @@ impl Player {
         self.is_full &= !matches!(input, Input::Order(Order::Seek(_) | Order::Restart(_)));
         match input {
             Input::Request(port, node, request) => self.is_full |= !self.ports.request(tape, port, node, request),
-            Input::Order(Order::Do(deed)) => {
+            Input::Order(Order::Do(action)) => {
                 self.ports.dismiss_ghosts(tape);
-                self.is_full = !tape.perform(deed);
+                self.is_full = !tape.perform(action);
             }
             Input::Order(Order::Play) => tape.is_playing = true,
             Input::Order(Order::Pause) => tape.is_playing = false,

@@ -1,9 +1,9 @@
 //! Lets the page's consoles and key browser take a node for a workspace, by speaking its messages.
 //!
-//! What a console sends is a deed, so that it is played again. A view is not: looking changes nothing.
+//! What a console sends is an action, so that it is played again. A view is not: looking changes nothing.
 
 use super::tape::Tape;
-use crate::{Deed, NodeId, World};
+use crate::{Action, NodeId, World};
 use glasskey_engine::{Engine, Options};
 use glasskey_protocol::message::{Connection, Event, Request, Storage};
 use glasskey_protocol::view::{Query, View};
@@ -84,15 +84,15 @@ impl Ports {
             Request::Connect { client, label, address, .. } => {
                 let console = server(&tape.run.bench.world, node, address).and_then(|node| {
                     self.dismiss_ghosts(tape);
-                    // Every console that is open was opened by an earlier deed.
-                    let console = tape.run.deeds.len() as u32;
-                    tape.perform(Deed::Connect { console, node, label }).then_some(console).ok_or(FULL.into())
+                    // Every console that is open was opened by an earlier action.
+                    let console = tape.run.actions.len() as u32;
+                    tape.perform(Action::Connect { console, node, label }).then_some(console).ok_or(FULL.into())
                 });
                 self.seats.push(Seat { port, client, console });
             }
             Request::Send { client, bytes } => {
                 let Some(at) = seat(client) else { return true };
-                let send = |console| tape.perform(Deed::Send { console, bytes }).then_some(()).ok_or(FULL.into());
+                let send = |console| tape.perform(Action::Send { console, bytes }).then_some(()).ok_or(FULL.into());
                 if let Err(error) = self.seats[at].console.clone().and_then(send) {
                     let bytes = format!("-{error}\r\n").into_bytes().into();
                     self.events
@@ -104,7 +104,7 @@ impl Ports {
             }
             Request::Disconnect { client } => {
                 if let Some(console) = seat(client).and_then(|at| self.seats.remove(at).console.ok()) {
-                    tape.perform(Deed::Disconnect { console });
+                    tape.perform(Action::Disconnect { console });
                 }
             }
             _ => {}
@@ -112,11 +112,11 @@ impl Ports {
         true
     }
 
-    /// Before a new deed, closes the consoles that only the recording had. One might be blocked, and take an element.
+    /// Before a new action, closes the consoles that only the recording had. One might be blocked, and take an element.
     pub fn dismiss_ghosts(&mut self, tape: &mut Tape) {
         for console in tape.run.bench.world.consoles.numbers() {
             if self.seats.iter().all(|seat| seat.console != Ok(console)) {
-                tape.perform(Deed::Disconnect { console });
+                tape.perform(Action::Disconnect { console });
             }
         }
         self.collect(tape);

@@ -1,9 +1,9 @@
 //! A run that can be paused, stepped and wound either way. Going back is playing it again from its seed.
 
-use super::link::{LONGEST_RUN, MOST_BYTES, MOST_DEEDS, Record, weight};
+use super::link::{LONGEST_RUN, MOST_ACTIONS, MOST_BYTES, Record, weight};
 use crate::labs::KINDS;
 use crate::network::Payload;
-use crate::{Deed, Run, Time};
+use crate::{Action, Run, Time};
 use glasskey_drawings::remote::{Clock, SPEEDS};
 use std::collections::VecDeque;
 
@@ -24,8 +24,8 @@ pub struct Tape {
     pub scenario: Option<usize>,
     seed: u32,
     pub run: Run,
-    /// The deeds that have been recorded and are yet to be played.
-    future: VecDeque<(Time, Deed)>,
+    /// The actions that have been recorded and are yet to be played.
+    future: VecDeque<(Time, Action)>,
     reach: Time,
     goal: Option<Time>,
     sign: Option<(Sign, [u64; 3])>,
@@ -33,9 +33,9 @@ pub struct Tape {
     speed: u32,
     /// Hundredths of a millisecond that are due to pass.
     owed: Time,
-    /// The bytes of the deeds played.
+    /// The bytes of the actions played.
     weight: usize,
-    /// Since it was last wound, a new deed has taken the place of recorded ones.
+    /// Since it was last wound, a new action has taken the place of recorded ones.
     pub has_erased: bool,
     /// Counts the times that the run was begun again.
     pub takes: u32,
@@ -68,8 +68,8 @@ impl Tape {
             scenario,
             seed: record.seed,
             run: begin(lab, scenario, record.seed),
-            reach: record.deeds.last().map_or(0, |&(at, _)| at).max(record.time),
-            future: record.deeds.into(),
+            reach: record.actions.last().map_or(0, |&(at, _)| at).max(record.time),
+            future: record.actions.into(),
             goal: Some(record.time),
             sign: None,
             is_playing: false,
@@ -88,7 +88,7 @@ impl Tape {
             scenario: self.scenario.map_or("", |at| kind.scenarios[at].name).into(),
             seed: self.seed,
             time: self.clock().goal.unwrap_or(self.run.now()),
-            deeds: self.run.deeds.iter().chain(&self.future).cloned().collect(),
+            actions: self.run.actions.iter().chain(&self.future).cloned().collect(),
         }
     }
 
@@ -118,8 +118,8 @@ impl Tape {
     }
 
     fn rewind(&mut self) {
-        let played = std::mem::replace(&mut self.run, begin(self.lab, self.scenario, self.seed)).deeds;
-        played.into_iter().rev().for_each(|deed| self.future.push_front(deed));
+        let played = std::mem::replace(&mut self.run, begin(self.lab, self.scenario, self.seed)).actions;
+        played.into_iter().rev().for_each(|action| self.future.push_front(action));
         (self.weight, self.takes, self.has_erased) = (0, self.takes + 1, false);
     }
 
@@ -144,24 +144,24 @@ impl Tape {
         (self.goal, self.sign) = (Some((self.run.now() + longest).min(LONGEST_RUN)), Some((sign, sign(&self.run))));
     }
 
-    pub fn has_room_for(&self, deed: &Deed) -> bool {
-        self.run.deeds.len() < MOST_DEEDS && self.weight + weight(deed) <= MOST_BYTES
+    pub fn has_room_for(&self, action: &Action) -> bool {
+        self.run.actions.len() < MOST_ACTIONS && self.weight + weight(action) <= MOST_BYTES
     }
 
     /// Does something new, in place of the recorded future. False if the run can hold no more.
-    pub fn perform(&mut self, deed: Deed) -> bool {
-        let has_room = self.has_room_for(&deed);
+    pub fn perform(&mut self, action: Action) -> bool {
+        let has_room = self.has_room_for(&action);
         if has_room {
             self.has_erased |= !self.future.is_empty();
             (self.future, self.reach) = (VecDeque::new(), self.run.now());
-            self.play(deed);
+            self.play(action);
         }
         has_room
     }
 
-    fn play(&mut self, deed: Deed) {
-        self.weight += weight(&deed);
-        self.run.perform(deed);
+    fn play(&mut self, action: Action) {
+        self.weight += weight(&action);
+        self.run.perform(action);
     }
 
     /// Goes on towards the goal, or else lets these real milliseconds pass. Time that cannot be kept up with is dropped.
@@ -174,8 +174,8 @@ impl Tape {
         let end = self.goal.unwrap_or(self.run.now() + self.owed / 100).min(LONGEST_RUN);
         self.owed %= 100;
         loop {
-            if let Some((_, deed)) = self.future.pop_front_if(|(at, _)| *at <= self.run.now()) {
-                self.play(deed);
+            if let Some((_, action)) = self.future.pop_front_if(|(at, _)| *at <= self.run.now()) {
+                self.play(action);
             } else {
                 // The picture then shows the figures that the scenario's last sentence gives.
                 let has_ended = is_watched && had_more && self.run.beats_left() == 0;
@@ -188,7 +188,7 @@ impl Tape {
                 self.run.pass(next.fold(end, Time::min) - self.run.now());
             }
             if !has_time() {
-                // An instant is shown only with all its deeds done.
+                // An instant is shown only with all its actions done.
                 if self.future.front().is_some_and(|&(at, _)| at <= self.run.now()) {
                     self.goal.get_or_insert(self.run.now());
                 }

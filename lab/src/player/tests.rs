@@ -1,6 +1,6 @@
-use super::link::{MOST_BYTES, MOST_DEEDS};
+use super::link::{MOST_ACTIONS, MOST_BYTES};
 use super::*;
-use crate::{Deed, Halt, Time, World};
+use crate::{Action, Halt, Time, World};
 use glasskey_drawings::remote::Clock;
 use glasskey_protocol::view::{Query, TreeQuery, View};
 
@@ -132,7 +132,7 @@ fn the_recorded_future_plays_again_until_something_else_is_done() {
     page.order(Order::Seek(2_000));
     page.ask("SET k first");
     page.order(Order::Seek(4_000));
-    page.order(Order::Do(Deed::Cut(0, SERVER)));
+    page.order(Order::Do(Action::Cut(0, SERVER)));
     let log = page.world().log.entries.clone();
 
     assert_eq!(page.order(Order::Seek(1_000)).reach, 4_000);
@@ -159,16 +159,16 @@ fn a_console_of_the_recording_takes_nothing_from_a_new_one() {
 }
 
 #[test]
-fn a_console_says_that_its_node_is_down_and_that_is_no_deed() {
+fn a_console_says_that_its_node_is_down_and_that_is_no_action() {
     let mut page = Page::at("pipelining");
     page.ask("PING");
-    page.order(Order::Do(Deed::Halt(SERVER, Halt::Kill)));
+    page.order(Order::Do(Action::Halt(SERVER, Halt::Kill)));
     assert_eq!(page.heard(), "closed");
     let link = page.player.link();
     assert_eq!(page.ask("PING"), "-Could not connect to Redis at 10.0.0.2:6379: it is down closed");
     assert!(matches!(page.inspect(SERVER, Query::Commands), View::Commands(rows) if rows.len() > 200));
     assert_eq!(page.player.link(), link);
-    page.order(Order::Do(Deed::Start(SERVER)));
+    page.order(Order::Do(Action::Start(SERVER)));
     assert_eq!([page.heard(), page.ask("PING")], ["changed", "+PONG"]);
 }
 
@@ -191,9 +191,9 @@ fn every_lab_replays_from_its_link_however_it_was_watched() {
             page.look(173, u32::MAX);
             let node = frame % page.world().nodes.len();
             page.inspect(node, Query::Tree(TreeQuery { count: 20, ..TreeQuery::default() }));
-            let deeds = [Deed::Halt(node, Halt::Kill), Deed::Isolate(node), Deed::Start(node), Deed::HealAll];
+            let actions = [Action::Halt(node, Halt::Kill), Action::Isolate(node), Action::Start(node), Action::HealAll];
             if frame % 7 == 0 {
-                page.order(Order::Do(deeds[frame % 4].clone()));
+                page.order(Order::Do(actions[frame % 4].clone()));
             }
         }
         let mut replayed = Page::with_link(&page.player.link().unwrap().1);
@@ -202,7 +202,7 @@ fn every_lab_replays_from_its_link_however_it_was_watched() {
     }
 }
 
-/// It has every kind of deed. tests/browser/labs.spec.js expects the same of the wasm.
+/// It has every kind of action. tests/browser/labs.spec.js expects the same of the wasm.
 #[test]
 fn a_link_of_the_first_version_ends_as_it_did() {
     let mut page = Page::with_link(include_bytes!("../../fixtures/run-1.bin"));
@@ -216,16 +216,16 @@ fn a_bad_link_is_refused_with_its_reason() {
         Showing::Refusal(message) => message,
         _ => String::new(),
     };
-    let record = |time: Time, deeds| Record { lab: "pipelining".into(), time, deeds, ..Record::default() }.write();
-    let (text, whole) = (Text(Language::English), record(5, vec![(1, Deed::HealAll)]));
+    let record = |time: Time, actions| Record { lab: "pipelining".into(), time, actions, ..Record::default() }.write();
+    let (text, whole) = (Text(Language::English), record(5, vec![(1, Action::HealAll)]));
     assert_eq!(refusal(&whole), "");
     (0..whole.len()).for_each(|len| assert_eq!(refusal(&whole[..len]), text.damaged()));
     assert_eq!(refusal(&record(-1, Vec::new())), text.damaged());
-    assert_eq!(refusal(&record(5, vec![(2, Deed::HealAll), (1, Deed::HealAll)])), text.damaged());
+    assert_eq!(refusal(&record(5, vec![(2, Action::HealAll), (1, Action::HealAll)])), text.damaged());
     assert_eq!(refusal(&[&[2], &whole[1..]].concat()), text.newer());
     assert_eq!(refusal(&[&whole[..whole.len() - 1], &[99]].concat()), text.newer());
     assert_eq!(refusal(&record(Time::MAX, Vec::new())), text.too_large());
-    assert_eq!(refusal(&record(5, vec![(1, Deed::HealAll); MOST_DEEDS + 1])), text.too_large());
+    assert_eq!(refusal(&record(5, vec![(1, Action::HealAll); MOST_ACTIONS + 1])), text.too_large());
     assert_eq!(refusal(&Record { lab: "mystery".into(), ..Record::default() }.write()), text.unknown("mystery"));
 }
 

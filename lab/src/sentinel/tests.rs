@@ -1,6 +1,6 @@
 use super::{Group, Sentinel, Standing};
 use crate::labs::sentinel::KIND;
-use crate::{Deed, Halt, NodeId, Run, Sight, Time};
+use crate::{Action, Halt, NodeId, Run, Sight, Time};
 use glasskey_engine::Value;
 use glasskey_language::Language;
 use glasskey_protocol::view::{Query, View};
@@ -9,7 +9,7 @@ const SENTINELS: [NodeId; 3] = [4, 5, 6];
 
 fn start() -> Run {
     let mut run = Run::new(&KIND, None, 1);
-    run.perform(Deed::Workload(0));
+    run.perform(Action::Workload(0));
     run
 }
 
@@ -39,8 +39,8 @@ fn wait_for(run: &mut Run, event: &str) {
 #[test]
 fn a_split_vote_is_tried_again_in_a_new_epoch() {
     let mut run = start();
-    run.perform(Deed::Knob("hesitation".into(), 0));
-    run.perform(Deed::Halt(0, Halt::Kill));
+    run.perform(Action::Knob("hesitation".into(), 0));
+    run.perform(Action::Halt(0, Halt::Kill));
     run.pass(15_000);
     assert_eq!(times(&run, "-failover-abort-not-elected").len(), 3);
     wait_for(&mut run, "+promoted-slave");
@@ -56,8 +56,8 @@ fn a_restart_keeps_the_configuration_and_gives_no_second_vote() {
     wait_for(&mut run, "+promoted-slave");
     let questions = ["SENTINEL MYID", "SENTINEL GET-MASTER-ADDR-BY-NAME mymaster", "INFO server"];
     let before = questions.map(|line| call(&mut run, 4, line));
-    run.perform(Deed::Halt(4, Halt::PowerCut));
-    run.perform(Deed::Start(4));
+    run.perform(Action::Halt(4, Halt::PowerCut));
+    run.perform(Action::Start(4));
     let after = questions.map(|line| call(&mut run, 4, line));
     assert!(after[..2] == before[..2] && after[2] != before[2]);
     assert_eq!(look(&run, 4, |group| (group.config_epoch, group.replicas.len(), group.voters())), (1, 2, 3));
@@ -70,10 +70,10 @@ fn a_restart_keeps_the_configuration_and_gives_no_second_vote() {
 fn unfit_replicas_are_ruled_out() {
     let mut run = start();
     call(&mut run, 1, "CONFIG SET replica-priority 0");
-    run.perform(Deed::Cut(0, 2));
+    run.perform(Action::Cut(0, 2));
     call(&mut run, 2, "CLIENT KILL TYPE master");
     run.pass(35_000);
-    run.perform(Deed::Halt(0, Halt::Kill));
+    run.perform(Action::Halt(0, Halt::Kill));
     wait_for(&mut run, "-failover-abort-no-good-slave");
     let mut candidates = look(&run, 4, |group| group.candidates(run.bench.world.unix_now()));
     candidates.sort_by_key(|candidate| candidate.label.clone());
@@ -83,13 +83,13 @@ fn unfit_replicas_are_ruled_out() {
 #[test]
 fn a_promotion_that_does_not_happen_times_out_and_is_tried_again() {
     let mut run = start();
-    run.perform(Deed::Halt(0, Halt::Kill));
+    run.perform(Action::Halt(0, Halt::Kill));
     wait_for(&mut run, "+selected-slave");
     let chosen = SENTINELS
         .into_iter()
         .find_map(|id| look(&run, id, |group| Some(group.replicas[group.failover.as_ref()?.chosen?].label.clone())));
     let chosen = run.bench.world.find(&chosen.unwrap()).unwrap();
-    run.perform(Deed::Halt(chosen, Halt::PowerCut));
+    run.perform(Action::Halt(chosen, Halt::PowerCut));
     wait_for(&mut run, "-failover-abort-slave-timeout");
     wait_for(&mut run, "+switch-master");
     assert!(run.bench.world.nodes[3 - chosen].engine.as_ref().unwrap().replication().primary.is_none());
@@ -122,7 +122,7 @@ fn a_replica_of_the_wrong_server_is_put_right() {
 fn the_others_finish_what_a_crashed_leader_began() {
     let mut run = start();
     SENTINELS.into_iter().for_each(|id| _ = call(&mut run, id, "SENTINEL SIMULATE-FAILURE crash-after-election"));
-    run.perform(Deed::Halt(0, Halt::Kill));
+    run.perform(Action::Halt(0, Halt::Kill));
     wait_for(&mut run, "+elected-leader");
     let (survivors, crashed): (Vec<_>, _) = SENTINELS.into_iter().partition(|&id| run.bench.world.nodes[id].is_up());
     assert_eq!(crashed.len(), 1);
@@ -166,7 +166,7 @@ fn extreme_commands_leave_it_running_with_few_connections() {
         "SENTINEL REMOVE mymaster".into(),
     ];
     for line in lines {
-        run.perform(Deed::run(4, &line));
+        run.perform(Action::run(4, &line));
         run.pass(3_000);
         run.bench.picture(Sight { language: Language::English, room: 760, picked: None });
         assert!(run.bench.world.nodes[4].ends.len() < 24, "{line}");

@@ -1,5 +1,5 @@
 use crate::app::{App, Fate};
-use crate::{Deed, Halt, Purpose, World};
+use crate::{Action, Halt, Purpose, World};
 
 fn shop() -> World {
     let mut world = World::new(7);
@@ -23,11 +23,11 @@ fn settle(world: &mut World) {
 #[test]
 fn a_short_cut_loses_nothing() {
     let mut world = shop();
-    world.perform(&Deed::Cut(0, 1));
+    world.perform(&Action::Cut(0, 1));
     let before = app(&world).acknowledged().count();
     world.pass(2_000);
     assert_eq!(app(&world).acknowledged().count(), before);
-    world.perform(&Deed::Heal(0, 1));
+    world.perform(&Action::Heal(0, 1));
     settle(&mut world);
     assert_eq!(app(&world).acknowledged().count(), app(&world).fates.len());
     assert_eq!(app(&world).missing_from(&[&world.nodes[0]]), []);
@@ -37,10 +37,10 @@ fn a_short_cut_loses_nothing() {
 fn a_killed_process_closes_its_connections_and_a_power_cut_does_not() {
     for (halt, is_told) in [(Halt::Kill, true), (Halt::PowerCut, false)] {
         let mut world = shop();
-        world.perform(&Deed::Halt(0, halt));
+        world.perform(&Action::Halt(0, halt));
         world.pass(500);
         assert_eq!(app(&world).fates.contains(&Fate::Unanswered), is_told);
-        world.perform(&Deed::Start(0));
+        world.perform(&Action::Start(0));
         world.pass(2_000);
         settle(&mut world);
         assert!(matches!(app(&world).fates.last(), Some(Fate::Acknowledged { by: 0, .. })));

@@ -1,6 +1,6 @@
 //! A Bloom filter's layers, and the bits that items probe in them.
 
-use super::{Deed, DrawingQuery};
+use super::{DrawingQuery, Execution};
 use crate::Bytes;
 use crate::view::Excerpt;
 use serde::{Deserialize, Serialize};
@@ -64,11 +64,11 @@ pub struct Hunt {
 }
 
 /// A query's `zoom` while it asks for a hunt. It names the last command, so that the next one calls the hunt off.
-pub fn hunt_mark(deed: Option<&Deed>) -> u32 {
-    deed.map_or(0, |deed| deed.serial as u32)
+pub fn hunt_mark(execution: Option<&Execution>) -> u32 {
+    execution.map_or(0, |execution| execution.serial as u32)
 }
 
 /// Which round of the hunt a query asks for, counting from 1.
-pub fn hunt_round(query: &DrawingQuery, deed: Option<&Deed>) -> Option<u32> {
-    Some(query.mode).filter(|&round| round > 0 && query.zoom == hunt_mark(deed))
+pub fn hunt_round(query: &DrawingQuery, execution: Option<&Execution>) -> Option<u32> {
+    Some(query.mode).filter(|&round| round > 0 && query.zoom == hunt_mark(execution))
 }

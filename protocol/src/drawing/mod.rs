@@ -70,22 +70,22 @@ pub struct DrawingView {
     /// None if there is no such key.
     pub drawing: Option<Drawing>,
     /// None if no command has touched the key since the watch began, or if something else has changed it since.
-    pub deed: Option<Deed>,
+    pub execution: Option<Execution>,
     /// Asking again would bring more.
     pub is_partial: bool,
 }
 
 /// A command that succeeded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
-    /// Tells one deed from another.
+pub struct Execution {
+    /// Tells one execution from another.
     pub serial: u64,
     /// Its name in the command table: `zadd`, `object|encoding`.
     pub command: String,
-    /// Its name as it was sent, and its arguments without passwords. Of one longer than [`Deed::LONGEST`], the start.
+    /// Its name as it was sent, and its arguments without passwords. Of one longer than [`Self::LONGEST`], the start.
     pub words: Vec<Bytes>,
     pub is_cut: bool,
-    /// In RESP; empty if that is longer than [`Deed::LONGEST`].
+    /// In RESP; empty if that is longer than [`Execution::LONGEST`].
     pub reply: Bytes,
     pub client: Peer,
     /// Unix milliseconds.
@@ -95,7 +95,7 @@ pub struct Deed {
     pub before: Before,
 }
 
-impl Deed {
+impl Execution {
     /// In bytes.
     pub const LONGEST: usize = 64 << 10;
 

@@ -11,11 +11,11 @@ pub struct Cue {
     pub client: String,
     /// Where it was written, from 1.
     pub line: usize,
-    pub deed: Deed,
+    pub kind: CueKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Deed {
+pub enum CueKind {
     Enter(String),
     /// In milliseconds.
     Wait(u32),
@@ -25,26 +25,26 @@ pub enum Deed {
 impl Cue {
     /// Of a step among these lines, unless it only shows what arrived, or sends raw bytes.
     pub fn of(step: &Step<'_>, lines: &[&str]) -> Option<Self> {
-        let deed = match step.action {
+        let kind = match step.action {
             Action::Command(_) => {
                 let spelled = lines[step.lines.clone()].join("\n");
-                Deed::Enter(strip_prompt(&spelled).map_or(&*spelled, |(_, rest)| rest).trim_ascii_end().into())
+                CueKind::Enter(strip_prompt(&spelled).map_or(&*spelled, |(_, rest)| rest).trim_ascii_end().into())
             }
-            Action::Wait(time) => Deed::Wait(time),
-            Action::Close => Deed::Close,
+            Action::Wait(time) => CueKind::Wait(time),
+            Action::Close => CueKind::Close,
             Action::Receive | Action::Raw(_) => return None,
         };
-        Some(Self { client: step.client.into(), line: step.lines.start + 1, deed })
+        Some(Self { client: step.client.into(), line: step.lines.start + 1, kind })
     }
 
     /// As a line of a transcript.
     pub fn spelled(&self, is_prompted: bool) -> String {
-        match &self.deed {
-            Deed::Enter(line) if is_prompted => [&self.client, "> ", line].concat(),
-            Deed::Enter(line) => line.clone(),
-            Deed::Wait(time) => format!("@wait {time}"),
-            Deed::Close if self.client.is_empty() => if is_prompted { "> QUIT" } else { "QUIT" }.into(),
-            Deed::Close => ["@close ", &self.client].concat(),
+        match &self.kind {
+            CueKind::Enter(line) if is_prompted => [&self.client, "> ", line].concat(),
+            CueKind::Enter(line) => line.clone(),
+            CueKind::Wait(time) => format!("@wait {time}"),
+            CueKind::Close if self.client.is_empty() => if is_prompted { "> QUIT" } else { "QUIT" }.into(),
+            CueKind::Close => ["@close ", &self.client].concat(),
         }
     }
 }
@@ -52,7 +52,7 @@ impl Cue {
 /// The client at each console: the default one first, and the others as they appear. It stops at one too many.
 pub fn clients(cues: &[Cue]) -> Vec<String> {
     let mut clients = Vec::new();
-    for Cue { client, .. } in cues.iter().filter(|cue| !matches!(cue.deed, Deed::Wait(_))) {
+    for Cue { client, .. } in cues.iter().filter(|cue| !matches!(cue.kind, CueKind::Wait(_))) {
         if !clients.contains(client) && clients.len() <= MOST_CONSOLES {
             clients.insert(if client.is_empty() { 0 } else { clients.len() }, client.clone());
         }

@@ -1,7 +1,7 @@
 //! Seven nodes, A to G, either real or ours, and the player of scripts for them.
 
 use glasskey_engine::Value;
-use glasskey_lab::{Deed, Halt, World, cluster};
+use glasskey_lab::{Action, Halt, World, cluster};
 use glasskey_protocol::format::{self, Options};
 use glasskey_protocol::message::Event;
 use glasskey_protocol::{resp, words};
@@ -69,7 +69,7 @@ impl Ours {
         world.network.delay = 1;
         for letter in LETTERS {
             let node = cluster::add(&mut world, &letter.to_string(), &[("cluster-node-timeout", NODE_TIMEOUT)]);
-            world.perform(&Deed::Connect { console: node as u32, node, label: None });
+            world.perform(&Action::Connect { console: node as u32, node, label: None });
         }
         Self(world)
     }
@@ -79,7 +79,7 @@ impl Nodes for Ours {
     fn call(&mut self, node: usize, words: &[Vec<u8>]) -> Value {
         let mut request = Vec::new();
         resp::encode_command(words, &mut request);
-        self.0.perform(&Deed::Send { console: node as u32, bytes: request.into() });
+        self.0.perform(&Action::Send { console: node as u32, bytes: request.into() });
         for _ in 0..MOST_PAUSES {
             for event in self.0.consoles.events.drain(..) {
                 if let Event::Output { bytes, .. } = event

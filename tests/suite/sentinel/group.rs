@@ -1,7 +1,7 @@
 //! A primary, two replicas and three sentinels, real or in a lab, behind one interface.
 
 use glasskey_lab::sentinel::Sentinel;
-use glasskey_lab::{Deed, Purpose, World};
+use glasskey_lab::{Action, Purpose, World};
 use glasskey_protocol::message::Event;
 use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::words;
@@ -87,7 +87,7 @@ impl Group {
         let (connection, address) = (self.inboxes.len(), self.address(node));
         match &mut self.nodes {
             Nodes::Real(_, streams) => streams.push(TcpStream::connect(address).expect("a running server")),
-            Nodes::Lab(world) => world.perform(&Deed::Connect { console: connection as u32, node, label: None }),
+            Nodes::Lab(world) => world.perform(&Action::Connect { console: connection as u32, node, label: None }),
         }
         self.inboxes.push(Vec::new());
         connection
@@ -103,7 +103,7 @@ impl Group {
         resp::encode_command(&words::arguments(line.as_bytes()).expect("a well quoted line"), &mut bytes);
         match &mut self.nodes {
             Nodes::Real(_, streams) => streams[connection].write_all(&bytes).expect("an open connection"),
-            Nodes::Lab(world) => world.perform(&Deed::Send { console: connection as u32, bytes: bytes.into() }),
+            Nodes::Lab(world) => world.perform(&Action::Send { console: connection as u32, bytes: bytes.into() }),
         }
     }
 
@@ -176,7 +176,7 @@ impl Group {
         self.inboxes.pop();
         match &mut self.nodes {
             Nodes::Real(_, streams) => _ = streams.pop(),
-            Nodes::Lab(world) => world.perform(&Deed::Disconnect { console: connection as u32 }),
+            Nodes::Lab(world) => world.perform(&Action::Disconnect { console: connection as u32 }),
         }
     }
 

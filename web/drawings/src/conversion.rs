@@ -39,7 +39,7 @@ strings! {
         "{command} 重新构建了这个值，新值会采用适合它的编码。";
 }
 
-/// The sentence for a key that the deed found in one structure and left in `now`.
+/// The sentence for a key that the command found in one structure and left in `now`.
 pub fn why(occasion: &Occasion, now: &Drawing) -> Option<String> {
     let (text, command, before) = (Text(occasion.language), occasion.command(), occasion.before()?);
     let name = |drawing: &Drawing| match drawing {

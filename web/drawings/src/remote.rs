@@ -2,7 +2,7 @@
 
 use crate::interned::{self, Name};
 use crate::{Scene, Story};
-use glasskey_protocol::lab::{Deed, Halt, NodeId, Part, Time};
+use glasskey_protocol::lab::{Action, Halt, NodeId, Part, Time};
 use serde::{Deserialize, Serialize};
 
 /// In percent.
@@ -21,9 +21,9 @@ pub enum Order {
     Speed(u32),
     /// Pauses at this time. What was done after it happens again, unless something else is done first.
     Seek(Time),
-    /// From the beginning, without the visitor's deeds, and with this seed.
+    /// From the beginning, without the visitor's actions, and with this seed.
     Restart(u32),
-    Do(Deed),
+    Do(Action),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -140,7 +140,7 @@ pub enum Tone {
     Warning,
     Bad,
     /// What the visitor or the scenario did.
-    Deed,
+    Action,
     /// The scenario's narration.
     Story,
 }

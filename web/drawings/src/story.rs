@@ -3,7 +3,7 @@
 use crate::Scene;
 use crate::interned::{self, Name};
 use glasskey_protocol::Bytes;
-use glasskey_protocol::lab::{Deed, Part};
+use glasskey_protocol::lab::{Action, Part};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -67,7 +67,7 @@ pub enum Act {
     /// Acts out a scene. Each cue is a console, counted from 0 among those that are free, and the lines that it enters.
     Perform(Vec<(usize, Vec<String>)>),
     /// Does something in a lab.
-    Do(Deed),
+    Do(Action),
     /// Picks a lab's node or link.
     Pick(Part),
 }

@@ -5,7 +5,7 @@ use crate::*;
 use glasskey_language::Language;
 use glasskey_language::readable::name;
 use glasskey_protocol::Bytes;
-use glasskey_protocol::drawing::{Before, Deed, Drawing, DrawingQuery, DrawingView, Lens};
+use glasskey_protocol::drawing::{Before, Drawing, DrawingQuery, DrawingView, Execution, Lens};
 
 strings! {
     until_now(command: &str): "This is the key as {command} found it.", "这是 {command} 执行前这个键的样子。";
@@ -26,14 +26,14 @@ pub struct Occasion<'a> {
     /// Minutes from UTC to the visitor's time zone, and the Unix milliseconds on the workspace's clock.
     pub zone: i32,
     pub now: i64,
-    pub deed: Option<&'a Deed>,
-    /// The words of the deed, or of the command that the visitor asked about.
+    pub execution: Option<&'a Execution>,
+    /// The words of the command, or of the command that the visitor asked about.
     pub words: &'a [Bytes],
 }
 
 impl<'a> Occasion<'a> {
     pub fn new(language: Language, query: &'a DrawingQuery) -> Self {
-        Self { language, query, step: usize::MAX, age: 0.0, zone: 0, now: 0, deed: None, words: &[] }
+        Self { language, query, step: usize::MAX, age: 0.0, zone: 0, now: 0, execution: None, words: &[] }
     }
 
     pub fn room(&self) -> i32 {
@@ -49,14 +49,14 @@ impl<'a> Occasion<'a> {
         self.words.first().map(|word| clip(&name(word), 24).to_uppercase()).unwrap_or_default()
     }
 
-    /// The key as the deed found it, which may be in another structure.
+    /// The key as the command found it, which may be in another structure.
     pub fn before(&self) -> Option<&'a Drawing> {
-        if let Before::Drawn(drawing) = &self.deed?.before { Some(drawing) } else { None }
+        if let Before::Drawn(drawing) = &self.execution?.before { Some(drawing) } else { None }
     }
 
-    /// Whether the deed made the key.
+    /// Whether the command made the key.
     pub fn is_new(&self) -> bool {
-        self.deed.is_some_and(|deed| deed.before == Before::Missing)
+        self.execution.is_some_and(|execution| execution.before == Before::Missing)
     }
 
     /// The step to picture, of this many.
@@ -70,15 +70,19 @@ pub fn tell(occasion: Occasion, view: &DrawingView) -> Option<Story> {
     let aim = &occasion.query.aim;
     let asked = if aim.turn == view.turn { &aim.ask[..] } else { &[] };
     // A portrait through another lens is not an earlier structure, and must not be told as a conversion.
-    let is_apart = |deed: &&Deed| match &deed.before {
+    let is_apart = |execution: &&Execution| match &execution.before {
         Before::Drawn(before) => view.drawing.is_some() && lens_of(before) != view.lens,
         _ => false,
     };
-    let unseen = view.deed.as_ref().filter(is_apart).map(|deed| Deed { before: Before::Unseen, ..deed.clone() });
-    let deed = unseen.as_ref().or(view.deed.as_ref());
-    let occasion = Occasion { deed, words: deed.map_or(asked, |deed| &deed.words), ..occasion };
+    let unseen = view
+        .execution
+        .as_ref()
+        .filter(is_apart)
+        .map(|execution| Execution { before: Before::Unseen, ..execution.clone() });
+    let execution = unseen.as_ref().or(view.execution.as_ref());
+    let occasion = Occasion { execution, words: execution.map_or(asked, |execution| &execution.words), ..occasion };
     let text = Text(occasion.language);
-    let as_it_was = |before| story(&Occasion { deed: None, words: &[], step: usize::MAX, ..occasion }, before);
+    let as_it_was = |before| story(&Occasion { execution: None, words: &[], step: usize::MAX, ..occasion }, before);
     match (occasion.before(), &view.drawing) {
         (Some(before), None) => {
             Some(Story { steps: vec![text.removed(&occasion.command())], controls: Vec::new(), ..as_it_was(before) })

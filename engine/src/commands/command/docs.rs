@@ -58,7 +58,7 @@ fn first_word(node: &Node) -> String {
 
 /// What Redis says of an argument with flags and a token, and the notation says with brackets and a sequence.
 #[derive(Clone, Copy, Default)]
-struct Trappings<'a> {
+struct Modifiers<'a> {
     token: &'a str,
     optional: bool,
     multiple: bool,
@@ -79,7 +79,7 @@ impl Arguments<'_> {
         let (mark, mut count) = (self.out.mark(), 0);
         while !nodes.is_empty() {
             let (own, rest) = nodes.split_at(if !alternatives && Self::is_introduced(nodes) { 2 } else { 1 });
-            self.write(own, Trappings::default());
+            self.write(own, Modifiers::default());
             (nodes, count) = (rest, count + 1);
         }
         self.out.head(mark, |out| out.array(count));
@@ -96,14 +96,14 @@ impl Arguments<'_> {
     }
 
     /// Writes `nodes` as one argument.
-    fn write(&mut self, nodes: &[Node], with: Trappings<'_>) {
+    fn write(&mut self, nodes: &[Node], with: Modifiers<'_>) {
         let bare = with.token.is_empty();
         let (kind, token) = match nodes {
-            [Node::Optional(node)] if bare => return self.write(terms(node), Trappings { optional: true, ..with }),
-            [Node::Repeat(node)] => return self.write(terms(node), Trappings { multiple: true, ..with }),
+            [Node::Optional(node)] if bare => return self.write(terms(node), Modifiers { optional: true, ..with }),
+            [Node::Repeat(node)] => return self.write(terms(node), Modifiers { multiple: true, ..with }),
             [Node::Sequence(nodes)] => return self.write(nodes, with),
             [Node::Token(token), rest @ ..] if bare && Self::is_introduced(nodes) => {
-                let with = Trappings { token, multiple_token: with.multiple, ..with };
+                let with = Modifiers { token, multiple_token: with.multiple, ..with };
                 return self.write(rest, with);
             }
             [Node::Token(token)] if bare => ("pure-token", if token.is_empty() { "\"\"" } else { token }),

@@ -8,7 +8,7 @@ use crate::table::flags::UPDATE;
 use crate::types::dict::Node;
 use crate::types::{Element, Encoding, Object, Set, ValueRef};
 use glasskey_protocol::Bytes;
-use glasskey_protocol::drawing::Deed;
+use glasskey_protocol::drawing::Execution;
 use glasskey_protocol::drawing::algebra::{AlgebraView, Circle, Operation, Region};
 use glasskey_protocol::view::Excerpt;
 
@@ -123,7 +123,7 @@ impl Tally {
 }
 
 pub fn draw(subject: &Subject) -> Option<AlgebraView> {
-    if subject.words.is_empty() || subject.words.size() > Deed::LONGEST {
+    if subject.words.is_empty() || subject.words.size() > Execution::LONGEST {
         return None;
     }
     let operation = operation(subject.command)?;
@@ -135,7 +135,7 @@ pub fn draw(subject: &Subject) -> Option<AlgebraView> {
             continue;
         }
         view.keys.push(Bytes::from(key));
-        let (key, object) = (Excerpt::cut(key, Deed::LONGEST), living(subject.cx, subject.query.db as usize, key));
+        let (key, object) = (Excerpt::cut(key, Execution::LONGEST), living(subject.cx, subject.query.db as usize, key));
         if view.circles.iter().any(|circle| circle.key == key) {
             continue;
         }

@@ -6,7 +6,7 @@ use crate::inspect::work::{LOOK_UP, Work};
 use crate::types::Bloom;
 use crate::types::bloom::Layer;
 use crate::types::murmur;
-use glasskey_protocol::drawing::Deed;
+use glasskey_protocol::drawing::Execution;
 use glasskey_protocol::drawing::bloom::{self as view, BloomView, Hunt, Trial, WINDOW, hunt_round};
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::view::Excerpt;
@@ -128,8 +128,8 @@ fn items<'a>(subject: &Subject<'a>) -> Vec<&'a [u8]> {
 }
 
 /// The layer that each of a command's first items went into. Layers fill in turn, so the reply is enough to tell.
-fn placed(filter: &Bloom, deed: &Deed) -> Vec<Option<u32>> {
-    let replies = match deed.reply().filter(|_| deed.wrote) {
+fn placed(filter: &Bloom, execution: &Execution) -> Vec<Option<u32>> {
+    let replies = match execution.reply().filter(|_| execution.wrote) {
         Some(Value::Array(replies)) => replies,
         reply => Vec::from_iter(reply),
     };
@@ -150,12 +150,12 @@ pub fn draw(subject: &Subject) -> Option<BloomView> {
     let filter = subject.object?.get::<Bloom>()?;
     let layers = filter.layers();
     let is_before = matches!(subject.moment, Moment::Before);
-    let deed = if let Moment::After(deed) = subject.moment { Some(deed) } else { None };
+    let execution = if let Moment::After(execution) = subject.moment { Some(execution) } else { None };
 
     let mut survey = subject.kept.take().and_then(|kept| kept.downcast::<Survey>().ok()).unwrap_or_default();
     let mut work = Work::SLICE;
     let is_counted = if is_before { survey.done == layers.len() } else { survey.count(filter, &mut work) };
-    let round = hunt_round(subject.query, deed).filter(|_| !is_before);
+    let round = hunt_round(subject.query, execution).filter(|_| !is_before);
     if let Some(round) = round.filter(|_| is_counted) {
         survey.hunt(filter, round, &mut work);
     }
@@ -163,7 +163,7 @@ pub fn draw(subject: &Subject) -> Option<BloomView> {
 
     let (items, placed) = match round {
         Some(_) => (Vec::from_iter(survey.quarry.as_deref()), Vec::new()),
-        None => (items(subject), deed.map(|deed| placed(filter, deed)).unwrap_or_default()),
+        None => (items(subject), execution.map(|execution| placed(filter, execution)).unwrap_or_default()),
     };
     let mut trials = Vec::new();
     for (at, item) in items.into_iter().enumerate() {

@@ -17,11 +17,11 @@ pub fn draw(subject: &Subject) -> Option<IntsetView> {
     let ValueRef::Set(Set::Intset(set)) = subject.value()? else { return None };
     let is_small = set.as_bytes().len() <= COMPARED;
     let (old, wrote) = match subject.moment {
-        Moment::After(deed) => match &deed.before {
-            _ if !is_small || !subject.edits_in_place() => (None, deed.wrote),
+        Moment::After(execution) => match &execution.before {
+            _ if !is_small || !subject.edits_in_place() => (None, execution.wrote),
             Before::Missing => (Some(Intset::default()), true),
-            Before::Drawn(Drawing::Intset(view)) => (Intset::from_bytes(&view.whole), deed.wrote),
-            _ => (None, deed.wrote),
+            Before::Drawn(Drawing::Intset(view)) => (Intset::from_bytes(&view.whole), execution.wrote),
+            _ => (None, execution.wrote),
         },
         _ => (None, false),
     };

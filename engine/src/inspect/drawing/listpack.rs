@@ -40,7 +40,7 @@ pub fn draw(subject: &Subject) -> Option<ListpackView> {
     });
     let walk = match (&old, subject.moment) {
         (Some((old, old_columns)), _) => walk(subject, old, *old_columns),
-        (None, Moment::After(deed)) if deed.wrote => None,
+        (None, Moment::After(execution)) if execution.wrote => None,
         (None, _) => (is_small || !is_before).then(|| walk(subject, pack, columns)).flatten(),
     };
     let named = if is_before && !is_small { Vec::new() } else { named(subject, holder, pack) };
@@ -71,8 +71,8 @@ pub fn draw(subject: &Subject) -> Option<ListpackView> {
 
 /// The listpack that the last command edited, and its columns.
 fn as_found(subject: &Subject, holder: Holder) -> Option<(Listpack, usize)> {
-    let Moment::After(deed) = subject.moment else { return None };
-    match &deed.before {
+    let Moment::After(execution) = subject.moment else { return None };
+    match &execution.before {
         _ if !subject.edits_in_place() => None,
         Before::Missing => Some((Listpack::default(), holder.columns())),
         Before::Drawn(Drawing::Listpack(view)) => Some((Listpack::from_bytes(&view.whole)?, view.holder.columns())),
@@ -142,8 +142,8 @@ fn named(subject: &Subject, holder: Holder, pack: &Listpack) -> Vec<Range<u32>> 
 
 /// The rows of a sorted set that a range command replied with. They are neighbours, so its first and last tell them.
 fn returned(subject: &Subject, pack: &Listpack) -> Option<Range<usize>> {
-    let Moment::After(deed) = subject.moment else { return None };
-    let Value::Array(items) = deed.reply()? else { return None };
+    let Moment::After(execution) = subject.moment else { return None };
+    let Value::Array(items) = execution.reply()? else { return None };
     let has_scores = subject.words.clone().skip(4).any(|word| word.eq_ignore_ascii_case(b"withscores"));
     let stride = if has_scores && !matches!(items.first()?, Value::Array(_)) { 2 } else { 1 };
     let row = |item: &Value| match if let Value::Array(pair) = item { pair.first()? } else { item } {

@@ -24,7 +24,7 @@ pub use lens::lenses;
 use crate::Ctx;
 use crate::resp::{Args, Request};
 use crate::types::{Encoding, Object, ValueRef};
-use glasskey_protocol::drawing::{Deed, Drawing, DrawingQuery, Lens};
+use glasskey_protocol::drawing::{Drawing, DrawingQuery, Execution, Lens};
 use glasskey_protocol::later;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -58,7 +58,7 @@ pub struct Subject<'a> {
 pub enum Moment<'a> {
     /// The command is about to run, and waits for this: do nothing that grows with the value.
     Before,
-    After(&'a Deed),
+    After(&'a Execution),
     /// The visitor asks what the command would do, or there is no command.
     Asked,
 }

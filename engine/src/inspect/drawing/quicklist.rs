@@ -45,9 +45,13 @@ pub fn draw(subject: &Subject) -> Option<QuicklistView> {
 /// How the command reaches its element, and that element's index.
 fn route(subject: &Subject, call: &Call, chain: &Quicklist) -> (Route, Option<usize>) {
     let len = chain.len();
-    let deed = if let Moment::After(deed) = subject.moment { Some(deed).filter(|deed| deed.wrote) } else { None };
+    let execution = if let Moment::After(execution) = subject.moment {
+        Some(execution).filter(|execution| execution.wrote)
+    } else {
+        None
+    };
     let at_end = |end| (Route::End { is_tail: end == End::Tail }, Some(if end == End::Head { 0 } else { len - 1 }));
-    match (call, deed) {
+    match (call, execution) {
         (&(Call::Push(end, _) | Call::Pop(end) | Call::Receive { to: end, .. }), _) => at_end(end),
         (&Call::Set(index, _), Some(_)) if index < len => (Route::Written, Some(index)),
         (Call::Range(range), _) if range.is_empty() => (Route::Missed, None),
@@ -59,7 +63,7 @@ fn route(subject: &Subject, call: &Call, chain: &Quicklist) -> (Route, Option<us
             let is_from_end = matches!(&chain.nodes()[nth], Node::Packed(pack) if !pack.is_nearer_start(offset));
             (Route::Counted { is_from_tail: chain.nearer_end(index) == End::Tail, is_from_end }, Some(index))
         }
-        (Call::Insert { .. }, Some(deed)) => match &deed.before {
+        (Call::Insert { .. }, Some(execution)) => match &execution.before {
             Before::Drawn(Drawing::Quicklist(found)) if let Some(last) = found.rehearsal.last() => {
                 (Route::Written, Some((last.index as usize).min(len - 1)))
             }

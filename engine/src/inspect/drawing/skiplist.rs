@@ -24,8 +24,8 @@ pub fn draw(subject: &Subject) -> Option<SkiplistView> {
 
     let intent = Intent::of(subject.command, subject.words.clone(), subject.query.key.as_ref()?, set);
     match (intent, subject.moment) {
-        (Some(intent @ (Intent::Add(_) | Intent::Remove(_) | Intent::Trim(_))), Moment::After(deed)) => {
-            tracer.look_back(&intent, &deed.before)
+        (Some(intent @ (Intent::Add(_) | Intent::Remove(_) | Intent::Trim(_))), Moment::After(execution)) => {
+            tracer.look_back(&intent, &execution.before)
         }
         (Some(intent), _) => tracer.follow(intent),
         (None, _) => {}

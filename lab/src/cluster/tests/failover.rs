@@ -30,7 +30,7 @@ fn a_replica_takes_over_and_the_old_primary_follows_it() {
 fn the_replica_with_more_data_wins() {
     for (behind, ahead) in [(3, 6), (6, 3)] {
         let mut world = cluster(7);
-        world.perform(&Deed::Cut(0, behind));
+        world.perform(&Action::Cut(0, behind));
         ask(&mut world, 0, "SET b kept");
         world.pass(500);
         world.halt(0, Halt::PowerCut);
@@ -48,7 +48,7 @@ fn a_minority_stops_taking_writes_and_loses_those_that_it_took() {
     wait(&mut world, 20_000, &|world| is_primary(world, 3));
     assert_eq!(state(&world, 0).outage, Some(Outage::Minority { reachable: 1, voters: 3 }));
     assert_eq!(ask(&mut world, 0, "SET b refused"), "(error) CLUSTERDOWN The cluster is down");
-    world.perform(&Deed::HealAll);
+    world.perform(&Action::HealAll);
     settle(&mut world);
     assert_eq!(primary_of(&world, 0), Some(3));
     assert!(!world.nodes[0].has_key(b"b"));
@@ -118,7 +118,7 @@ fn a_stale_primary_is_corrected_by_a_third_node() {
     let mut world = cluster(6);
     world.halt(0, Halt::Kill);
     wait(&mut world, 20_000, &|world| is_primary(world, 3));
-    world.perform(&Deed::Cut(0, 3));
+    world.perform(&Action::Cut(0, 3));
     world.pass(1_000);
     world.start(0);
     wait(&mut world, 2_000, &|world| primary_of(world, 0) == Some(3));

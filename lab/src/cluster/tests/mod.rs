@@ -5,7 +5,7 @@ mod simulation;
 mod waiting;
 
 use super::{State, add, create, is_settled, shares, slot, view};
-use crate::{Deed, NodeId, Time, World};
+use crate::{Action, NodeId, Time, World};
 use glasskey_protocol::format::{self, Options};
 use glasskey_protocol::message::Event;
 use glasskey_protocol::words;
@@ -32,8 +32,8 @@ fn ask(world: &mut World, node: NodeId, line: &str) -> String {
 
 fn type_in(world: &mut World, node: NodeId, line: &str) {
     let console = node as u32;
-    world.perform(&Deed::Connect { console, node, label: None });
-    world.perform(&Deed::Send { console, bytes: format!("{line}\r\n").into_bytes().into() });
+    world.perform(&Action::Connect { console, node, label: None });
+    world.perform(&Action::Send { console, bytes: format!("{line}\r\n").into_bytes().into() });
     world.consoles.events.clear();
 }
 
@@ -94,7 +94,7 @@ fn partition(world: &mut World, side: &[NodeId]) {
     for &one in side {
         (0..world.nodes.len())
             .filter(|other| !side.contains(other))
-            .for_each(|other| world.perform(&Deed::Cut(one, other)));
+            .for_each(|other| world.perform(&Action::Cut(one, other)));
     }
 }
 

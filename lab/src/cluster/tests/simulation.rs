@@ -91,7 +91,7 @@ fn go_on_moving(run: &mut Run, random: &mut Random, steps: &mut Vec<(NodeId, Str
             if !matches!(&heard(&mut run.bench.world)[..], [(_, reply)] if reply.starts_with('+')) {
                 steps.clear();
             }
-            run.perform(Deed::Disconnect { console: node as u32 });
+            run.perform(Action::Disconnect { console: node as u32 });
         } else if ask(&mut run.bench.world, node, &line) != "OK" {
             steps.clear();
         }

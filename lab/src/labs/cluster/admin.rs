@@ -4,7 +4,7 @@ use super::mover::{Batch, Mover, Party};
 use super::{SHARDS, TOOL, mover, views};
 use crate::cluster::{self, Name};
 use crate::log::Tone;
-use crate::{Deed, World};
+use crate::{Action, World};
 
 /// The most slots that are open at once.
 const BATCH: usize = 700;
@@ -97,7 +97,7 @@ fn order(world: &mut World, is_slow: bool, plan: &dyn Fn(Vec<Share>) -> Vec<Batc
         None => Text::unsettled,
         Some(batches) if batches.is_empty() => Text::balanced,
         Some(batches) => {
-            world.perform(&Deed::Start(TOOL));
+            world.perform(&Action::Start(TOOL));
             let now = world.now;
             return world.nodes[TOOL]
                 .program_mut::<Mover>()

@@ -8,7 +8,7 @@ use crate::map::{self, Card, Map, Point};
 use crate::network::Traffic;
 use crate::plot::knob;
 use crate::replication::{key_count, primary_of};
-use crate::{Deed, NodeId, Part, Sight, World};
+use crate::{Action, NodeId, Part, Sight, World};
 use glasskey_drawings::{Act, Control, Scene, Story};
 use glasskey_language::readable::number;
 
@@ -67,7 +67,7 @@ pub fn story(lab: &Shards, world: &World, sight: Sight) -> Story {
     let (witness, view) = picked.or_else(|| views(world).next()).unzip();
     bars::draw(world, sight.language, witness.zip(view.as_deref()), &lab.key.0, &mut scene, &mut outline);
 
-    let press = |label: &str, knob: &str| Control::Button(label.into(), Act::Do(Deed::Knob(knob.into(), 0)));
+    let press = |label: &str, knob: &str| Control::Button(label.into(), Act::Do(Action::Knob(knob.into(), 0)));
     let mut controls = vec![
         if count < 4 { press(text.add(), "add") } else { press(text.rebalance(), "rebalance") },
         press(text.move_slot(), "move"),
@@ -75,7 +75,7 @@ pub fn story(lab: &Shards, world: &World, sight: Sight) -> Story {
     if let Some(node) = witness.filter(|_| view.as_ref().is_some_and(|view| !view.me().is_primary())) {
         controls.push(Control::Button(
             text.fail_over(&world.nodes[node].name),
-            Act::Do(Deed::run(node, "CLUSTER FAILOVER")),
+            Act::Do(Action::run(node, "CLUSTER FAILOVER")),
         ));
     }
     controls.push(knob(

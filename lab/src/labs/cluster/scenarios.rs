@@ -3,7 +3,7 @@
 use super::{APP, SHARDS, Shards, TOOL, admin, app, mover, router, views};
 use crate::cluster::{self, slot};
 use crate::log::Tone;
-use crate::{Beat, Bench, Deed, Halt, NodeId, Scenario, Time, World};
+use crate::{Action, Beat, Bench, Halt, NodeId, Scenario, Time, World};
 use glasskey_language::Language;
 
 const CART: [&str; 4] = ["{ann}:cart", "{ann}:name", "{ann}:likes", "{ann}:orders"];
@@ -73,7 +73,7 @@ fn shown(bench: &Bench, language: Language, sentence: &str) -> String {
 }
 
 fn press(bench: &mut Bench, knob: &str, value: i64) {
-    bench.perform(&Deed::Knob(knob.into(), value));
+    bench.perform(&Action::Knob(knob.into(), value));
 }
 
 fn servers(world: &World) -> Vec<NodeId> {
@@ -98,7 +98,7 @@ fn failed(world: &World) -> usize {
 
 fn split(bench: &mut Bench) {
     bench.world.workload = 10;
-    bench.world.note(None, "cut", Tone::Deed, &|language| Text(language).cut_off().into());
+    bench.world.note(None, "cut", Tone::Action, &|language| Text(language).cut_off().into());
     for (near, far) in [0, APP].into_iter().flat_map(|near| (1..APP).chain([TOOL]).map(move |far| (near, far))) {
         bench.world.network.set_cut(near, far, true, bench.world.now);
     }
@@ -184,11 +184,11 @@ pub const ALL: &[Scenario] = &[
         build: None,
         beats: &[
             say!(Beat::after(0), calm),
-            say!(Beat::after(READ).act(|bench| bench.perform(&Deed::Halt(1, Halt::PowerCut))), silent).slowed(2),
+            say!(Beat::after(READ).act(|bench| bench.perform(&Action::Halt(1, Halt::PowerCut))), silent).slowed(2),
             say!(Beat::after(0).until(|bench| bench.world.log.has("pfail")), suspected).slowed(5),
             say!(Beat::after(0).until(|bench| bench.world.log.has("fail")), condemned).slowed(5),
             say!(Beat::after(0).until(|bench| bench.world.log.has("elected")), promoted),
-            say!(Beat::after(READ).act(|bench| bench.perform(&Deed::Start(1))), back),
+            say!(Beat::after(READ).act(|bench| bench.perform(&Action::Start(1))), back),
             Beat::after(5_000)
                 .until(|bench| is_settled(&bench.world))
                 .say(|bench, language| Text(language).outcome(failed(&bench.world), lost(&bench.world))),
@@ -202,7 +202,7 @@ pub const ALL: &[Scenario] = &[
             say!(Beat::after(0), calm),
             say!(
                 Beat::after(4_000)
-                    .act(|bench| SHARDS[2].iter().for_each(|&node| bench.perform(&Deed::Halt(node, Halt::Kill)))),
+                    .act(|bench| SHARDS[2].iter().for_each(|&node| bench.perform(&Action::Halt(node, Halt::Kill)))),
                 both
             ),
             say!(
@@ -225,7 +225,7 @@ pub const ALL: &[Scenario] = &[
             say!(Beat::after(0), calm),
             say!(Beat::after(4_000).act(split), parted),
             say!(Beat::after(READ).until(|bench| bench.world.log.has("elected")), outnumbered),
-            say!(Beat::after(READ).act(|bench| bench.perform(&Deed::HealAll)), rejoined),
+            say!(Beat::after(READ).act(|bench| bench.perform(&Action::HealAll)), rejoined),
             Beat::after(READ)
                 .until(|bench| is_settled(&bench.world))
                 .say(|bench, language| Text(language).lost(lost(&bench.world))),

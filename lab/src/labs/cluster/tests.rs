@@ -1,7 +1,7 @@
 use super::scenarios::{ALL, is_settled, lost};
 use super::*;
 use crate::chaos::{self, seeds};
-use crate::{Deed, Run};
+use crate::{Action, Run};
 use glasskey_engine::random::Random;
 use glasskey_language::Language;
 
@@ -57,7 +57,7 @@ fn a_failover_keeps_the_slots_served_and_a_minority_loses_writes() {
 fn a_move_that_a_fault_interrupts_can_be_finished() {
     for seed in seeds(3) {
         let (mut run, mut random) = (Run::new(&KIND, None, seed), Random::new(seed.into()));
-        let press = |run: &mut Run, knob: &str| run.perform(Deed::Knob(knob.into(), 0));
+        let press = |run: &mut Run, knob: &str| run.perform(Action::Knob(knob.into(), 0));
         run.pass(2_000);
         press(&mut run, "move");
         run.pass(random.below(4_000) as Time);

@@ -118,7 +118,7 @@ impl Lab for Caches {
             return;
         };
         readers.pattern = pattern;
-        world.note(Some(APP), "workload", Tone::Deed, &|language| {
+        world.note(Some(APP), "workload", Tone::Action, &|language| {
             let text = Text(language);
             [text.hot(), text.scan(), text.shifting()][pattern as usize].into()
         });

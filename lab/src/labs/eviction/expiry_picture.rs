@@ -3,7 +3,7 @@
 use super::expiry::{APP, Expiry, LAZY, SESSIONS, dead, removed, sessions};
 use crate::map::{Card, Map, Point};
 use crate::plot::Plot;
-use crate::{Deed, NodeId, Sight, World};
+use crate::{Action, NodeId, Sight, World};
 use glasskey_drawings::{Act, Control, Scene, Sprite, Story};
 
 const CARD: Point = (122, 54);
@@ -81,7 +81,7 @@ pub fn story(lab: &Expiry, world: &World, sight: Sight) -> Story {
     }
     let switch = (0..)
         .zip([text.off(), text.on()])
-        .map(|(on, label)| (label.into(), Act::Do(Deed::run(LAZY, &format!("DEBUG SET-ACTIVE-EXPIRE {on}")))));
+        .map(|(on, label)| (label.into(), Act::Do(Action::run(LAZY, &format!("DEBUG SET-ACTIVE-EXPIRE {on}")))));
     Story {
         title: text.title(),
         tint: "hash",

@@ -4,7 +4,7 @@ use super::cache::{APP, Caches, Verdict, WINDOW, policy, readers};
 use super::readers::{Pattern, item_of};
 use crate::map::{Card, Map, Point};
 use crate::plot::{Plot, knob};
-use crate::{Deed, NodeId, Part, Sight, Time, World};
+use crate::{Action, NodeId, Part, Sight, Time, World};
 use glasskey_drawings::label::clip;
 use glasskey_drawings::{Act, Control, Scene, Sprite, Story};
 use glasskey_engine::keyspace::eviction::Candidate;
@@ -132,7 +132,7 @@ pub fn story(lab: &Caches, world: &World, sight: Sight) -> Story {
 
 fn setting(label: &'static str, node: NodeId, name: &str, values: &[&str], current: &str) -> Control {
     let choices =
-        values.iter().map(|&value| (value.into(), Act::Do(Deed::run(node, &format!("CONFIG SET {name} {value}")))));
+        values.iter().map(|&value| (value.into(), Act::Do(Action::run(node, &format!("CONFIG SET {name} {value}")))));
     Control::Choice(label, choices.collect(), values.iter().position(|&value| value == current).unwrap_or(usize::MAX))
 }
 

@@ -3,7 +3,7 @@
 use super::cache::{APP, Caches, policy};
 use super::expiry::{self, LAZY};
 use super::readers::{Pattern, SEASON};
-use crate::{Beat, Bench, Deed, Scenario};
+use crate::{Action, Beat, Bench, Scenario};
 use glasskey_language::Language;
 
 strings! {
@@ -41,7 +41,7 @@ fn mark(bench: &mut Bench) {
 }
 
 fn change(bench: &mut Bench, pattern: Pattern) {
-    bench.perform(&Deed::Knob("pattern".into(), pattern as i64));
+    bench.perform(&Action::Knob("pattern".into(), pattern as i64));
     mark(bench);
 }
 

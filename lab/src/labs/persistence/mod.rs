@@ -11,7 +11,7 @@ mod trail;
 
 use crate::app::App;
 use crate::log::Tone;
-use crate::{Deed, Halt, Kind, Lab, Node, NodeId, Purpose, Sight, Time, World};
+use crate::{Action, Halt, Kind, Lab, Node, NodeId, Purpose, Sight, Time, World};
 use clicks::{Clicks, Spread};
 use fork::Fork;
 use glasskey_drawings::Story;
@@ -118,10 +118,10 @@ impl Setting {
         let quoted = if value.is_empty() || value.contains(' ') { format!("\"{value}\"") } else { value.into() };
         if world.nodes[SERVER].is_up() {
             world.run(SERVER, &format!("CONFIG SET {} {quoted}", self.name));
-            world.perform(&Deed::run(SERVER, "CONFIG REWRITE"));
+            world.perform(&Action::run(SERVER, "CONFIG REWRITE"));
         } else {
             world.nodes[SERVER].edit_conf(self.name, value);
-            world.note(Some(SERVER), "conf", Tone::Deed, &|language| Text(language).edited(self.name, &quoted));
+            world.note(Some(SERVER), "conf", Tone::Action, &|language| Text(language).edited(self.name, &quoted));
         }
     }
 }

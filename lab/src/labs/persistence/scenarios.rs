@@ -5,7 +5,7 @@ use super::fork::PAGES;
 use super::loss::Loss;
 use super::{Persistence, SERVER, build, clicks};
 use crate::disk::Source;
-use crate::{Beat, Bench, Deed, Halt, Lab, Scenario, Time, World};
+use crate::{Action, Beat, Bench, Halt, Lab, Scenario, Time, World};
 use glasskey_language::Language;
 use glasskey_language::readable::size;
 
@@ -88,7 +88,7 @@ fn fork_cost(bench: &Bench, language: Language, then: &str) -> String {
 }
 
 fn turn(bench: &mut Bench, knob: &str, value: i64) {
-    bench.perform(&Deed::Knob(knob.into(), value));
+    bench.perform(&Action::Knob(knob.into(), value));
 }
 
 fn cached(bench: &Bench) -> usize {
@@ -106,7 +106,7 @@ fn with_aof(world: &mut World, policy: &str) -> Box<dyn Lab> {
 
 const fn halt<const HAS_POWER: bool>(wait: Time) -> Beat {
     Beat::after(wait)
-        .act(|bench| bench.perform(&Deed::Halt(SERVER, if HAS_POWER { Halt::Kill } else { Halt::PowerCut })))
+        .act(|bench| bench.perform(&Action::Halt(SERVER, if HAS_POWER { Halt::Kill } else { Halt::PowerCut })))
 }
 
 const fn kill(wait: Time) -> Beat {
@@ -118,7 +118,7 @@ const fn cut(wait: Time) -> Beat {
 }
 
 const fn start(wait: Time) -> Beat {
-    Beat::after(wait).act(|bench| bench.perform(&Deed::Start(SERVER)))
+    Beat::after(wait).act(|bench| bench.perform(&Action::Start(SERVER)))
 }
 
 const SNAPSHOTS: &[Beat] = &[
@@ -171,12 +171,12 @@ const POLICIES: &[Beat] = &[
 ];
 
 fn restart_with(bench: &mut Bench, policy: i64) {
-    bench.perform(&Deed::Start(SERVER));
+    bench.perform(&Action::Start(SERVER));
     turn(bench, "appendfsync", policy);
 }
 
 fn run(bench: &mut Bench, line: &str) {
-    bench.perform(&Deed::run(SERVER, line));
+    bench.perform(&Action::run(SERVER, line));
 }
 
 fn with_counters(world: &mut World, conf: &[(&str, &str)], counters: usize) -> Box<dyn Lab> {

@@ -83,9 +83,9 @@ fn a_rewrite_shrinks_the_file_and_keeps_the_count() {
 #[test]
 fn a_visitors_own_writes_are_named_and_what_they_deleted_is_not_blamed_on_the_crash() {
     let mut run = Run::new(&KIND, None, 1);
-    run.perform(Deed::Knob("appendfsync".into(), 0));
+    run.perform(Action::Knob("appendfsync".into(), 0));
     run.pass(2_000);
-    run.perform(Deed::Workload(0));
+    run.perform(Action::Workload(0));
     run.pass(1_000);
     let lines = [
         "DEL order:1",
@@ -97,10 +97,10 @@ fn a_visitors_own_writes_are_named_and_what_they_deleted_is_not_blamed_on_the_cr
         "DEL b",
         "SET c 1",
     ];
-    lines.into_iter().for_each(|line| run.perform(Deed::run(SERVER, line)));
-    run.perform(Deed::Halt(SERVER, Halt::PowerCut));
+    lines.into_iter().for_each(|line| run.perform(Action::run(SERVER, line)));
+    run.perform(Action::Halt(SERVER, Halt::PowerCut));
     run.pass(100);
-    run.perform(Deed::Start(SERVER));
+    run.perform(Action::Start(SERVER));
     assert_eq!(lab(&run).losses[0].names(Language::English), "a, b, c");
 }
 
@@ -114,10 +114,10 @@ fn crash(run: &mut Run, random: &mut Random, policy: usize, seed: u32) {
     let (trail, down_at) = (&lab(run).trail, run.now());
     let at_risk = [trail.only_in_memory(), trail.only_in_memory() + trail.in_cache.count];
     for &halt in halts {
-        run.perform(Deed::Halt(SERVER, halt));
+        run.perform(Action::Halt(SERVER, halt));
         run.pass(random.below(1_500) as Time);
     }
-    run.perform(Deed::Start(SERVER));
+    run.perform(Action::Start(SERVER));
     let kept = held.iter().take_while(|&&number| server(run, number)).count();
     let gone = &held[kept..];
     assert!(!gone.iter().any(|&number| server(run, number)), "seed {seed}: what loaded is not a prefix");
@@ -145,17 +145,17 @@ fn crash(run: &mut Run, random: &mut Random, policy: usize, seed: u32) {
 fn whatever_is_under_way_a_crash_loses_only_what_the_policy_allows() {
     for seed in chaos::seeds(48) {
         let (mut run, mut random, policy) = (Run::new(&KIND, None, seed), Random::new(seed.into()), seed as usize % 4);
-        let knob = |name: &str, value: usize| Deed::Knob(name.into(), value as i64);
+        let knob = |name: &str, value: usize| Action::Knob(name.into(), value as i64);
         run.perform(if policy == 3 { knob("appendonly", 0) } else { knob("appendfsync", policy) });
         run.perform(knob("save", 1));
         for _ in 0..4 {
             for _ in 0..4 {
                 run.perform(match random.below(8) {
-                    0 => Deed::run(SERVER, "BGSAVE"),
-                    1 | 2 => Deed::run(SERVER, "BGREWRITEAOF"),
-                    3 => Deed::run(SERVER, "EVAL \"redis.call('INCR', 'one') redis.call('INCR', 'twin')\" 0"),
+                    0 => Action::run(SERVER, "BGSAVE"),
+                    1 | 2 => Action::run(SERVER, "BGREWRITEAOF"),
+                    3 => Action::run(SERVER, "EVAL \"redis.call('INCR', 'one') redis.call('INCR', 'twin')\" 0"),
                     4 => knob("clicks", random.below(3)),
-                    5 => Deed::Workload(1 + random.below(20) as u32),
+                    5 => Action::Workload(1 + random.below(20) as u32),
                     _ => chaos::fault(&mut random, &[APP, CLICKS]),
                 });
                 let longest = if random.below(12) == 0 { 35_000 } else { 4_000 };
@@ -201,12 +201,12 @@ fn nothing_that_a_visitor_does_upsets_the_picture() {
         for turn in 0..120 {
             run.perform(match random.below(5) {
                 0 => chaos::fault(&mut random, &[SERVER, SERVER, APP, CLICKS]),
-                1 => Deed::Start(SERVER),
-                2 => Deed::Knob(
+                1 => Action::Start(SERVER),
+                2 => Action::Knob(
                     SETTINGS.get(random.below(5)).map_or("clicks", |it| it.name).into(),
                     random.below(6) as i64 - 1,
                 ),
-                _ => Deed::run(SERVER, lines[random.below(lines.len())]),
+                _ => Action::run(SERVER, lines[random.below(lines.len())]),
             });
             run.pass(random.below(1_500) as Time);
             let sight = Sight { language: Language::English, room: [290, 760, 1500][turn % 3], picked: None };

@@ -6,7 +6,7 @@ mod scenarios;
 
 use crate::log::Tone;
 use crate::network::{Payload, Traffic};
-use crate::{Deed, Kind, Lab, NodeId, Purpose, Sight, Time, World};
+use crate::{Action, Kind, Lab, NodeId, Purpose, Sight, Time, World};
 use glasskey_drawings::Story;
 use glasskey_language::readable::number;
 use racer::Racer;
@@ -109,7 +109,7 @@ impl Lab for Pipelining {
             "delay" => {
                 world.network.delay = value.clamp(1, 2_000) as u32;
                 for [client, server] in LANES {
-                    world.perform(&Deed::Delay(client, server, world.network.delay));
+                    world.perform(&Action::Delay(client, server, world.network.delay));
                 }
             }
             _ => {}

@@ -4,7 +4,7 @@ use super::{LANES, MOST_COMMANDS, Pipelining, millis, racer};
 use crate::map::{self, Card, Map};
 use crate::network::Traffic;
 use crate::plot::{knob, ticks};
-use crate::{Deed, Sight, Time, World};
+use crate::{Action, Sight, Time, World};
 use glasskey_drawings::{Act, Control, Scene, Sprite, Story};
 use glasskey_language::readable::number;
 
@@ -75,7 +75,7 @@ pub fn story(lab: &Pipelining, world: &World, sight: Sight) -> Story {
         caption: text.caption().into(),
         legend: map::legend(sight.language, &[Traffic::Client]),
         controls: vec![
-            Control::Button(text.again().into(), Act::Do(Deed::Knob("race".into(), 0))),
+            Control::Button(text.again().into(), Act::Do(Action::Knob("race".into(), 0))),
             knob(text.commands(), "commands", &[("5", 5), ("20", 20), ("100", 100)], lab.commands as i64),
             knob(text.batch(), "batch", &batches, lab.batch as i64),
             knob(text.delay(), "delay", &[("1 ms", 1), ("25 ms", 25), ("150 ms", 150), ("400 ms", 400)], delay.into()),

@@ -2,7 +2,7 @@
 
 use super::racer::Racer;
 use super::{LANES, build, is_over, millis, racer};
-use crate::{Beat, Bench, Deed, Scenario};
+use crate::{Action, Beat, Bench, Scenario};
 use glasskey_engine::Value;
 use glasskey_language::Language;
 
@@ -36,7 +36,7 @@ strings! {
 }
 
 fn turn(bench: &mut Bench, knob: &str, value: i64) {
-    bench.perform(&Deed::Knob(knob.into(), value));
+    bench.perform(&Action::Knob(knob.into(), value));
 }
 
 fn result(bench: &Bench, language: Language, then: &str) -> String {
@@ -96,7 +96,7 @@ pub const ALL: &[Scenario] = &[
         title: |language| Text(language).atomic(),
         build: Some(build),
         beats: &[
-            Beat::after(0).act(|bench| bench.world.perform(&Deed::Delay(LANES[1][0], LANES[1][1], 800))),
+            Beat::after(0).act(|bench| bench.world.perform(&Action::Delay(LANES[1][0], LANES[1][1], 800))),
             Beat::after(0).say(|_, language| Text(language).counting().into()),
             Beat::after(6_000).act(|bench| {
                 bench.world.with(LANES[1][0], |racer: &mut Racer, _| racer.gap = Some(1_200));

@@ -121,7 +121,7 @@ fn head(world: &World, node: NodeId) -> NodeId {
 
 /// Changes a setting on every server, and in its file.
 fn configure(world: &mut World, name: &str, value: &str) {
-    world.note(None, "conf", Tone::Deed, &|language| Text(language).configured(name, value));
+    world.note(None, "conf", Tone::Action, &|language| Text(language).configured(name, value));
     for id in SERVERS {
         world.nodes[id].edit_conf(name, value);
         world.call(id, &["CONFIG", "SET", name, value]);

@@ -6,7 +6,7 @@ use crate::map::{self, Card, Map, Point};
 use crate::network::Traffic;
 use crate::plot::knob;
 use crate::replication::{key_count, primary_of, short_id, state};
-use crate::{Deed, NodeId, Part, Sight, World};
+use crate::{Action, NodeId, Part, Sight, World};
 use glasskey_drawings::{Act, Control, Scene, Story};
 use glasskey_engine::replication::Step;
 use glasskey_language::readable::number;
@@ -113,13 +113,13 @@ fn controls(world: &World, text: Text, source: NodeId, picked: Option<NodeId>) -
     ];
     let cares = [(text.nothing(), 0), ("WAIT", 1), ("WAITAOF", 2)];
     controls.extend(reader(world).map(|reader| knob(text.care(), "care", &cares, reader.care as i64)));
-    controls.push(Control::Button("FAILOVER".into(), Act::Do(Deed::run(source, "FAILOVER TIMEOUT 5000"))));
+    controls.push(Control::Button("FAILOVER".into(), Act::Do(Action::run(source, "FAILOVER TIMEOUT 5000"))));
     if let Some(node) = picked {
         let primaries: Vec<_> = [None].into_iter().chain(SERVERS.map(Some)).filter(|&id| id != Some(node)).collect();
         let option = |primary: &Option<NodeId>| {
             let address = primary.map_or("NO ONE".into(), |id| ip(id) + " 6379");
             let name = primary.map_or(text.no_one(), |id| &world.nodes[id].name);
-            (name.into(), Act::Do(Deed::run(node, &format!("REPLICAOF {address}"))))
+            (name.into(), Act::Do(Action::run(node, &format!("REPLICAOF {address}"))))
         };
         let current = primaries.iter().position(|&id| id == primary_of(world, node)).unwrap_or(usize::MAX);
         controls.push(Control::Choice(text.follows(), primaries.iter().map(option).collect(), current));

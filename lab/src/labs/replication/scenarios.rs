@@ -4,7 +4,7 @@ use super::clients::{Care, LONGEST_WAIT, Tally};
 use super::{A, B, C, D, DELAY, Replication, SERVERS, app, build, build_as, ip, reader};
 use crate::app::Fate;
 use crate::replication::{is_outrun, key_count, primary_of, short_id, state};
-use crate::{Beat, Bench, Deed, Halt, NodeId, Scenario, Time};
+use crate::{Action, Beat, Bench, Halt, NodeId, Scenario, Time};
 use glasskey_engine::replication::{Resync, Step};
 use glasskey_language::readable::size;
 
@@ -133,7 +133,7 @@ fn reads(bench: &Bench, text: Text, next: &str) -> String {
 }
 
 fn care(bench: &mut Bench, care: Care) {
-    bench.perform(&Deed::Knob("care".into(), care as i64));
+    bench.perform(&Action::Knob("care".into(), care as i64));
 }
 
 fn refused(bench: &Bench) -> usize {
@@ -145,8 +145,8 @@ fn is_refusing(bench: &Bench) -> bool {
     matches!(settled.last(), Some(Fate::Refused(code)) if code == "NOREPLICAS")
 }
 
-const CUT: fn(&mut Bench) = |bench| bench.perform(&Deed::Cut(A, C));
-const HEAL: fn(&mut Bench) = |bench| bench.perform(&Deed::Heal(A, C));
+const CUT: fn(&mut Bench) = |bench| bench.perform(&Action::Cut(A, C));
+const HEAL: fn(&mut Bench) = |bench| bench.perform(&Action::Heal(A, C));
 
 const JOINING: Scenario = Scenario {
     name: "handshake",
@@ -160,7 +160,7 @@ const JOINING: Scenario = Scenario {
     beats: &[
         Beat::after(0).say(|_, language| Text(language).alone().into()),
         Beat::after(6_000)
-            .act(|bench| bench.perform(&Deed::run(C, &format!("REPLICAOF {} 6379", ip(A)))))
+            .act(|bench| bench.perform(&Action::run(C, &format!("REPLICAOF {} 6379", ip(A)))))
             .say(|_, language| Text(language).dials().into()),
         Beat::after(1_000).until(|it| has_reached(it, Step::Ping)).say(|_, language| Text(language).pings().into()),
         Beat::after(1_000)
@@ -172,7 +172,7 @@ const JOINING: Scenario = Scenario {
         Beat::after(1_000)
             .until(is_linked)
             .say(|bench, language| Text(language).loaded(key_count(&bench.world, C), &lag(bench))),
-        Beat::after(7_000).act(|bench| bench.perform(&Deed::Delay(A, C, DELAY))),
+        Beat::after(7_000).act(|bench| bench.perform(&Action::Delay(A, C, DELAY))),
         Beat::after(3_000)
             .say(|bench, language| Text(language).joined(key_count(&bench.world, C), key_count(&bench.world, A))),
     ],
@@ -199,7 +199,7 @@ const BREAKS: Scenario = Scenario {
         Beat::after(5_000)
             .until(is_linked)
             .act(|bench| {
-                bench.perform(&Deed::Knob("backlog".into(), 64 << 10));
+                bench.perform(&Action::Knob("backlog".into(), 64 << 10));
                 CUT(bench);
             })
             .say(|bench, language| {
@@ -219,11 +219,11 @@ const STALENESS: Scenario = Scenario {
     build: None,
     beats: &[
         Beat::after(0)
-            .act(|bench| bench.perform(&Deed::run(C, "SET balance 1000000")))
+            .act(|bench| bench.perform(&Action::run(C, "SET balance 1000000")))
             .say(|_, language| Text(language).reads_back().into()),
         Beat::after(8_000)
             .act(|bench| {
-                bench.perform(&Deed::Delay(A, C, 1_100));
+                bench.perform(&Action::Delay(A, C, 1_100));
                 care(bench, Care::None);
             })
             .say(|_, language| Text(language).slow().into()),
@@ -249,16 +249,16 @@ const GUARD: Scenario = Scenario {
     build: Some(|world| build(world, &[])),
     beats: &[
         Beat::after(0)
-            .act(|bench| bench.perform(&Deed::Knob("replicas".into(), 1)))
+            .act(|bench| bench.perform(&Action::Knob("replicas".into(), 1)))
             .say(|_, language| Text(language).guarded().into()),
         Beat::after(8_000)
-            .act(|bench| bench.perform(&Deed::Cut(A, B)))
+            .act(|bench| bench.perform(&Action::Cut(A, B)))
             .say(|_, language| Text(language).one_left().into()),
         Beat::after(6_000).act(CUT).say(|_, language| Text(language).none_left().into()),
         Beat::after(5_000)
             .until(is_refusing)
             .say(|bench, language| Text(language).refusing(missing(bench, &[B, C, D]))),
-        Beat::after(7_000).act(|bench| bench.perform(&Deed::HealAll)),
+        Beat::after(7_000).act(|bench| bench.perform(&Action::HealAll)),
         Beat::after(4_000).until(is_whole).say(|bench, language| Text(language).guard_lesson(refused(bench))),
     ],
 };
@@ -270,7 +270,7 @@ const HANDOVER: Scenario = Scenario {
     beats: &[
         Beat::after(0).say(|_, language| Text(language).chain().into()),
         Beat::after(7_000).say(|_, language| Text(language).pausing().into()),
-        Beat::after(3_000).act(|bench| bench.perform(&Deed::run(A, &format!("FAILOVER TO {} 6379", ip(B))))),
+        Beat::after(3_000).act(|bench| bench.perform(&Action::run(A, &format!("FAILOVER TO {} 6379", ip(B))))),
         Beat::after(3_000)
             .until(|bench| bench.world.nodes[B].is_up() && step(bench, B).is_none())
             .say(|bench, language| Text(language).promoted(&id_of(bench, B))),
@@ -291,10 +291,10 @@ const WIPE: Scenario = Scenario {
     beats: &[
         Beat::after(0).say(|_, language| Text(language).unsaved().into()),
         Beat::after(9_000)
-            .act(|bench| bench.perform(&Deed::Halt(A, Halt::Kill)))
+            .act(|bench| bench.perform(&Action::Halt(A, Halt::Kill)))
             .say(|bench, language| Text(language).crashed(key_count(&bench.world, B))),
         Beat::after(6_000)
-            .act(|bench| bench.perform(&Deed::Start(A)))
+            .act(|bench| bench.perform(&Action::Start(A)))
             .say(|_, language| Text(language).restarted().into()),
         Beat::after(6_000).until(is_whole).say(|bench, language| Text(language).wipe_lesson(missing(bench, &SERVERS))),
     ],

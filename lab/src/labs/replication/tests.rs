@@ -4,7 +4,7 @@ use super::scenarios::{missing, tally};
 use super::{A, B, C, D, KIND, Replication, SERVERS, ip, target};
 use crate::log::Tone;
 use crate::replication::{key_count, primary_of, state};
-use crate::{Deed, NodeId, Run, Sight, chaos};
+use crate::{Action, NodeId, Run, Sight, chaos};
 use glasskey_engine::random::Random;
 use glasskey_engine::replication::Step;
 use glasskey_language::Language;
@@ -17,7 +17,7 @@ fn play(name: &str) -> Run {
 
 fn events(run: &Run, node: NodeId) -> Vec<&'static str> {
     let entries = run.bench.world.log.entries.iter();
-    entries.filter(|entry| entry.node == Some(node) && entry.tone != Tone::Deed).map(|entry| entry.event).collect()
+    entries.filter(|entry| entry.node == Some(node) && entry.tone != Tone::Action).map(|entry| entry.event).collect()
 }
 
 fn said(run: &Run, words: &str) -> bool {
@@ -78,7 +78,7 @@ fn a_primary_that_restarts_empty_empties_its_replicas() {
 }
 
 /// A change of role or of setting, or a write whose effect a replica could get wrong.
-fn meddle(random: &mut Random) -> Deed {
+fn meddle(random: &mut Random) -> Action {
     let [node, other] = [(); 2].map(|()| SERVERS[random.below(SERVERS.len())]);
     let writes = [
         "SADD pool a b c d e f",
@@ -94,13 +94,13 @@ fn meddle(random: &mut Random) -> Deed {
         "CLIENT KILL TYPE replica",
     ];
     match random.below(12) {
-        0 => Deed::run(node, "REPLICAOF NO ONE"),
-        1 | 2 => Deed::run(node, &format!("REPLICAOF {} 6379", ip(other))),
-        3 => Deed::run(node, "FAILOVER"),
-        4 => Deed::run(node, &format!("FAILOVER TO {} 6379 FORCE TIMEOUT 500", ip(other))),
-        5 => Deed::Knob("target".into(), node as i64),
-        6 => Deed::Knob(["backlog", "replicas", "care"][random.below(3)].into(), random.below(3) as i64),
-        _ => Deed::run(node, writes[random.below(writes.len())]),
+        0 => Action::run(node, "REPLICAOF NO ONE"),
+        1 | 2 => Action::run(node, &format!("REPLICAOF {} 6379", ip(other))),
+        3 => Action::run(node, "FAILOVER"),
+        4 => Action::run(node, &format!("FAILOVER TO {} 6379 FORCE TIMEOUT 500", ip(other))),
+        5 => Action::Knob("target".into(), node as i64),
+        6 => Action::Knob(["backlog", "replicas", "care"][random.below(3)].into(), random.below(3) as i64),
+        _ => Action::run(node, writes[random.below(writes.len())]),
     }
 }
 
@@ -115,16 +115,16 @@ fn after_any_faults_and_changes_of_role_replicas_converge() {
             run.bench.picture(Sight { language: Language::English, room: 760, picked: None });
         }
         chaos::heal(&mut run);
-        run.perform(Deed::Workload(0));
+        run.perform(Action::Workload(0));
         run.pass(10_000);
         // A ring of replicas has no primary, and a failover may wait for a replica that has left: both need an operator.
         for id in SERVERS {
-            run.perform(Deed::run(id, "FAILOVER ABORT"));
+            run.perform(Action::run(id, "FAILOVER ABORT"));
         }
         for id in SERVERS {
             let world = &run.bench.world;
             if std::iter::successors(primary_of(world, id), |&it| primary_of(world, it)).take(4).any(|it| it == id) {
-                run.perform(Deed::run(id, "REPLICAOF NO ONE"));
+                run.perform(Action::run(id, "REPLICAOF NO ONE"));
             }
         }
         run.pass(20_000);

@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::log::Tone;
 use crate::replication::Observer;
 use crate::sentinel::{Group, HESITATION, Sentinel, State};
-use crate::{Deed, Halt, Kind, Lab, NodeId, Purpose, Sight, Time, World};
+use crate::{Action, Halt, Kind, Lab, NodeId, Purpose, Sight, Time, World};
 use discovery::Discovery;
 use glasskey_drawings::Story;
 use glasskey_engine::replication::Step;
@@ -131,7 +131,7 @@ impl Watch {
             if id == world.nodes.len() {
                 add_sentinel(world, self.primary, count / 2 + 1);
             }
-            world.perform(&if count == 5 { Deed::Start(id) } else { Deed::Halt(id, Halt::Stop) });
+            world.perform(&if count == 5 { Action::Start(id) } else { Action::Halt(id, Halt::Stop) });
         }
         self.turn(world, "hesitation", hesitation);
         self.turn(world, "quorum", count as i64 / 2 + 1);
@@ -144,7 +144,7 @@ impl Watch {
             minority.into_iter().for_each(|one| world.network.set_cut(one, other, true, world.now));
         }
         let primary = world.nodes[self.primary].name.clone();
-        world.note(None, "cut", Tone::Deed, &|language| picture::Text(language).partitioned(&primary));
+        world.note(None, "cut", Tone::Action, &|language| picture::Text(language).partitioned(&primary));
     }
 }
 
@@ -173,11 +173,11 @@ impl Lab for Watch {
                 let all = world.nodes.iter_mut().filter_map(|node| node.program_mut::<Sentinel>());
                 all.for_each(|sentinel| sentinel.set_hesitation(value.clamp(0, HESITATION)));
             }
-            "kill" => world.perform(&Deed::Halt(self.primary, Halt::Kill)),
+            "kill" => world.perform(&Action::Halt(self.primary, Halt::Kill)),
             "partition" => self.partition(world),
             "repair" => {
-                world.perform(&Deed::HealAll);
-                (0..FIRST_SENTINEL + self.count).for_each(|id| world.perform(&Deed::Start(id)));
+                world.perform(&Action::HealAll);
+                (0..FIRST_SENTINEL + self.count).for_each(|id| world.perform(&Action::Start(id)));
             }
             _ => {}
         }

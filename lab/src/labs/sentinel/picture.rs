@@ -6,7 +6,7 @@ use crate::app::App;
 use crate::map::{self, Card, Map, Point};
 use crate::network::Traffic;
 use crate::sentinel::{HESITATION, Phase, seconds};
-use crate::{Deed, NodeId, Sight, World};
+use crate::{Action, NodeId, Sight, World};
 use glasskey_drawings::{Act, Control, Scene, Story};
 use glasskey_language::readable::number;
 
@@ -168,7 +168,7 @@ fn sentinel(world: &World, node: NodeId, text: Text) -> Card {
 }
 
 fn controls(watch: &Watch, world: &World, text: Text) -> Vec<Control> {
-    let turn = |knob: &str, value| Act::Do(Deed::Knob(knob.into(), value));
+    let turn = |knob: &str, value| Act::Do(Action::Knob(knob.into(), value));
     let choice = |label, knob, values: &[i64], now: i64| {
         let options = values.iter().map(|&value| (value.to_string(), turn(knob, value))).collect();
         Control::Choice(label, options, values.iter().position(|&value| value == now).unwrap_or(values.len()))
@@ -182,7 +182,7 @@ fn controls(watch: &Watch, world: &World, text: Text) -> Vec<Control> {
     vec![
         Control::Button(text.kill().into(), turn("kill", 0)),
         Control::Button(text.partition().into(), turn("partition", 0)),
-        Control::Button("SENTINEL FAILOVER".into(), Act::Do(Deed::run(first, &format!("SENTINEL FAILOVER {GROUP}")))),
+        Control::Button("SENTINEL FAILOVER".into(), Act::Do(Action::run(first, &format!("SENTINEL FAILOVER {GROUP}")))),
         Control::Button(text.repair().into(), turn("repair", 0)),
         choice(text.sentinels(), "sentinels", &[3, 5], watch.count as i64),
         choice(text.quorum(), "quorum", &[1, 2, 3, 4, 5][..watch.count], quorum(world) as i64),

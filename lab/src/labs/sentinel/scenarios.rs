@@ -2,7 +2,7 @@
 
 use super::{FIRST_SENTINEL, MAX_LAG, SERVERS, Watch, build, quorum, upstream};
 use crate::sentinel::{Phase, standing};
-use crate::{Beat, Bench, Deed, Halt, NodeId, Scenario};
+use crate::{Action, Beat, Bench, Halt, NodeId, Scenario};
 use glasskey_language::Language;
 
 strings! {
@@ -93,11 +93,11 @@ fn lost(bench: &Bench) -> usize {
 }
 
 fn turn(bench: &mut Bench, knob: &str, value: i64) {
-    bench.perform(&Deed::Knob(knob.into(), value));
+    bench.perform(&Action::Knob(knob.into(), value));
 }
 
 fn cut_from_primary(bench: &mut Bench, id: NodeId) {
-    bench.perform(&Deed::Cut(watch(bench).primary, id));
+    bench.perform(&Action::Cut(watch(bench).primary, id));
 }
 
 fn begin_second_half(bench: &mut Bench) {
@@ -161,7 +161,7 @@ const ALONE: &[Beat] = &[
 
 const MAJORITY: &[Beat] = &[
     Beat::after(0)
-        .act(|bench| (2..5).for_each(|index| bench.perform(&Deed::Halt(FIRST_SENTINEL + index, Halt::Kill))))
+        .act(|bench| (2..5).for_each(|index| bench.perform(&Action::Halt(FIRST_SENTINEL + index, Halt::Kill))))
         .say(|_, language| Text(language).thinned().into()),
     kill_after(6_000),
     Beat::after(4_000).until(|bench| !watch(bench).inquiry.bids.is_empty()).say(|bench, language| {
@@ -177,7 +177,7 @@ const MAJORITY: &[Beat] = &[
             Text(language).stuck(bid.votes, bid.needed)
         }),
     Beat::after(7_000)
-        .act(|bench| bench.perform(&Deed::Start(FIRST_SENTINEL + 2)))
+        .act(|bench| bench.perform(&Action::Start(FIRST_SENTINEL + 2)))
         .say(|_, language| Text(language).third().into()),
     Beat::after(4_000).until(is_replaced),
     Beat::after(2_000).say(|bench, it| promotion(bench, it, &Text(it).two_counts(failed(bench)))),
@@ -194,7 +194,7 @@ const CHOICE: &[Beat] = &[
         .until(is_whole)
         .act(|bench| {
             begin_second_half(bench);
-            bench.perform(&Deed::run(replica(bench), "CONFIG SET replica-priority 10"));
+            bench.perform(&Action::run(replica(bench), "CONFIG SET replica-priority 10"));
             cut_from_primary(bench, replica(bench));
         })
         .say(|bench, language| Text(language).favoured(name(bench, replica(bench)))),

@@ -86,7 +86,7 @@ fn min_replicas_bounds_what_a_split_brain_loses() {
 fn sentinels_join_and_are_retired() {
     let mut run = Run::new(&KIND, None, 1);
     for count in [5, 3, 5] {
-        run.perform(Deed::Knob("sentinels".into(), count as i64));
+        run.perform(Action::Knob("sentinels".into(), count as i64));
         run.pass(6_000);
         let known: Vec<_> = beliefs(&run.bench.world).map(|(_, it)| (it.voters(), it.replicas.len())).collect();
         assert_eq!(known, vec![(count, 2); count]);
@@ -109,10 +109,10 @@ fn an_epoch_has_one_leader_and_after_healing_all_agree() {
     let mut elections = 0;
     for seed in chaos::seeds(6) {
         let (mut run, mut random) = (Run::new(&KIND, None, seed), Random::new(seed.into()));
-        run.perform(Deed::Workload(4));
-        run.perform(Deed::Knob("sentinels".into(), [3, 5][random.below(2)]));
-        run.perform(Deed::Knob("hesitation".into(), [0, HESITATION, HESITATION][random.below(3)]));
-        run.perform(Deed::Knob("quorum".into(), 1 + random.below(3) as i64));
+        run.perform(Action::Workload(4));
+        run.perform(Action::Knob("sentinels".into(), [3, 5][random.below(2)]));
+        run.perform(Action::Knob("hesitation".into(), [0, HESITATION, HESITATION][random.below(3)]));
+        run.perform(Action::Knob("quorum".into(), 1 + random.below(3) as i64));
         run.pass(4_000);
         let leaders = RefCell::new(BTreeMap::new());
         let pass_until = |run: &mut Run, longest, is_done: fn(&Run) -> bool| {
@@ -128,15 +128,15 @@ fn an_epoch_has_one_leader_and_after_healing_all_agree() {
         let nodes: Vec<_> = (0..run.bench.world.nodes.len()).collect();
         for _ in 0..14 {
             run.perform(match random.below(8) {
-                0 => Deed::Knob("kill".into(), 0),
-                1 => Deed::Knob("partition".into(), 0),
-                2 => Deed::Knob("repair".into(), 0),
+                0 => Action::Knob("kill".into(), 0),
+                1 => Action::Knob("partition".into(), 0),
+                2 => Action::Knob("repair".into(), 0),
                 _ => chaos::fault(&mut random, &nodes),
             });
             pass_until(&mut run, random.below(7_000) as Time, |_| false);
         }
         chaos::heal(&mut run);
-        run.perform(Deed::Workload(0));
+        run.perform(Action::Workload(0));
         // What was held up on a cut link may yet unsettle them, so the calm must last.
         let stays_settled = (0..10).any(|_| {
             pass_until(&mut run, 60_000, has_settled) && !pass_until(&mut run, 6_000, |run| !has_settled(run))

@@ -29,7 +29,7 @@ fn circle_name(text: Text, circle: &Circle, room: usize) -> String {
 pub fn story(occasion: &Occasion, now: &AlgebraView) -> Story {
     let text = Text(occasion.language);
     let found = match occasion.before() {
-        Some(Drawing::Algebra(before)) if before.is_counted && occasion.deed.is_some() => Some(&**before),
+        Some(Drawing::Algebra(before)) if before.is_counted && occasion.execution.is_some() => Some(&**before),
         _ => None,
     };
     let view = found.unwrap_or(now);
@@ -202,7 +202,7 @@ fn controls(occasion: &Occasion, view: &AlgebraView) -> Vec<Control> {
         let rotated = [&view.keys[1..], &view.keys[..1]].concat();
         controls.push(Control::Button(text.rotate().into(), Act::Ask(reading(view, current, &rotated))));
     }
-    if occasion.deed.is_none() {
+    if occasion.execution.is_none() {
         let words = reading(view, current, &view.keys);
         controls.push(Control::Button(text.run(&name(&words[0])), Act::Run(vec![words])));
     }

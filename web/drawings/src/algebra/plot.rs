@@ -5,7 +5,7 @@ use super::{LETTERS, circle_name};
 use crate::Occasion;
 use crate::label::clip;
 use glasskey_language::readable::{counted, name, number};
-use glasskey_protocol::drawing::Deed;
+use glasskey_protocol::drawing::Execution;
 use glasskey_protocol::drawing::algebra::{AlgebraView, Operation};
 use glasskey_protocol::resp::Value;
 
@@ -33,8 +33,8 @@ pub fn total(view: &AlgebraView, lit: u8) -> u64 {
 }
 
 /// How many members the command found.
-fn replied(deed: &Deed, is_scored: bool) -> Option<u64> {
-    match deed.reply()? {
+fn replied(execution: &Execution, is_scored: bool) -> Option<u64> {
+    match execution.reply()? {
         Value::Integer(count) => count.try_into().ok(),
         Value::Array(members) | Value::Set(members) if !is_scored => Some(members.len() as u64),
         _ => None,
@@ -95,9 +95,9 @@ pub fn plot(occasion: &Occasion, view: &AlgebraView, is_as_found: bool) -> Vec<(
 /// What became of a result of `count` members.
 fn outcome(occasion: &Occasion, view: &AlgebraView, count: u64, is_as_found: bool) -> String {
     let text = Text(occasion.language);
-    let Some(deed) = occasion.deed else { return text.not_run(&occasion.command()) };
+    let Some(execution) = occasion.execution else { return text.not_run(&occasion.command()) };
     let has_options = occasion.words.len() > view.keys.len() + 2;
-    let replied = replied(deed, has_options).unwrap_or(count);
+    let replied = replied(execution, has_options).unwrap_or(count);
     let is_operand = view.destination.as_ref().is_some_and(|key| view.keys.contains(key));
     match view.destination.as_ref().map(|key| clip(&name(key), 24)) {
         Some(key) if is_operand && !is_as_found => text.overwritten(&key),

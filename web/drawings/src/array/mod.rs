@@ -29,7 +29,7 @@ pub fn story(occasion: &Occasion, view: &ArrayView) -> Story {
     let before = if let Some(Drawing::Array(before)) = occasion.before() { Some(&**before) } else { None };
     // A ring that changes its size is laid out afresh before anything is looked up.
     let found = before.filter(|before| before.focus == view.focus && before.way.is_some());
-    let wrote = occasion.deed.is_some_and(|deed| deed.wrote);
+    let wrote = occasion.execution.is_some_and(|execution| execution.wrote);
     let mut steps = way(text, found.unwrap_or(view), found.is_some() || !wrote);
     let summary = summary(occasion, before, view);
     steps.extend((!summary.is_empty()).then_some((Reach::End, summary)));
@@ -97,7 +97,8 @@ fn way(text: Text, view: &ArrayView, is_known: bool) -> Vec<(Reach, String)> {
 
 fn summary(occasion: &Occasion, before: Option<&ArrayView>, view: &ArrayView) -> String {
     let (text, command, mut said) = (Text(occasion.language), occasion.command(), Vec::new());
-    let (wrote, (slice, offset)) = (occasion.deed.is_some_and(|deed| deed.wrote), view.locate(view.focus));
+    let (wrote, (slice, offset)) =
+        (occasion.execution.is_some_and(|execution| execution.wrote), view.locate(view.focus));
     let (index, found) = (number(view.focus), before.filter(|before| before.focus == view.focus));
     let value = view.cell(offset).map(|cell| clip(&excerpt(&cell.value), 32));
     said.extend(view.way.as_ref().zip(view.named.first()).map(|(way, &(low, high))| match value {

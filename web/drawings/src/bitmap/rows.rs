@@ -52,7 +52,8 @@ impl Grid {
 
 pub fn draw(sheet: &Sheet, story: &mut Story) {
     let Sheet { occasion, view, frame, text } = *sheet;
-    let has_fields = occasion.deed.is_some_and(|deed| deed.command.starts_with("bitfield")) && !view.fields.is_empty();
+    let has_fields = occasion.execution.is_some_and(|execution| execution.command.starts_with("bitfield"))
+        && !view.fields.is_empty();
     // Reading the first bit past the end shows it, even if it begins a row.
     let reach = frame.found.into_iter().chain(view.fields.iter().map(|field| bits_of(field).end - 1)).max();
     let past = reach.map_or(0, |bit| (bit / 8 + 1).saturating_sub(view.first.into()).min(view.room.into()) as u32);

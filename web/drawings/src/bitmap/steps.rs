@@ -68,9 +68,9 @@ pub fn frames(occasion: &Occasion, view: &BitmapView) -> Vec<Frame> {
     let lit = view.span.iter().map(|&(start, end)| start..end).collect();
     let frame = Frame { sentence: String::new(), lit, found: None, done: 0, len: view.len };
     let mut teller = Teller { occasion, view, text: Text(occasion.language), frame, told: Vec::new() };
-    let Some(deed) = occasion.deed else { return vec![Frame { done: view.fields.len(), ..teller.frame }] };
-    let reply = if let Some(Value::Integer(reply)) = deed.reply() { reply } else { 0 };
-    match (deed.command.as_str(), view.span, &view.fields[..]) {
+    let Some(execution) = occasion.execution else { return vec![Frame { done: view.fields.len(), ..teller.frame }] };
+    let reply = if let Some(Value::Integer(reply)) = execution.reply() { reply } else { 0 };
+    match (execution.command.as_str(), view.span, &view.fields[..]) {
         ("bitcount" | "bitpos", Some((start, end)), _) if start >= end => {
             teller.say(teller.text.no_range(&occasion.command(), reply));
         }
@@ -79,7 +79,7 @@ pub fn frames(occasion: &Occasion, view: &BitmapView) -> Vec<Frame> {
         ("getbit" | "setbit", _, [field]) => teller.one_bit(field),
         ("bitop", ..) if !view.operands.is_empty() => teller.combine(),
         (_, _, [_, ..]) => teller.fields(),
-        _ if deed.wrote => teller.say(teller.text.left(&occasion.command(), &teller.bytes(view.len))),
+        _ if execution.wrote => teller.say(teller.text.left(&occasion.command(), &teller.bytes(view.len))),
         _ => teller.say(String::new()),
     }
     teller.told

@@ -133,7 +133,7 @@ fn controls(occasion: &Occasion, view: &BloomView) -> Vec<Control> {
         Control::Button(text.add_many(&counted(text.0, 25u8, text.item())), Act::Run(vec![many])),
     ];
     let hunt = |label: &str, mode| {
-        Control::Button(label.into(), Act::View { mode, zoom: hunt_mark(occasion.deed), first: None })
+        Control::Button(label.into(), Act::View { mode, zoom: hunt_mark(occasion.execution), first: None })
     };
     controls.push(match view.hunt {
         None => hunt(text.hunt(), 1),

@@ -185,8 +185,8 @@ fn searching(text: Text, hunt: Hunt) -> String {
 
 pub fn plot<'a>(occasion: &Occasion<'a>, view: &'a BloomView) -> Plot<'a> {
     let (text, language) = (Text(occasion.language), occasion.language);
-    let deed = occasion.deed.filter(|_| view.hunt.is_none());
-    let command = deed.map_or("", |deed| &deed.command);
+    let execution = occasion.execution.filter(|_| view.hunt.is_none());
+    let command = execution.map_or("", |execution| &execution.command);
     if view.trials.is_empty() {
         let sentence = match (view.hunt, &view.layers[0]) {
             (Some(hunt), _) => searching(text, hunt),
@@ -204,13 +204,13 @@ pub fn plot<'a>(occasion: &Occasion<'a>, view: &'a BloomView) -> Plot<'a> {
     let before = if let Some(Drawing::Bloom(before)) = occasion.before() { Some(&**before) } else { None };
     let (written, plot, frame) = (Vec::new(), Vec::new(), Frame::of(view));
     let mut player = Player { text, view, before, changing: None, is_adding, written, frame, plot };
-    if is_adding && deed.is_some_and(|deed| deed.wrote) {
+    if is_adding && execution.is_some_and(|execution| execution.wrote) {
         player.rewind(occasion.is_new());
     }
     (0..view.trials.len()).for_each(|nth| player.play(nth));
 
     let Player { mut plot, frame, changing, .. } = player;
-    let mut summary = match deed.and_then(|deed| deed.reply()) {
+    let mut summary = match execution.and_then(|execution| execution.reply()) {
         Some(Value::Array(replies)) if replies.len() > 1 => {
             let yes = replies.iter().filter(|reply| matches!(reply, Value::Integer(1) | Value::Boolean(true))).count();
             let sentence = if is_adding { Text::added_many } else { Text::tested_many };

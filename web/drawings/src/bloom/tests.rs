@@ -96,7 +96,7 @@ fn a_false_positive_is_real() {
     let second = view(&mut stage);
     assert!(second.trials[0].item != first && second.hunt.unwrap().found == 2);
     press(&mut stage, "Confirm with BF.EXISTS");
-    assert_eq!(stage.view().deed.unwrap().reply(), Some(Value::Integer(1)));
+    assert_eq!(stage.view().execution.unwrap().reply(), Some(Value::Integer(1)));
     assert!(stage.story().steps.pop().unwrap().contains("is a real false positive"));
     assert_eq!(stage.run("BF.SCANDUMP k 1"), digest);
 }

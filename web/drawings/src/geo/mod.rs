@@ -122,7 +122,7 @@ fn steps(occasion: &Occasion, view: &GeoView, hash: Option<Geohash>) -> Vec<Stri
     let last = match (&view.task, &view.named[..]) {
         (Task::Distance(metres, _), [_, (to, _)]) => text.apart(&member, &name_of(to), &distance(*metres)),
         (Task::Hash(letters), _) => stored + &text.standard(letters),
-        (Task::Add, _) if occasion.deed.is_some_and(|deed| !deed.wrote) => stored + text.unchanged(),
+        (Task::Add, _) if occasion.execution.is_some_and(|execution| !execution.wrote) => stored + text.unchanged(),
         _ => stored,
     };
     hash.into_iter()

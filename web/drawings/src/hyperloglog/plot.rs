@@ -62,7 +62,7 @@ pub fn plot<'a>(occasion: &Occasion<'a>, view: &'a HyperLogLogView) -> Plot<'a> 
         Some(Drawing::HyperLogLog(before)) if !before.registers.is_empty() => Some(&**before),
         _ => None,
     };
-    let command = occasion.deed.map_or("", |deed| &deed.command);
+    let command = occasion.execution.map_or("", |execution| &execution.command);
     let mut plot = match (command, before) {
         _ if !view.throws.is_empty() => adding(occasion, view, before),
         _ if !view.sources.is_empty() => merging(occasion, view, before),
@@ -90,8 +90,8 @@ fn change(text: Text, from: i64, to: i64) -> String {
 }
 
 fn adding<'a>(occasion: &Occasion, view: &'a HyperLogLogView, before: Option<&'a HyperLogLogView>) -> Plot<'a> {
-    let (text, language, is_asked) = (Text(occasion.language), occasion.language, occasion.deed.is_none());
-    let is_known = before.is_some() || occasion.is_new() || occasion.deed.is_none_or(|deed| !deed.wrote);
+    let (text, language, is_asked) = (Text(occasion.language), occasion.language, occasion.execution.is_none());
+    let is_known = before.is_some() || occasion.is_new() || occasion.execution.is_none_or(|execution| !execution.wrote);
     let start = if occasion.is_new() { Frame::blank(view) } else { Frame::of(before.unwrap_or(view)) };
     let (mut frame, mut plot) = (start.clone(), Vec::new());
     for throw in &view.throws {
@@ -145,7 +145,7 @@ fn counting<'a>(occasion: &Occasion, view: &'a HyperLogLogView) -> Plot<'a> {
     if answer != view.estimate {
         return vec![(text.from_cache(&count(answer)) + &text.forged(&count(view.estimate)), last)];
     }
-    if occasion.deed.is_some_and(|deed| !deed.wrote) {
+    if occasion.execution.is_some_and(|execution| !execution.wrote) {
         return vec![(text.from_cache(&count(answer)), last)];
     }
     let zeros = view.registers.iter().filter(|&&value| value == 0).count();
@@ -155,7 +155,7 @@ fn counting<'a>(occasion: &Occasion, view: &'a HyperLogLogView) -> Plot<'a> {
 
 fn merging<'a>(occasion: &Occasion, view: &'a HyperLogLogView, before: Option<&'a HyperLogLogView>) -> Plot<'a> {
     let text = Text(occasion.language);
-    let is_stored = occasion.deed.is_some_and(|deed| deed.command == "pfmerge");
+    let is_stored = occasion.execution.is_some_and(|execution| execution.command == "pfmerge");
     let found = before.map(|before| &before.sources[..]).filter(|sources| !sources.is_empty());
     let destination = source_name(text, &view.sources[0], 24);
     // Unless it was seen beforehand, the destination is the union already, and is no source.

@@ -100,8 +100,10 @@ fn steps(occasion: &Occasion, view: &IntsetView) -> Vec<(String, Moment)> {
         return steps;
     }
     let mut steps = Vec::new();
-    if let Some(search) =
-        view.search.as_ref().filter(|_| view.change.is_some() || occasion.deed.is_none_or(|deed| !deed.wrote))
+    if let Some(search) = view
+        .search
+        .as_ref()
+        .filter(|_| view.change.is_some() || occasion.execution.is_none_or(|execution| !execution.wrote))
     {
         let cost = counted(text.0, search.probes.len() as u32, text.comparison());
         for (nth, probe) in search.probes.iter().enumerate() {

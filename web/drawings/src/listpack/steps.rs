@@ -78,7 +78,7 @@ pub fn steps(occasion: &Occasion, view: &ListpackView) -> Vec<Step> {
                 return steps;
             }
             _ if is_count(occasion) => text.counts(&command),
-            (_, [rows]) if occasion.deed.is_none_or(|deed| !deed.wrote) => {
+            (_, [rows]) if occasion.execution.is_none_or(|execution| !execution.wrote) => {
                 text.reads(&command, &number(rows.len() as u32), &number(view.len))
             }
             _ => return steps,

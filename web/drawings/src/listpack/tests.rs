@@ -145,7 +145,7 @@ fn a_rehearsal_ends_where_the_edit_does() {
         told += &stage.story().steps.concat();
         let view = stage.view();
         if let (Some(Drawing::Quicklist(now)), glasskey_protocol::drawing::Before::Drawn(Drawing::Quicklist(was))) =
-            (view.drawing, view.deed.unwrap().before)
+            (view.drawing, view.execution.unwrap().before)
             && let Some(last) = was.rehearsal.last()
         {
             assert_eq!((&last.nodes, &last.pack, last.index), (&now.frame.nodes, &now.frame.pack, now.frame.index));

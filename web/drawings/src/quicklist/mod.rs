@@ -103,7 +103,7 @@ pub fn story(occasion: &Occasion, view: &QuicklistView) -> Story {
 
 fn steps<'a>(occasion: &Occasion<'a>, view: &'a QuicklistView) -> Vec<Step<'a>> {
     let (text, command, now) = (Text(occasion.language), occasion.command(), &view.frame);
-    if occasion.deed.is_none_or(|deed| !deed.wrote) {
+    if occasion.execution.is_none_or(|execution| !execution.wrote) {
         return route(occasion, view);
     }
     let nodes = |count: u32| counted(text.0, count, text.node());

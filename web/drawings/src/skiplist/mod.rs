@@ -30,7 +30,7 @@ pub fn story(occasion: &Occasion, view: &SkiplistView) -> Story {
     let beats = Plot::of(occasion, view, before, between.as_ref());
     let mut steps: Vec<_> = beats.iter().map(|beat| beat.sentence.clone()).collect();
     let beat = &beats[occasion.step_of(beats.len())];
-    match occasion.deed.map_or("", |deed| &deed.command) {
+    match occasion.execution.map_or("", |execution| &execution.command) {
         "zcard" => steps = vec![text.length(&number(view.len))],
         "zscan" => steps = vec![text.from_table(&occasion.command())],
         _ if steps.last().is_some_and(String::is_empty) => steps.clear(),

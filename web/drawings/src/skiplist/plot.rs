@@ -270,7 +270,7 @@ impl<'a> Plot<'a> {
         };
         Some(match view.len.saturating_sub(before.len) {
             added @ 2.. => sentence + &text.in_all(&self.members(added)),
-            _ if lookup.is_one_of_many && occasion.deed?.wrote => sentence + text.one_of_many(),
+            _ if lookup.is_one_of_many && occasion.execution?.wrote => sentence + text.one_of_many(),
             _ => sentence,
         })
     }

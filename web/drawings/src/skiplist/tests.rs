@@ -23,7 +23,7 @@ fn now(stage: &mut Stage) -> SkiplistView {
 }
 
 fn before(stage: &mut Stage) -> SkiplistView {
-    let Before::Drawn(Drawing::Skiplist(view)) = stage.view().deed.unwrap().before else { panic!("not seen") };
+    let Before::Drawn(Drawing::Skiplist(view)) = stage.view().execution.unwrap().before else { panic!("not seen") };
     *view
 }
 

@@ -205,13 +205,13 @@ fn time_of_day(film: &Film, layout: &Layout, id: Id) -> Option<String> {
 fn anatomy(film: &Film, layout: &Layout) -> Option<Sprite> {
     let (text, id) = (Text(film.occasion.language), film.end.rows.last()?.id);
     let Action::Add(numbering, _) = film.end.action else { return None };
-    if layout.is_tall || film.end.named != [id] || !film.occasion.deed?.wrote || layout.gaps.last()?.is_some() {
+    if layout.is_tall || film.end.named != [id] || !film.occasion.execution?.wrote || layout.gaps.last()?.is_some() {
         return None;
     }
     let mut sprite = Sprite::new("anatomy", LEFT + 5, layout.rows.last()? + 18);
     let [time, sequence] = [id.0, id.1].map(|part| part.to_string().len() as i32 * 7);
     let label = match numbering {
-        Numbering::Whole if id.0 == film.occasion.deed?.time as u64 => text.clock(),
+        Numbering::Whole if id.0 == film.occasion.execution?.time as u64 => text.clock(),
         Numbering::Whole => text.kept(),
         _ => text.given(),
     };

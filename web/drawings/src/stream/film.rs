@@ -31,7 +31,7 @@ impl<'a> Film<'a> {
         let beat = beats.get(occasion.step_of(beats.len())).copied().unwrap_or(Beat::OVER);
         let start = before.map_or_else(|| end.clone(), |before| rewind(end, before));
         let shown = if beat.is_over { end.clone() } else { advance(&start, end, &end.named[..beat.done]) };
-        let then = occasion.deed.filter(|_| !beat.is_over).map(|deed| deed.time);
+        let then = occasion.execution.filter(|_| !beat.is_over).map(|execution| execution.time);
         (Self { occasion, start, shown, end, beat, now: then.unwrap_or(end.now + occasion.age as i64) }, steps)
     }
 

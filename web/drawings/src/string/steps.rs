@@ -42,10 +42,10 @@ pub fn frames(occasion: &Occasion, view: &StringView) -> Vec<Frame> {
     let (len, reason) = (&bytes(view.len), reason(text, occasion.key(), view));
     let frame = |sentence, view: &StringView, part, lit| Frame { sentence, view: view.clone(), part, lit };
     let only = |sentence, part, lit| vec![frame(sentence, view, part, lit)];
-    let Some(deed) = occasion.deed else { return only(reason, Part::Nothing, 0..0) };
+    let Some(execution) = occasion.execution else { return only(reason, Part::Nothing, 0..0) };
     let span = view.span.map_or(0..0, |(start, end)| start..end);
     let before = if let Some(Drawing::String(before)) = occasion.before() { Some(before) } else { None };
-    let name = deed.command.as_str();
+    let name = execution.command.as_str();
     let is_expiry = name.contains("expire") || matches!(name, "persist" | "getex");
     let is_arithmetic = name.starts_with("incr") || name.starts_with("decr");
     let is_replacement =
@@ -62,8 +62,8 @@ pub fn frames(occasion: &Occasion, view: &StringView) -> Vec<Frame> {
             only(text.timed(command), Part::Expiry, 0..0)
         }
         ("type" | "object|encoding", _) => only(reason, Part::Header, 0..0),
-        (_, Some(_)) if !deed.wrote => only(text.unchanged(command) + &reason, Part::Nothing, 0..0),
-        _ if !deed.wrote => only(reason, Part::Nothing, 0..0),
+        (_, Some(_)) if !execution.wrote => only(text.unchanged(command) + &reason, Part::Nothing, 0..0),
+        _ if !execution.wrote => only(reason, Part::Nothing, 0..0),
         _ if is_expiry && view.expiry.is_some() => only(text.expires(command), Part::Expiry, 0..0),
         _ if is_expiry => only(text.persists(command), Part::Nothing, 0..0),
         ("append" | "setrange" | "setbit" | "bitfield", Some(old)) => {

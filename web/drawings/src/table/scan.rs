@@ -23,7 +23,7 @@ fn binary(value: u32, bits: u32) -> String {
 }
 
 fn replied_cursor(occasion: &Occasion) -> Option<u64> {
-    let Value::Array(parts) = occasion.deed?.reply()? else { return None };
+    let Value::Array(parts) = occasion.execution?.reply()? else { return None };
     let Value::Bulk(digits) = parts.first()? else { return None };
     str::from_utf8(digits).ok()?.parse().ok()
 }

@@ -53,7 +53,8 @@ pub fn is_replaced(occasion: &Occasion, now: &TableView) -> bool {
     let replaces = |name: &str| {
         name.ends_with("store") || ["rename", "copy", "restore"].iter().any(|start| name.starts_with(start))
     };
-    now.holder != Holder::Keyspace && occasion.deed.is_some_and(|deed| deed.wrote && replaces(&deed.command))
+    now.holder != Holder::Keyspace
+        && occasion.execution.is_some_and(|execution| execution.wrote && replaces(&execution.command))
 }
 
 /// There is always one. If it is alone, its sentence may be empty.
@@ -72,7 +73,7 @@ pub fn beats<'a>(occasion: &Occasion, before: Option<&'a TableView>, now: &'a Ta
         leaving: None,
     };
     let mut beats = Vec::new();
-    let wrote = occasion.deed.is_some_and(|deed| deed.wrote);
+    let wrote = occasion.execution.is_some_and(|execution| execution.wrote);
     // The search of a write that was not seen beforehand cannot be told from the table that it left.
     let is_search_known = before.is_some() || !wrote;
     if let Some(probe) = found.probe.as_ref().filter(|probe| !is_scratch(probe) && is_search_known) {
@@ -160,7 +161,7 @@ fn leaving<'a>(before: &'a TableView, now: &TableView) -> Option<&'a Bucket> {
 
 fn summary(occasion: &Occasion, before: Option<&TableView>, now: &TableView, leaving: Option<&Bucket>) -> String {
     let (text, command) = (Text(occasion.language), occasion.command());
-    let wrote = occasion.deed.is_some_and(|deed| deed.wrote);
+    let wrote = occasion.execution.is_some_and(|execution| execution.wrote);
     let (mut said, mut told_change) = (Vec::new(), 0);
     if occasion.is_new() || is_replaced(occasion, now) {
         said.push(text.made(&command, &text.entries(now.holder, now.len), &text.buckets(now.main.size)));

@@ -56,11 +56,11 @@ pub struct Call {
 
 impl Call {
     fn of(occasion: &Occasion, view: &ThrottleView, funnel: &Funnel) -> Option<Self> {
-        let deed = occasion.deed.filter(|deed| deed.command == "cl.throttle")?;
-        let reply = deed.reply()?;
+        let execution = occasion.execution.filter(|execution| execution.command == "cl.throttle")?;
+        let reply = execution.reply()?;
         let numbers = reply.items().iter().map(|item| if let Value::Integer(number) = item { *number } else { 0 });
         let reply: [i64; 5] = numbers.collect::<Vec<_>>().try_into().ok()?;
-        let (time, is_refused) = (funnel::nanoseconds(deed.time), reply[0] == 1);
+        let (time, is_refused) = (funnel::nanoseconds(execution.time), reply[0] == 1);
         let found = match occasion.before() {
             Some(Drawing::Throttle(before)) => before.empty_at,
             _ if is_refused => view.empty_at,
@@ -103,7 +103,7 @@ pub fn story(occasion: &Occasion, view: &ThrottleView) -> Story {
     // The module takes negative numbers, for which a funnel is no true picture.
     let is_plain = view.interval > 0 && view.quantity >= 0 && view.burst >= -1;
     let mut steps = call.as_ref().filter(|_| is_plain).map(|call| call.steps(text, view, &funnel)).unwrap_or_default();
-    match occasion.deed.filter(|_| view.empty_at.is_some()).map(|deed| deed.command.as_str()) {
+    match occasion.execution.filter(|_| view.empty_at.is_some()).map(|execution| execution.command.as_str()) {
         Some("get") => steps.push(text.got().into()),
         Some("ttl" | "pttl") if view.expires_when_empty => steps.push(text.lives().into()),
         _ => {}

@@ -200,7 +200,7 @@ fn name_tabs(view: &mut View, viewer: Page) {
         View::PubSub(view) => view.peers(&name),
         View::Clients(view) => view.peers(&name),
         View::Drawing(view) => {
-            view.deed.iter_mut().for_each(|deed| name(&mut deed.client));
+            view.execution.iter_mut().for_each(|execution| name(&mut execution.client));
             if let Some(Drawing::Stream(stream)) = &mut view.drawing {
                 stream.waiting.iter_mut().for_each(name);
             }

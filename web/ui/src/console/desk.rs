@@ -2,7 +2,7 @@
 
 use super::catalog::Catalog;
 use super::history::History;
-use super::play::{Cue, Deed};
+use super::play::{Cue, CueKind};
 use super::script;
 use super::scrollback::{Body, Note};
 use super::session::{Job, Session};
@@ -346,7 +346,7 @@ impl Desk {
         self.0.borrow_mut().history.add(&lines);
         if let Some(client) = number.and_then(|number| self.state().client(number)) {
             for line in lines {
-                self.record(Cue { client: client.clone(), line: 0, deed: Deed::Enter(line.into()) });
+                self.record(Cue { client: client.clone(), line: 0, kind: CueKind::Enter(line.into()) });
             }
         }
         self.change(&mut |state| {

@@ -9,7 +9,7 @@ use glasskey_protocol::clock::ClockChange;
 use glasskey_protocol::message::Request;
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::transcript;
-pub use glasskey_protocol::transcript::cue::{Cue, Deed, clients};
+pub use glasskey_protocol::transcript::cue::{Cue, CueKind, clients};
 use gloo_timers::callback::Timeout;
 use std::cell::{Ref, RefCell};
 use std::collections::VecDeque;
@@ -32,7 +32,7 @@ pub fn write(cues: &[Cue]) -> String {
 pub fn for_several(text: &str) -> Option<Vec<Cue>> {
     let lines: Vec<_> = text.lines().collect();
     let cues: Vec<_> = transcript::parse(text).ok()?.iter().filter_map(|step| Cue::of(step, &lines)).collect();
-    let is_needed = names_clients(&cues) || cues.iter().any(|cue| matches!(cue.deed, Deed::Wait(_)));
+    let is_needed = names_clients(&cues) || cues.iter().any(|cue| matches!(cue.kind, CueKind::Wait(_)));
     (is_needed && clients(&cues).len() <= MOST_CONSOLES).then_some(cues)
 }
 
@@ -143,26 +143,27 @@ fn go_on(weak: &Weak<RefCell<Play>>) {
     while play.pause.is_none() && play.is_due() {
         let Some(cue) = play.cues.pop_front() else { return play.end() };
         let number = play.console_of(&cue);
-        match cue.deed {
-            Deed::Enter(line) => {
+        match cue.kind {
+            CueKind::Enter(line) => {
                 play.current = Some((number, cue.line));
                 let mut jobs = vec![Job::Line(line)];
                 while !play.manner.is_unseen
                     && play.cues.len() > MOST_ONE_BY_ONE
-                    && let Some(Cue { deed: Deed::Enter(line), .. }) =
-                        play.cues.pop_front_if(|next| next.client == cue.client && matches!(next.deed, Deed::Enter(_)))
+                    && let Some(Cue { kind: CueKind::Enter(line), .. }) = play
+                        .cues
+                        .pop_front_if(|next| next.client == cue.client && matches!(next.kind, CueKind::Enter(_)))
                 {
                     jobs.push(Job::Line(line));
                 }
                 play.desk.enqueue(Some(number), jobs);
                 continue;
             }
-            Deed::Close => play.desk.hang_up(number),
-            Deed::Wait(time) if play.manner.jumps => {
+            CueKind::Close => play.desk.hang_up(number),
+            CueKind::Wait(time) if play.manner.jumps => {
                 let (workspace, change) = (play.desk.state().workspace().clone(), ClockChange::Advance(time.into()));
                 workspace.send(&Request::Clock { id: workspace.next_id(), change: Some(change) });
             }
-            Deed::Wait(time) => {
+            CueKind::Wait(time) => {
                 let weak = weak.clone();
                 play.pause = Some(Timeout::new(time.min(i32::MAX as u32), move || {
                     let _pause = weak.upgrade().map(|play| play.borrow_mut().pause.take());
@@ -208,7 +209,7 @@ impl Play {
                 return true;
             }
         }
-        let next = self.cues.front().filter(|cue| matches!(cue.deed, Deed::Enter(_)));
+        let next = self.cues.front().filter(|cue| matches!(cue.kind, CueKind::Enter(_)));
         !next.and_then(|cue| session(self.console_of(cue))).is_some_and(|session| session.is_waiting())
     }
 

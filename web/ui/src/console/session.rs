@@ -245,7 +245,7 @@ impl Session {
     /// Returns the answer to a [`Job::Exists`], for the caller to deliver once it has let go of the session.
     pub fn receive(&mut self, bytes: &[u8], status: Option<&Status>) -> Option<(Callback<Found>, Found)> {
         let (mut reader, mut found) = (Reader { rest: bytes }, None);
-        self.status.mishaps = status.map(|status| status.mishaps.clone()).unwrap_or_default();
+        self.status.failed_calls = status.map(|status| status.failed_calls.clone()).unwrap_or_default();
         let is_listening = self.status.is_listening() || status.is_some_and(Status::is_listening);
         while !reader.rest.is_empty() {
             let is_push = self.is_push(reader).unwrap_or(false);

@@ -3,7 +3,7 @@
 use super::script::{self, Fault};
 use super::sitting::{Sitting, Start, unwritten};
 use super::{Options, panels};
-use crate::console::play::{self, Cue, Deed, Player, Trouble};
+use crate::console::play::{self, Cue, CueKind, Player, Trouble};
 use crate::console::{self, Catalog, shareable};
 use crate::i18n::Language;
 use crate::workspace::Health;
@@ -130,7 +130,7 @@ impl Model {
             }
             Action::Dismiss => self.has_kept = false,
             Action::Copy => {
-                let commands = self.cues().iter().filter(|cue| matches!(cue.deed, Deed::Enter(_))).cloned();
+                let commands = self.cues().iter().filter(|cue| matches!(cue.kind, CueKind::Enter(_))).cloned();
                 let commands = play::write(&commands.collect::<Vec<_>>());
                 let is_done = console::copy(if commands.is_empty() { self.text.clone() } else { commands });
                 let update = self.update.clone();
@@ -194,8 +194,8 @@ impl Model {
         let setup = self.settings.iter().chain(cues(self.setup.as_ref()));
         let setup = setup
             .map(|cue| Cue { client: if cue.client.is_empty() { &first } else { &cue.client }.clone(), ..cue.clone() });
-        let is_fit = |cue: &Cue| match &cue.deed {
-            Deed::Enter(line) => shareable(line).is_some_and(|line| !line.is_empty()),
+        let is_fit = |cue: &Cue| match &cue.kind {
+            CueKind::Enter(line) => shareable(line).is_some_and(|line| !line.is_empty()),
             _ => true,
         };
         play::write(

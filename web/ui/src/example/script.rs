@@ -1,7 +1,7 @@
 //! Reads an example's text as a paste is read, except that a line which holds no command is a fault.
 
 use crate::console::MOST_CONSOLES;
-use crate::console::play::{self, Cue, Deed, Trouble};
+use crate::console::play::{self, Cue, CueKind, Trouble};
 use crate::i18n::Language;
 use glasskey_protocol::paste::{self, Doubt, Item, Kind, Reader, Vocabulary};
 use glasskey_protocol::transcript::cue::unseated;
@@ -97,22 +97,22 @@ pub fn read(text: &str, vocabulary: Vocabulary) -> Result<Vec<Cue>, Fault> {
     while let Some((number, item)) = reader.read(fenced.as_bytes(), vocabulary) {
         let line = number - 1;
         let fault = |cause| Err(Fault { line, cause });
-        let (client, deed) = match item {
+        let (client, kind) = match item {
             Item::Command { statement, client, .. } => match statement.doubt {
                 Some(Doubt::Quote(error)) => return fault(Cause::Quote(error)),
-                _ => (client, Deed::Enter(statement.text().into())),
+                _ => (client, CueKind::Enter(statement.text().into())),
             },
-            Item::Close(client) if lines.get(line).is_some_and(|line| is_directive(line)) => (client, Deed::Close),
-            Item::Close(client) => (client, Deed::Enter("QUIT".into())),
-            Item::Exit => ("", Deed::Enter("QUIT".into())),
+            Item::Close(client) if lines.get(line).is_some_and(|line| is_directive(line)) => (client, CueKind::Close),
+            Item::Close(client) => (client, CueKind::Enter("QUIT".into())),
+            Item::Exit => ("", CueKind::Enter("QUIT".into())),
             Item::Unread(Kind::Directive) => return fault(Cause::Directive),
             Item::Unread(_) | Item::NotUtf8 => return fault(Cause::Stray),
             Item::Nothing => match lines.get(line).and_then(|line| line.trim().strip_prefix("@wait ")?.parse().ok()) {
-                Some(time) => ("", Deed::Wait(time)),
+                Some(time) => ("", CueKind::Wait(time)),
                 None => continue,
             },
         };
-        cues.push(Cue { client: client.into(), line, deed });
+        cues.push(Cue { client: client.into(), line, kind });
     }
     match unseated(&cues) {
         Some(cue) => Err(Fault { line: cue.line, cause: Cause::Crowded }),

@@ -3,7 +3,7 @@
 use super::Options;
 use super::script::Fault;
 use super::shelf::Borrower;
-use crate::console::play::{Cue, Deed, Player, Trouble};
+use crate::console::play::{Cue, CueKind, Player, Trouble};
 use crate::console::{Desk, Found, Guest, Job};
 use crate::selection::Select;
 use crate::workspace::{Health, Listener, Workspace};
@@ -173,11 +173,11 @@ impl Drop for Answer {
 
 /// A command that is not in the page's text.
 pub fn unwritten(line: String) -> Cue {
-    Cue { client: String::new(), line: 0, deed: Deed::Enter(line) }
+    Cue { client: String::new(), line: 0, kind: CueKind::Enter(line) }
 }
 
 fn first_argument(cue: &Cue) -> Option<String> {
-    let Deed::Enter(line) = &cue.deed else { return None };
+    let CueKind::Enter(line) = &cue.kind else { return None };
     let key = words::arguments(repeat::command(line).as_bytes()).ok()?.into_iter().nth(1)?;
     Some(String::from_utf8(key).ok()?.replace("{i}", "1"))
 }

@@ -5,7 +5,7 @@ use super::remote::Remote;
 use crate::controls::{Icon, Look, button, select, tag};
 use crate::i18n::use_language;
 use glasskey_drawings::remote::{Machine, Order};
-use glasskey_protocol::lab::{Deed, Halt, NodeId, Part};
+use glasskey_protocol::lab::{Action, Halt, NodeId, Part};
 use yew::prelude::*;
 
 strings! {
@@ -64,10 +64,10 @@ pub fn Bench(
         let remote = remote.clone();
         select(label, &ids, now as u32, &name, (move |id| remote.pick(part(id as usize))).into())
     };
-    let deed = |label: &'static str, hint: &'static str, is_possible: bool, deed| {
+    let action = |label: &'static str, hint: &'static str, is_possible: bool, action| {
         html! {
             <button type="button" class="gk-button" title={hint} aria-disabled={(!is_possible).then_some("true")}
-                onclick={is_possible.then(|| remote.doing(deed))}>{label}</button>
+                onclick={is_possible.then(|| remote.doing(action))}>{label}</button>
         }
     };
     let (is_up, (tone, icon, state)) = (
@@ -80,9 +80,9 @@ pub fn Bench(
         },
     );
     let delayer = remote.clone();
-    let ondelay = Callback::from(move |delay| delayer.order(Order::Do(Deed::Delay(one, other, delay))));
+    let ondelay = Callback::from(move |delay| delayer.order(Order::Do(Action::Delay(one, other, delay))));
     let (mend, mending) =
-        if is_cut { (text.heal(), Deed::Heal(one, other)) } else { (text.cut(), Deed::Cut(one, other)) };
+        if is_cut { (text.heal(), Action::Heal(one, other)) } else { (text.cut(), Action::Cut(one, other)) };
     let desks = visited.iter().map(|&id| {
         html! { <Node key={id} remote={remote.clone()} {id} machine={nodes[id].clone()} is_shown={id == node} /> }
     });
@@ -94,7 +94,7 @@ pub fn Bench(
                 {choose(text.other_end(), other, Some(one), Box::new(move |id| Part::Link(one, id)))}
                 {select(text.delay(), &DELAYS, delay, &|delay| format!("{delay} ms"), ondelay)}
                 {button(Look::Plain, None, mend, remote.doing(mending))}
-                {button(Look::Quiet, None, text.heal_all(), remote.doing(Deed::HealAll))}
+                {button(Look::Quiet, None, text.heal_all(), remote.doing(Action::HealAll))}
             </section>
             <section class="gk-lab-node" aria-label={text.node()} data-picked={matches!(picked, Some(Part::Node(_))).then_some("")}>
                 <div class="gk-lab-row">
@@ -103,12 +103,12 @@ pub fn Bench(
                     {tag("code", "gk-spacer", &machine.address)}
                     <span class="gk-saved" role="status" data-tone={tone}>{icon.html()}{state}</span>
                 </div>
-                <div class="gk-lab-row gk-lab-deeds">
-                    {deed(text.start(), "", !is_up, Deed::Start(node))}
-                    {deed(text.stop(), text.stop_hint(), is_up, Deed::Halt(node, Halt::Stop))}
-                    {deed(text.crash(), text.crash_hint(), is_up, Deed::Halt(node, Halt::Kill))}
-                    {deed(text.unplug(), text.unplug_hint(), machine.halt != Some(Halt::PowerCut), Deed::Halt(node, Halt::PowerCut))}
-                    {deed(text.isolate(), text.isolate_hint(), nodes.len() > 1, Deed::Isolate(node))}
+                <div class="gk-lab-row gk-lab-actions">
+                    {action(text.start(), "", !is_up, Action::Start(node))}
+                    {action(text.stop(), text.stop_hint(), is_up, Action::Halt(node, Halt::Stop))}
+                    {action(text.crash(), text.crash_hint(), is_up, Action::Halt(node, Halt::Kill))}
+                    {action(text.unplug(), text.unplug_hint(), machine.halt != Some(Halt::PowerCut), Action::Halt(node, Halt::PowerCut))}
+                    {action(text.isolate(), text.isolate_hint(), nodes.len() > 1, Action::Isolate(node))}
                 </div>
                 <>{for desks}</>
             </section>

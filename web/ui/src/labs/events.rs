@@ -22,7 +22,7 @@ pub fn tone(tone: Tone) -> (&'static str, Icon) {
         Tone::Good => ("good", Icon::CHECK),
         Tone::Warning => ("warning", Icon::ALERT),
         Tone::Bad => ("danger", Icon::CLOSE),
-        Tone::Deed => ("deed", Icon("M4 2.5v10l3-2.7 1.8 3.7 1.7-.8L8.8 9h3.7z")),
+        Tone::Action => ("action", Icon("M4 2.5v10l3-2.7 1.8 3.7 1.7-.8L8.8 9h3.7z")),
         Tone::Story => ("story", Icon("M2.5 3h11v8H7l-2.5 2.5V11h-2z")),
     }
 }
@@ -50,9 +50,9 @@ pub fn Events(Props { remote, lines: Lines(lines), is_playing }: &Props) -> Html
     let last = lines.last().map(|line| line.serial);
     let row = |line: &Line| {
         let (name, icon) = tone(line.tone);
-        let event = if matches!(line.tone, Tone::Story | Tone::Deed) { "" } else { &line.event };
+        let event = if matches!(line.tone, Tone::Story | Tone::Action) { "" } else { &line.event };
         let node = if line.text.starts_with(&line.node)
-            || line.tone == Tone::Deed && !matches!(&*line.event, "command" | "typed")
+            || line.tone == Tone::Action && !matches!(&*line.event, "command" | "typed")
         {
             ""
         } else {

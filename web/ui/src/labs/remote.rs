@@ -4,7 +4,7 @@ use crate::controls::wants_calm;
 use crate::workspace::Workspace;
 use glasskey_drawings::Story;
 use glasskey_drawings::remote::{Clock, Line, Listing, Look, Machine, Order, Poster, Report, Showing};
-use glasskey_protocol::lab::{Deed, NodeId, Part};
+use glasskey_protocol::lab::{Action, NodeId, Part};
 use gloo_render::{AnimationFrame, request_animation_frame};
 use js_sys::{Function, Uint8Array};
 use std::cell::{Ref, RefCell};
@@ -169,8 +169,8 @@ impl Remote {
         })
     }
 
-    pub fn doing<T: 'static>(&self, deed: Deed) -> Callback<T> {
-        self.ordering(Order::Do(deed))
+    pub fn doing<T: 'static>(&self, action: Action) -> Callback<T> {
+        self.ordering(Order::Do(action))
     }
 
     pub fn pick(&self, part: Part) {

@@ -9,7 +9,7 @@ use crate::i18n::Language;
 use crate::visualizers::toolkit::StoryFigure;
 use glasskey_drawings::remote::Order;
 use glasskey_drawings::{Act, Story};
-use glasskey_protocol::lab::Deed;
+use glasskey_protocol::lab::Action;
 use glasskey_protocol::view::View;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -43,7 +43,7 @@ pub fn screen(language: Language, remote: &Remote, lab: &Lab) -> Html {
     };
     let loader = remote.clone();
     let rate = |rate| if rate == 0 { text.off().into() } else { text.rate(rate) };
-    let onrate = Callback::from(move |rate| loader.order(Order::Do(Deed::Workload(rate))));
+    let onrate = Callback::from(move |rate| loader.order(Order::Do(Action::Workload(rate))));
     let figure = html! {
         <Figure remote={remote.clone()} story={Told(lab.story.clone())} narration={lab.narration.clone()}
             player={time::controls(language, remote, lab)} />
@@ -101,7 +101,7 @@ fn Figure(Props { remote, story, narration, player }: &Props) -> Html {
     let (story, actor) = (story.0.clone(), remote.clone());
     let teller = Callback::from(move |_| story.as_deref().cloned());
     let onact = move |act| match act {
-        Act::Do(deed) => actor.order(Order::Do(deed)),
+        Act::Do(action) => actor.order(Order::Do(action)),
         Act::Pick(part) => actor.pick(part),
         _ => {}
     };

@@ -67,7 +67,7 @@ pub fn keys(remote: &Remote, clock: Clock) -> Callback<KeyboardEvent> {
 /// A button that was clicked would keep the focus, and Space would press it again.
 pub fn keep_space_for_pause(event: MouseEvent) {
     let find = |selector| event.target_unchecked_into::<Element>().closest(selector).ok().flatten();
-    let buttons = ":is(.gk-lab-scenarios, .gk-lab-link, .gk-lab-deeds) button";
+    let buttons = ":is(.gk-lab-scenarios, .gk-lab-link, .gk-lab-actions) button";
     let picture = find(".gk-lab").and_then(|lab| lab.query_selector(".gk-lab-figure .gk-stage").ok()?);
     if let (1.., Some(_), Some(picture)) = (event.detail(), find(buttons), picture) {
         let options = FocusOptions::new();
@@ -116,7 +116,7 @@ pub fn controls(language: Language, remote: &Remote, lab: &Lab) -> Html {
 fn track(Lab { clock, events, .. }: &Lab) -> Html {
     let x = |time: Time| (time * 1000 / clock.span.max(1)).to_string();
     let path = |tone: &'static str, d: String| html! { <path data-tone={tone} {d} /> };
-    let marks = [Tone::Story, Tone::Deed, Tone::Bad].map(|wanted| {
+    let marks = [Tone::Story, Tone::Action, Tone::Bad].map(|wanted| {
         let marked = events.iter().filter(|line| line.tone == wanted);
         path(tone(wanted).0, marked.map(|line| ["M", &x(line.at), " 3v5"].concat()).collect())
     });

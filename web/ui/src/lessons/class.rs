@@ -2,7 +2,7 @@
 
 use super::progress::{Mark, Progress};
 use super::{Taught, address, course, exercise};
-use crate::console::play::{Cue, Deed, Player, Trouble, clients};
+use crate::console::play::{Cue, CueKind, Player, Trouble, clients};
 use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
 use crate::presenter::{Way, use_clicker, use_presenting};
@@ -269,7 +269,7 @@ impl Class {
     /// Someone who types the next command has run it.
     fn note_typed(&self, line: &str) {
         let due = self.page().cues.get(self.work().ran);
-        if matches!(due, Some(Cue { deed: Deed::Enter(due), .. }) if is_same_command(due, line)) {
+        if matches!(due, Some(Cue { kind: CueKind::Enter(due), .. }) if is_same_command(due, line)) {
             self.change(&mut |work| work.ran += 1);
         }
     }

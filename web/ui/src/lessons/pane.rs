@@ -3,7 +3,7 @@
 use super::exercise::exercise;
 use super::prose::prose;
 use super::{Class, PREFIX};
-use crate::console::play::{Cue, Deed};
+use crate::console::play::{Cue, CueKind};
 use crate::controls::{Icon, Look, button, icon_button, tag, toggle};
 use crate::i18n::Language;
 use crate::inspector::tab_named;
@@ -52,19 +52,19 @@ const UNITS: [Unit; 5] = [
 
 /// What a cue does, without its client.
 fn label(cue: &Cue, language: Language) -> String {
-    match &cue.deed {
-        Deed::Enter(line) => line.clone(),
-        Deed::Wait(time) => {
+    match &cue.kind {
+        CueKind::Enter(line) => line.clone(),
+        CueKind::Wait(time) => {
             let (size, unit) = UNITS.into_iter().find(|(size, _)| time % size == 0).unwrap_or(UNITS[4]);
             Text(language).wait(time / size, unit(Text(language)), if time / size == 1 { "" } else { "s" })
         }
-        Deed::Close => Text(language).hang_up(&cue.client),
+        CueKind::Close => Text(language).hang_up(&cue.client),
     }
 }
 
 pub fn spelled(cue: &Cue, language: Language) -> String {
-    match cue.deed {
-        Deed::Enter(_) => cue.spelled(!cue.client.is_empty()),
+    match cue.kind {
+        CueKind::Enter(_) => cue.spelled(!cue.client.is_empty()),
         _ => ["# ", &label(cue, language)].concat(),
     }
 }
@@ -74,7 +74,7 @@ fn commands(class: &Class, cues: &Range<usize>, text: Text) -> Html {
     let first_client = all.iter().map(|cue| &cue.client).find(|client| !client.is_empty());
     let line = |at: usize| {
         let (cue, label) = (&all[at], label(&all[at], text.0));
-        let is_command = matches!(cue.deed, Deed::Enter(_));
+        let is_command = matches!(cue.kind, CueKind::Enter(_));
         let icon = if at < ran {
             Icon::CHECK
         } else if is_command {

@@ -5,7 +5,7 @@ use super::look::use_presenting;
 use super::script::Step;
 use super::setup::Setup;
 use super::talk::{Delivery, Refusal, Talk};
-use crate::console::play::Deed;
+use crate::console::play::CueKind;
 use crate::console::use_runner;
 use crate::controls::{Icon, icon_button, tag};
 use crate::files::explain;
@@ -100,8 +100,8 @@ fn Strip(props: &StripProps) -> Html {
         (None, Some(step)) => {
             let step = match step {
                 Step::Caption(caption) => tag("span", "", &format!("# {}", caption.lines().next().unwrap_or_default())),
-                Step::Cue(cue) => match cue.deed {
-                    Deed::Wait(time) => tag("span", "", &text.wait(&duration(text.0, time.into()))),
+                Step::Cue(cue) => match cue.kind {
+                    CueKind::Wait(time) => tag("span", "", &text.wait(&duration(text.0, time.into()))),
                     _ => tag("code", "", &cue.spelled(script.is_prompted)),
                 },
             };

@@ -5,7 +5,7 @@ use super::clicker::Way;
 use super::look::Presenting;
 use super::script::{Script, Step};
 use crate::console::Desk;
-use crate::console::play::{Deed, Player};
+use crate::console::play::{CueKind, Player};
 use crate::files::Task;
 use crate::spaces::{Opening, Space, Spaces};
 use crate::workspace::Workspace;
@@ -76,8 +76,8 @@ pub struct Delivery {
     is_rewinding: Cell<bool>,
 }
 
-fn is_entered(deed: &Deed) -> bool {
-    matches!(deed, Deed::Enter(_))
+fn is_entered(kind: &CueKind) -> bool {
+    matches!(kind, CueKind::Enter(_))
 }
 
 impl Delivery {
@@ -105,7 +105,7 @@ impl Delivery {
     }
 
     fn has_typed(&self) -> bool {
-        let to_come = |player: &Player| player.remaining().iter().filter(|cue| is_entered(&cue.deed)).count();
+        let to_come = |player: &Player| player.remaining().iter().filter(|cue| is_entered(&cue.kind)).count();
         self.uses() + self.player.borrow().as_ref().map_or(0, to_come) != self.own_uses.get()
     }
 
@@ -161,7 +161,7 @@ impl Delivery {
         });
         let cues: Vec<_> = cues.collect();
         self.played.set(to);
-        self.own_uses.update(|uses| uses + cues.iter().filter(|cue| is_entered(&cue.deed)).count());
+        self.own_uses.update(|uses| uses + cues.iter().filter(|cue| is_entered(&cue.kind)).count());
         let delivery = Rc::downgrade(self);
         let onend = Callback::from(move |_| {
             let delivery = delivery.clone();

@@ -8,7 +8,7 @@ use crate::readable::{counted, excerpt, name};
 use crate::workspace::use_answer;
 use glasskey_drawings::peer::client_name;
 use glasskey_drawings::{Act, Control, Occasion, tell};
-use glasskey_protocol::drawing::{Aim, Deed, Drawing, DrawingQuery, DrawingView, Lens};
+use glasskey_protocol::drawing::{Aim, Drawing, DrawingQuery, DrawingView, Execution, Lens};
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::view::{Excerpt, Query, View};
 use glasskey_protocol::{Bytes, format, words};
@@ -111,7 +111,11 @@ impl Steering {
 
     fn hear(&mut self, answered: &DrawingQuery, view: &DrawingView) {
         self.turn = view.turn;
-        if view.deed.as_ref().is_some_and(|deed| deed.serial == view.turn && deed.client.tab.is_some()) {
+        if view
+            .execution
+            .as_ref()
+            .is_some_and(|execution| execution.serial == view.turn && execution.client.tab.is_some())
+        {
             self.other_turn = view.turn;
         } else if view.turn != self.other_turn {
             self.own_turn = view.turn;
@@ -156,7 +160,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
         }
     }
     let is_asked = query.aim.turn == view.turn && !query.aim.ask.is_empty();
-    let plot = if is_asked { !state.asks } else { view.deed.as_ref().map_or(0, |deed| deed.serial) };
+    let plot = if is_asked { !state.asks } else { view.execution.as_ref().map_or(0, |execution| execution.serial) };
     let turn = state.own_turn + state.choices;
     drop(state);
 
@@ -179,7 +183,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
     });
     let subject = query.key.as_ref().map_or_else(|| text.database(query.db), |key| excerpt(&Excerpt::new(key)));
     let idle = if query.key.is_some() { text.idle() } else { text.idle_keyspace() };
-    let remark = view.deed.as_ref().map_or_else(|| idle.into(), |deed| remark(text.0, deed));
+    let remark = view.execution.as_ref().map_or_else(|| idle.into(), |execution| remark(text.0, execution));
     let (shared, onpose) = (answer.view.clone(), props.onpose.clone());
     let teller = Callback::from(move |Cue { step, age, .. }| {
         let View::Drawing(view) = &*shared else { return None };
@@ -216,18 +220,18 @@ impl Text {
 }
 
 /// The command, who ran it unless that was this tab, and its reply in short.
-fn remark(language: Language, deed: &Deed) -> String {
+fn remark(language: Language, execution: &Execution) -> String {
     const WORDS: usize = 8;
     let text = Text(language);
     let short = |word: &Bytes| clip(&words::quote(&word[..word.len().min(400)]), 32);
-    let mut line = deed.words.iter().take(WORDS).map(short).collect::<Vec<_>>().join(" ");
-    if deed.is_cut || deed.words.len() > WORDS {
+    let mut line = execution.words.iter().take(WORDS).map(short).collect::<Vec<_>>().join(" ");
+    if execution.is_cut || execution.words.len() > WORDS {
         line += " …";
     }
-    if deed.client.label.is_none() || deed.client.tab.is_some() {
-        line = text.ran(&client_name(language, &deed.client), &line);
+    if execution.client.label.is_none() || execution.client.tab.is_some() {
+        line = text.ran(&client_name(language, &execution.client), &line);
     }
-    let reply = match deed.reply() {
+    let reply = match execution.reply() {
         None => return line,
         Some(reply) if !reply.items().is_empty() => counted(language, reply.items().len() as u64, text.element()),
         Some(Value::Status(status)) => name(&status),

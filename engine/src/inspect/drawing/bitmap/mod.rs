@@ -38,7 +38,7 @@ pub fn window(subject: &Subject, columns: usize, rows: usize, len: usize, named:
 /// The byte that the command is chiefly about.
 fn named_byte(subject: &Subject, string: &[u8], span: Option<&Range<u64>>) -> Option<usize> {
     let found = match subject.moment {
-        Moment::After(deed) if subject.command == "bitpos" => deed.reply(),
+        Moment::After(execution) if subject.command == "bitpos" => execution.reply(),
         _ => None,
     };
     let bit = match found {
@@ -56,7 +56,7 @@ pub fn draw(subject: &Subject) -> Option<BitmapView> {
     let span = trace::span(subject, string);
     let mut named = named_byte(subject, string, span.as_ref());
     let is_combined = subject.command == "bitop" && subject.words.get(2) == key;
-    let is_typed = matches!(subject.moment, Moment::After(deed) if deed.client.label.is_some());
+    let is_typed = matches!(subject.moment, Moment::After(execution) if execution.client.label.is_some());
     let is_wide =
         subject.command == "bitcount" && span.as_ref().is_some_and(|span| span.end - span.start > 8 * LONG as u64);
     let form = match query.mode {

@@ -54,16 +54,16 @@ pub fn span(subject: &Subject, string: &[u8]) -> Option<Range<u64>> {
     }
 }
 
-/// The bitmap as the deed found it.
+/// The bitmap as the command found it.
 fn earlier<'a>(subject: &Subject<'a>) -> Option<&'a BitmapView> {
-    let Moment::After(deed) = subject.moment else { return None };
-    if let Before::Drawn(Drawing::Bitmap(view)) = &deed.before { Some(view) } else { None }
+    let Moment::After(execution) = subject.moment else { return None };
+    if let Before::Drawn(Drawing::Bitmap(view)) = &execution.before { Some(view) } else { None }
 }
 
 pub fn fields(subject: &Subject, string: &[u8]) -> Vec<Field> {
     let found = match subject.moment {
         Moment::Asked => return Vec::new(),
-        Moment::After(deed) if deed.before == Before::Missing => &[],
+        Moment::After(execution) if execution.before == Before::Missing => &[],
         Moment::After(_) if matches!(subject.command, "setbit" | "bitfield") => {
             return earlier(subject).map(|view| view.fields.clone()).unwrap_or_default();
         }
@@ -104,7 +104,7 @@ pub fn operands(subject: &Subject, string: &[u8], window: &Range<usize>) -> Opti
     let mut operands = Vec::new();
     for key in subject.words.clone().skip(3) {
         let (len, bytes) = match subject.moment {
-            Moment::After(deed) if subject.words.get(2) == Some(key) && deed.before != Before::Missing => {
+            Moment::After(execution) if subject.words.get(2) == Some(key) && execution.before != Before::Missing => {
                 let view = earlier(subject).filter(|view| view.first as usize == window.start)?;
                 (view.len, view.bytes.clone())
             }

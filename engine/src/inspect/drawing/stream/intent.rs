@@ -72,8 +72,8 @@ impl<'a> Intent<'a> {
                     Wanted::At(_) => Numbering::Sequence,
                     Wanted::Exactly(_) => Numbering::Given,
                 };
-                if let Moment::After(deed) = subject.moment {
-                    intent.named.extend(Id::parse(deed.reply()?.bytes()?));
+                if let Moment::After(execution) = subject.moment {
+                    intent.named.extend(Id::parse(execution.reply()?.bytes()?));
                 }
                 Action::Add(numbering, trimming.map(|trimming| trim_view(trimming.trim)))
             }

@@ -37,7 +37,7 @@ pub fn draw(subject: &Subject) -> Option<StreamView> {
     let ValueRef::Stream(stream) = subject.value()? else { return None };
     let (cx, log) = (subject.cx, &stream.log);
     let before = match subject.moment {
-        Moment::After(deed) => match &deed.before {
+        Moment::After(execution) => match &execution.before {
             Before::Drawn(Drawing::Stream(before)) => Some(&**before),
             _ => None,
         },
@@ -46,7 +46,7 @@ pub fn draw(subject: &Subject) -> Option<StreamView> {
     let mut intent = Intent::of(subject, stream).unwrap_or_default();
     let (group_name, consumer) = recall(subject, stream, &intent);
     let group = group_name.as_ref().and_then(|name| stream.groups().get(&name[..]));
-    if matches!(subject.moment, Moment::After(deed) if deed.wrote) || before.is_some() {
+    if matches!(subject.moment, Moment::After(execution) if execution.wrote) || before.is_some() {
         intent.follow(before, group);
     }
     // The entries that a command named are not in a window that the visitor has placed.

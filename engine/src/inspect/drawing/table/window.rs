@@ -48,7 +48,7 @@ pub fn choose(subject: &Subject, chains: &dyn Chains, view: &TableView) -> [Rows
     }
 
     let before = match subject.moment {
-        Moment::After(deed) if let Before::Drawn(Drawing::Table(before)) = &deed.before => Some(before),
+        Moment::After(execution) if let Before::Drawn(Drawing::Table(before)) = &execution.before => Some(before),
         _ => None,
     };
     let mut front = view.moved;

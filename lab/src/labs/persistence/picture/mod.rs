@@ -10,7 +10,7 @@ use super::{APP, CLICKS, Persistence, SERVER, SETTINGS, app, clicks};
 use crate::disk::Source;
 use crate::map::{Card, Map, Point};
 use crate::plot::knob;
-use crate::{Deed, Halt, Node, Sight, World};
+use crate::{Action, Halt, Node, Sight, World};
 use glasskey_drawings::label::{clip_end, columns, two_lines};
 use glasskey_drawings::{Act, Control, Log, Scene, Sprite, Story};
 use glasskey_engine::Ctx;
@@ -217,16 +217,16 @@ impl Sheet<'_> {
 
 fn controls(world: &World, text: Text) -> Vec<Control> {
     let server = &world.nodes[SERVER];
-    let button = |label: &str, deed| Control::Button(label.into(), Act::Do(deed));
+    let button = |label: &str, action| Control::Button(label.into(), Act::Do(action));
     let mut controls = vec![
-        button(text.kill(), Deed::Halt(SERVER, Halt::Kill)),
-        button(text.cut(), Deed::Halt(SERVER, Halt::PowerCut)),
+        button(text.kill(), Action::Halt(SERVER, Halt::Kill)),
+        button(text.cut(), Action::Halt(SERVER, Halt::PowerCut)),
         match server.is_up() {
-            true => button(text.stop(), Deed::Halt(SERVER, Halt::Stop)),
-            false => button(text.start(), Deed::Start(SERVER)),
+            true => button(text.stop(), Action::Halt(SERVER, Halt::Stop)),
+            false => button(text.start(), Action::Start(SERVER)),
         },
     ];
-    controls.extend(["BGSAVE", "BGREWRITEAOF"].map(|command| button(command, Deed::run(SERVER, command))));
+    controls.extend(["BGSAVE", "BGREWRITEAOF"].map(|command| button(command, Action::run(SERVER, command))));
     for setting in &SETTINGS {
         let label = |value| match value {
             "" => text.off(),

@@ -79,8 +79,9 @@ impl Script<'_> {
 
     /// False if the command named a group that there is not, so that another is shown.
     fn names(&self, group: &Group) -> bool {
-        self.deed.is_none_or(|deed| {
-            deed.words
+        self.execution.is_none_or(|execution| {
+            execution
+                .words
                 .iter()
                 .skip(2)
                 .any(|word| word.starts_with(&group.name.bytes) && word.len() == group.name.len as usize)
@@ -100,7 +101,7 @@ impl Script<'_> {
 
     pub(super) fn in_group(&mut self) {
         let (language, text, who) = (self.language, Text(self.language), self.who());
-        let command = self.deed.map_or("", |deed| &deed.command);
+        let command = self.execution.map_or("", |execution| &execution.command);
         let replied = if let Some(Value::Integer(count)) = self.reply() { count as u32 } else { 0 };
         if command == "xgroup|destroy" && replied == 1 {
             return self.end(text.destroyed().into());
@@ -191,7 +192,7 @@ impl Script<'_> {
             (Some(_), None) => text.dropped(id),
             (None | Some(Hold { owner: None, .. }), Some(now)) => text.adopted(id, &who, now.count),
             (Some(was), Some(now)) => {
-                let millis = self.deed.map_or(0, |deed| deed.time.saturating_sub(was.time)).max(0);
+                let millis = self.execution.map_or(0, |execution| execution.time.saturating_sub(was.time)).max(0);
                 let waited = if millis < 10_000 {
                     text.milliseconds(&number(millis as u64))
                 } else {

@@ -7,7 +7,7 @@ use super::film::freed_nodes;
 use crate::Occasion;
 use glasskey_language::Language;
 use glasskey_language::readable::{counted, number};
-use glasskey_protocol::drawing::Deed;
+use glasskey_protocol::drawing::Execution;
 use glasskey_protocol::drawing::stream::{Action, Id, Numbering, State, StreamView, Threshold, Trim};
 use glasskey_protocol::resp::Value;
 
@@ -79,7 +79,7 @@ impl Beat {
 struct Script<'a> {
     language: Language,
     command: String,
-    deed: Option<&'a Deed>,
+    execution: Option<&'a Execution>,
     before: &'a StreamView,
     view: &'a StreamView,
     steps: Vec<(String, Beat)>,
@@ -87,14 +87,20 @@ struct Script<'a> {
 
 /// None for a command that wrote unseen, since all that is known of that is its reply.
 pub fn beats(occasion: &Occasion, before: Option<&StreamView>, view: &StreamView) -> Vec<(String, Beat)> {
-    let (language, deed) = (occasion.language, occasion.deed);
-    let mut script =
-        Script { language, command: occasion.command(), deed, before: before.unwrap_or(view), view, steps: Vec::new() };
+    let (language, execution) = (occasion.language, occasion.execution);
+    let mut script = Script {
+        language,
+        command: occasion.command(),
+        execution,
+        before: before.unwrap_or(view),
+        view,
+        steps: Vec::new(),
+    };
     match view.action {
         Action::Range { is_reversed } => script.read(is_reversed),
         Action::Read => script.read(false),
         Action::List => script.list(),
-        _ if before.is_none() || deed.is_some_and(|deed| deed.is_cut) => {}
+        _ if before.is_none() || execution.is_some_and(|execution| execution.is_cut) => {}
         Action::Add(numbering, trim) => script.add(numbering, trim),
         Action::Trim(trim) => {
             script.begin(script.rule(trim, script.before.len));
@@ -129,20 +135,20 @@ impl Script<'_> {
     }
 
     fn reply(&self) -> Option<Value> {
-        self.deed?.reply()
+        self.execution?.reply()
     }
 
     fn add(&mut self, numbering: Numbering, trim: Option<Trim>) {
         let (text, last, view) = (Text(self.language), self.before.last_id, self.view);
-        let (Some(&id), Some(deed)) = (view.named.first(), self.deed) else { return };
+        let (Some(&id), Some(execution)) = (view.named.first(), self.execution) else { return };
         if view.last_id == last {
             return self.end(text.repeat(id));
         }
         let made = match numbering {
             Numbering::Given => text.given(id, last),
             Numbering::Sequence => text.by_sequence(id),
-            Numbering::Whole if last.0 > deed.time as u64 || id.0 != deed.time as u64 => {
-                text.behind(deed.time, last, id)
+            Numbering::Whole if last.0 > execution.time as u64 || id.0 != execution.time as u64 => {
+                text.behind(execution.time, last, id)
             }
             Numbering::Whole if id.0 == last.0 => text.same_time(last, id),
             Numbering::Whole => text.by_clock(id.0, id),

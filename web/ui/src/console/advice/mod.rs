@@ -17,7 +17,7 @@ pub use view::advice;
 
 use crate::i18n::Language;
 use case::{Advice, Case, say};
-use glasskey_protocol::message::{Mishap, Status};
+use glasskey_protocol::message::{FailedCall, Status};
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::view::CommandDoc;
 
@@ -50,7 +50,7 @@ const MISFITS: [&str; 16] = [
     "ERR weight value",
 ];
 
-/// The paragraphs of advice on a reply. `status` is the console's when it sent `words`, with the mishaps that followed.
+/// The paragraphs of advice on a reply. `status` is the console's when it sent `words`, with the failed_calls that followed.
 fn explain(
     words: &[Vec<u8>],
     reply: &Value,
@@ -63,8 +63,8 @@ fn explain(
     let mut paragraphs = Vec::new();
     if let Value::Error(error) = reply {
         let case = Case { error: &String::from_utf8_lossy(error), ..blank };
-        let mut alike = status.mishaps.iter().filter(|mishap| error.starts_with(&mishap.error));
-        paragraphs.extend(match alike.rfind(|mishap| mishap.scripted || words_of(mishap) == words) {
+        let mut alike = status.failed_calls.iter().filter(|failed_call| error.starts_with(&failed_call.error));
+        paragraphs.extend(match alike.rfind(|failed_call| failed_call.scripted || words_of(failed_call) == words) {
             Some(inner) if inner.scripted => Some(in_script(blank, inner)),
             own => diagnose(&Case { keys: own.map(|own| &own.keys[..]), ..case }),
         });
@@ -74,11 +74,11 @@ fn explain(
         }
         return paragraphs;
     }
-    let mut rest = &status.mishaps[..];
+    let mut rest = &status.failed_calls[..];
     for (at, item) in reply.items().iter().enumerate() {
         if let Value::Error(error) = item
             && paragraphs.len() < MOST_EXPLAINED
-            && let Some(ran) = rest.iter().position(|mishap| !mishap.scripted && *mishap.error == *error)
+            && let Some(ran) = rest.iter().position(|failed_call| !failed_call.scripted && *failed_call.error == *error)
         {
             let (words, error) = (words_of(&rest[ran]), String::from_utf8_lossy(error));
             let case = Case { words: &words, error: &error, keys: Some(&rest[ran].keys), ..blank };
@@ -91,12 +91,12 @@ fn explain(
     paragraphs
 }
 
-fn words_of(mishap: &Mishap) -> Vec<Vec<u8>> {
-    mishap.words.iter().map(|word| word.to_vec()).collect()
+fn words_of(failed_call: &FailedCall) -> Vec<Vec<u8>> {
+    failed_call.words.iter().map(|word| word.to_vec()).collect()
 }
 
 /// Advice on the call that ended a script. It offers no line, since one at the prompt would not mend the script.
-fn in_script(blank: Case, call: &Mishap) -> Advice {
+fn in_script(blank: Case, call: &FailedCall) -> Advice {
     let (words, error) = (words_of(call), String::from_utf8_lossy(&call.error));
     let case = Case { words: &words, error: &error, keys: Some(&call.keys), ..blank };
     let lead = say(Text(case.language).in_script(), &[&case.title()]);

@@ -43,7 +43,7 @@ impl Console {
             reply = resp::parse(output.bytes).unwrap().map_or(Value::Nil, |(value, _)| value);
             self.status = output.status.unwrap();
         });
-        before.mishaps = self.status.mishaps.clone();
+        before.failed_calls = self.status.failed_calls.clone();
         if let Value::Error(error) = &reply {
             self.errors.push(String::from_utf8_lossy(error).into());
         }

@@ -17,7 +17,7 @@ const MAX_PASSES: usize = 4;
 
 /// The searches that are under way.
 #[derive(Default)]
-pub struct Sieve(Vec<Pass>);
+pub struct RowSearch(Vec<Pass>);
 
 struct Pass {
     query: KeyQuery,
@@ -29,7 +29,7 @@ struct Pass {
     earlier: Option<Page>,
 }
 
-impl Sieve {
+impl RowSearch {
     pub fn page(&mut self, rows: Rows, version: u64) -> Page {
         let query = rows.query;
         let known = self.0.iter().position(|pass| pass.query == *query);

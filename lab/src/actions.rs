@@ -1,7 +1,7 @@
-//! Doing a deed, and logging it.
+//! Doing an action, and logging it.
 
 use crate::log::{Tone, Words};
-use crate::{Deed, Halt, NodeId, World};
+use crate::{Action, Halt, NodeId, World};
 use glasskey_drawings::label::clip_end;
 use glasskey_protocol::format::{self, Options};
 use glasskey_protocol::paste::is_among;
@@ -36,35 +36,35 @@ fn commands(mut bytes: &[u8]) -> impl Iterator<Item = Vec<Vec<u8>>> {
 }
 
 /// Whether a scenario can no longer count on going as it was written.
-pub(crate) fn upsets(deed: &Deed) -> bool {
+pub(crate) fn upsets(action: &Action) -> bool {
     let is_drastic = |words: Vec<Vec<u8>>| {
         let name = |count| String::from_utf8_lossy(&words[..words.len().min(count)].join(&b'|')).to_ascii_lowercase();
         is_among(&name(1), DRASTIC) || is_among(&name(2), DRASTIC)
     };
-    match deed {
-        Deed::Connect { .. } | Deed::Disconnect { .. } | Deed::Workload(_) => false,
-        Deed::Send { bytes, .. } => commands(bytes).any(is_drastic),
+    match action {
+        Action::Connect { .. } | Action::Disconnect { .. } | Action::Workload(_) => false,
+        Action::Send { bytes, .. } => commands(bytes).any(is_drastic),
         _ => true,
     }
 }
 
 impl World {
     /// One that names a node that does not exist does nothing, since a link may hold anything.
-    pub fn perform(&mut self, deed: &Deed) {
-        let named = match *deed {
-            Deed::Cut(one, other) | Deed::Heal(one, other) | Deed::Delay(one, other, _) => [one, other],
-            Deed::Start(node) | Deed::Halt(node, _) | Deed::Isolate(node) | Deed::Run(node, _) => [node; 2],
-            Deed::Connect { node, .. } => [node; 2],
+    pub fn perform(&mut self, action: &Action) {
+        let named = match *action {
+            Action::Cut(one, other) | Action::Heal(one, other) | Action::Delay(one, other, _) => [one, other],
+            Action::Start(node) | Action::Halt(node, _) | Action::Isolate(node) | Action::Run(node, _) => [node; 2],
+            Action::Connect { node, .. } => [node; 2],
             _ => [0; 2],
         };
         let [Some(name), Some(second)] = named.map(|id| Some(self.nodes.get(id)?.name.clone())) else { return };
         let (now, count) = (self.now, self.nodes.len());
-        match *deed {
-            Deed::Start(node) if !self.nodes[node].is_up() => {
+        match *action {
+            Action::Start(node) if !self.nodes[node].is_up() => {
                 self.did(Some(node), "start", &|language| Text(language).started(&name));
                 self.start(node);
             }
-            Deed::Halt(node, halt) => {
+            Action::Halt(node, halt) => {
                 self.did(Some(node), "halt", &|language| match halt {
                     Halt::Stop => Text(language).stopped(&name),
                     Halt::Kill => Text(language).killed(&name),
@@ -72,53 +72,53 @@ impl World {
                 });
                 self.halt(node, halt);
             }
-            Deed::Cut(one, other) => {
+            Action::Cut(one, other) => {
                 self.did(None, "cut", &|language| Text(language).cut(&name, &second));
                 self.network.set_cut(one, other, true, now);
             }
-            Deed::Heal(one, other) => {
+            Action::Heal(one, other) => {
                 self.did(None, "heal", &|language| Text(language).healed(&name, &second));
                 self.network.set_cut(one, other, false, now);
             }
-            Deed::Delay(one, other, delay) => {
+            Action::Delay(one, other, delay) => {
                 let delay = delay.min(LONGEST_DELAY);
                 self.did(None, "delay", &|language| Text(language).delayed(&name, &second, delay));
                 self.network.set_delay(one, other, delay);
             }
-            Deed::Isolate(node) => {
+            Action::Isolate(node) => {
                 self.did(Some(node), "cut", &|language| Text(language).isolated(&name));
                 (0..count).filter(|&it| it != node).for_each(|other| self.network.set_cut(node, other, true, now));
             }
-            Deed::HealAll => {
+            Action::HealAll => {
                 self.did(None, "heal", &|language| Text(language).all_healed().into());
                 (0..count).for_each(|one| (0..one).for_each(|other| self.network.set_cut(one, other, false, now)));
             }
-            Deed::Workload(rate) => self.workload = rate.min(HEAVIEST_WORKLOAD),
-            Deed::Run(node, ref command) => {
+            Action::Workload(rate) => self.workload = rate.min(HEAVIEST_WORKLOAD),
+            Action::Run(node, ref command) => {
                 let reply = format::plain(&self.call(node, command), Options::default());
                 let reply: Vec<_> = reply.split_whitespace().take(20).collect();
                 let line = [clip_end(&words::join(command), 80), clip_end(&reply.join(" "), 120)].join(" → ");
                 self.did(Some(node), "command", &|_| line.clone());
             }
-            Deed::Connect { console, node, ref label } => self.open_console(console, node, label.clone()),
-            Deed::Send { console, ref bytes } => {
+            Action::Connect { console, node, ref label } => self.open_console(console, node, label.clone()),
+            Action::Send { console, ref bytes } => {
                 if let Some(((node, _), first)) = self.consoles.find(console).zip(commands(bytes).next()) {
                     let line = clip_end(&words::join(&first), 80) + commands(bytes).nth(1).map_or("", |_| " …");
                     self.did(Some(node), "typed", &|_| line.clone());
                 }
                 self.send_from_console(console, bytes);
             }
-            Deed::Disconnect { console } => self.close_console(console),
-            Deed::Start(_) | Deed::Knob(..) => {}
+            Action::Disconnect { console } => self.close_console(console),
+            Action::Start(_) | Action::Knob(..) => {}
         }
     }
 
-    /// Does [`Deed::run`].
+    /// Does [`Action::run`].
     pub fn run(&mut self, node: NodeId, line: &str) {
-        self.perform(&Deed::run(node, line));
+        self.perform(&Action::run(node, line));
     }
 
     fn did(&mut self, node: Option<NodeId>, event: &'static str, words: Words<'_>) {
-        self.note(node, event, Tone::Deed, words);
+        self.note(node, event, Tone::Action, words);
     }
 }
