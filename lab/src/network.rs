@@ -19,10 +19,6 @@ impl Socket {
         Self(self.0 ^ 1)
     }
 
-    pub fn is_dialler(self) -> bool {
-        self.0 & 1 == 0
-    }
-
     /// The port that its connection was dialled from.
     pub fn source_port(self) -> u16 {
         (32_768 + self.0 / 2 % 28_000) as u16

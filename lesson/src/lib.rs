@@ -11,7 +11,7 @@ mod mistakes;
 mod tests;
 
 use glasskey_protocol::lesson::{Exercise, LARGEST, Lesson, Mistake, Page, Part};
-use glasskey_protocol::transcript::cue::{Cue, unseated};
+use glasskey_protocol::transcript::cue::{Cue, without_console};
 use markdown::{Block, Fence, both};
 use mistakes::{Result, Text, mistake};
 
@@ -120,7 +120,7 @@ impl Draft {
         let page = std::mem::take(&mut self.page);
         let Exercise { setup, solution, .. } = page.exercise.clone().unwrap_or_default();
         let casts = [[&page.cues[..], &solution].concat(), setup];
-        let extra = casts.iter().find_map(|cues| unseated(cues)).map(|&Cue { line, .. }| line);
+        let extra = casts.iter().find_map(|cues| without_console(cues)).map(|&Cue { line, .. }| line);
         self.lesson.pages.push(page);
         match (self.exercise.take(), extra) {
             (Some((line, kinds)), _) if kinds.iter().all(|kind| kind != "check") => Err(mistake(line, Text::unchecked)),

@@ -1,8 +1,8 @@
 import { fences } from "../node/examples.js";
 import { audit, chooseInMore, consoleIn, consoleNumber, expect, test, workspaceButton } from "./harness.js";
 
-const lectern = (page) => page.getByRole("region", { name: "Script", exact: true });
-const upcoming = (page) => lectern(page).getByRole("status");
+const scriptStrip = (page) => page.getByRole("region", { name: "Script", exact: true });
+const upcoming = (page) => scriptStrip(page).getByRole("status");
 const named = (page, name) => consoleIn(page.getByRole("region", { name, exact: true }));
 
 async function present(page, script, { place, walks = false } = {}) {
@@ -17,17 +17,17 @@ async function present(page, script, { place, walks = false } = {}) {
 /** Presses keys, and waits until the script has got to `position` and is at rest there. */
 async function press(page, position, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
-  await expect(lectern(page).and(page.locator('[aria-busy="false"]'))).toContainText(`${position}/`);
+  await expect(scriptStrip(page).and(page.locator('[aria-busy="false"]'))).toContainText(`${position}/`);
 }
 
 test("a script is stepped both ways in a copy, and the visitor's data stays", async ({ page, cli }) => {
   await cli.run("SET n 10");
   await present(page, "# Counting <b>\n> INCR n\n(integer) 1\n> INCR n\n# Reading\n> GET n");
-  await expect(lectern(page)).toContainText("Counting <b>");
+  await expect(scriptStrip(page)).toContainText("Counting <b>");
   await expect(upcoming(page)).toHaveText("NextINCR n");
   await expect(cli.log).not.toContainText("INCR");
   await press(page, 3, "ArrowRight", "Space", "PageDown");
-  await expect(lectern(page)).toContainText("Reading");
+  await expect(scriptStrip(page)).toContainText("Reading");
   await expect(cli.log).toContainText("(integer) 12");
 
   await press(page, 1, "ArrowLeft", "PageUp");
@@ -89,7 +89,7 @@ test("in the visitor's own workspace no write runs twice", async ({ page, cli })
   await expect(upcoming(page)).toContainText("cannot be taken back");
   await press(page, 2, "PageDown");
   await page.keyboard.press("Escape");
-  await expect(lectern(page)).toBeHidden();
+  await expect(scriptStrip(page)).toBeHidden();
   expect(await cli.run("GET n")).toBe('"1"');
 });
 
@@ -140,7 +140,7 @@ test("with no script it is just the large view of this workspace", async ({ page
   await cli.run("SET a 1");
   await present(page, "");
   await expect(cli.input).toBeFocused();
-  await expect(lectern(page)).toBeHidden();
+  await expect(scriptStrip(page)).toBeHidden();
   await expect(cli.log).toContainText("SET a 1");
   await page.keyboard.press("Escape");
   await expect(page.getByRole("region", { name: "Key browser" })).toBeVisible();

@@ -84,11 +84,6 @@ impl Listpack {
         u32::from_le_bytes(*self.body().first_chunk().expect("there is a header")) as usize
     }
 
-    /// How many bytes `element` takes as an entry.
-    pub fn entry_size(element: Element) -> usize {
-        Encoded::new(&element).size()
-    }
-
     #[inline]
     pub fn len(&self) -> usize {
         self.len as usize

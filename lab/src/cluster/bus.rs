@@ -1,7 +1,7 @@
 //! A node's end of the cluster bus: its links, and the round of chores that it does ten times a second.
 
 use super::routing::Router;
-use super::state::{BUS_OFFSET, Contact, Errand, Link};
+use super::state::{BUS_OFFSET, Contact, Link, Task};
 use super::{Name, State, message};
 use crate::log::Tone;
 use crate::network::Socket;
@@ -28,7 +28,7 @@ impl Bus {
         Self { state: Rc::new(RefCell::new(state)), due: 0, rounds: 0 }
     }
 
-    /// Lends the state and the engine, and then runs the errands.
+    /// Lends the state and the engine, and then runs the tasks.
     fn work(&self, io: &mut Io<'_>, work: &mut dyn FnMut(&mut State, &mut Ctx)) {
         let (mut state, now) = (self.state.borrow_mut(), io.unix_now());
         let Some(engine) = &mut io.node().engine else { return };
@@ -38,16 +38,16 @@ impl Bus {
         if std::mem::take(&mut state.has_news) {
             state.announce();
         }
-        for errand in std::mem::take(&mut state.errands) {
-            match errand {
-                Errand::Dial(name) => {
+        for task in std::mem::take(&mut state.tasks) {
+            match task {
+                Task::Dial(name) => {
                     let Some(member) = state.members.get_mut(&name) else { continue };
                     let socket = io.dial(&Address { port: member.contact.bus_port, ..member.address() });
                     member.link = socket.map(|socket| Link { socket, created: now, is_connected: false });
                 }
-                Errand::Send(socket, bytes) => io.send(socket, bytes),
-                Errand::Close(socket) => io.close(socket),
-                Errand::Note(mut entry) => {
+                Task::Send(socket, bytes) => io.send(socket, bytes),
+                Task::Close(socket) => io.close(socket),
+                Task::Note(mut entry) => {
                     (entry.at, entry.node) = (io.now(), Some(io.id));
                     io.world.log.push(entry);
                 }
@@ -86,14 +86,14 @@ impl Program for Bus {
             (_, Some(name)) => state.drop_link(name),
             (_, None) => {
                 state.inbound.remove(&socket);
-                state.errands.push(Errand::Close(socket));
+                state.tasks.push(Task::Close(socket));
             }
         });
     }
 
     fn deadline(&self) -> Option<Time> {
         let state = self.state.borrow();
-        Some(if state.errands.is_empty() && !state.has_news { self.due } else { 0 })
+        Some(if state.tasks.is_empty() && !state.has_news { self.due } else { 0 })
     }
 
     fn tick(&mut self, io: &mut Io<'_>) {
@@ -149,7 +149,7 @@ impl State {
             (None, _) => {
                 // A node that cannot even be dialled is as silent as one that ignores a PING.
                 (member.dialled_at, member.ping_sent) = (now, member.ping_sent.or(Some(now)));
-                self.errands.push(Errand::Dial(name));
+                self.tasks.push(Task::Dial(name));
             }
             (Some(_), None) if now - member.pong_at > timeout / 2 => self.ping(name),
             // The fault may be the connection's alone.

@@ -1,6 +1,6 @@
 //! What the bus carries. A message is its kind's name, a space, and the rest in postcard.
 
-use super::state::{Contact, Errand};
+use super::state::{Contact, Task};
 use super::{Health, Name, Span, State};
 use crate::network::Socket;
 use serde::{Deserialize, Serialize};
@@ -130,7 +130,7 @@ impl State {
             is_paused: self.is_handing_over(),
         };
         let lead = [KINDS[body.kind()].0, " "].concat().into_bytes();
-        self.errands.extend(postcard::to_extend(&(header, body), lead).map(|bytes| Errand::Send(socket, bytes)));
+        self.tasks.extend(postcard::to_extend(&(header, body), lead).map(|bytes| Task::Send(socket, bytes)));
         self.tally.sent[body.kind()] += 1;
     }
 

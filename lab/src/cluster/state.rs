@@ -110,7 +110,7 @@ impl Member {
 }
 
 /// What the bus has yet to do.
-pub(super) enum Errand {
+pub(super) enum Task {
     Dial(Name),
     Send(Socket, Vec<u8>),
     Close(Socket),
@@ -144,7 +144,7 @@ pub struct State {
     pub(super) started_at: i64,
     pub(super) outnumbered_at: i64,
     pub(super) tally: Tally,
-    pub(super) errands: Vec<Errand>,
+    pub(super) tasks: Vec<Task>,
     /// It has gained slots. One announcement serves for all those of a pipeline.
     pub(super) has_news: bool,
     pub(super) random: Random,
@@ -174,7 +174,7 @@ impl State {
             started_at: 0,
             outnumbered_at: 0,
             tally: Tally::default(),
-            errands: Vec::new(),
+            tasks: Vec::new(),
             has_news: false,
             random,
             now: 0,
@@ -260,7 +260,7 @@ impl State {
     /// Logs an event. The sentence is given this node's own name.
     pub(super) fn note(&mut self, event: &'static str, tone: Tone, words: &dyn Fn(Text, &str) -> String) {
         let entry = Entry::new(0, None, event, tone, &|language| words(Text(language), &self.me().contact.label));
-        self.errands.push(Errand::Note(entry));
+        self.tasks.push(Task::Note(entry));
     }
 
     /// Takes a new epoch for its own, without anybody's consent.
@@ -282,12 +282,12 @@ impl State {
 
     pub(super) fn drop_link(&mut self, name: Name) {
         let link = self.member(name).link.take();
-        self.errands.extend(link.map(|link| Errand::Close(link.socket)));
+        self.tasks.extend(link.map(|link| Task::Close(link.socket)));
     }
 
     pub(super) fn drop_inbound(&mut self, name: Name) {
         let links = self.inbound.extract_if(.., |_, (from, _)| *from == Some(name));
-        self.errands.extend(links.map(|(socket, _)| Errand::Close(socket)));
+        self.tasks.extend(links.map(|(socket, _)| Task::Close(socket)));
     }
 
     pub(super) fn remove(&mut self, name: Name) {

@@ -92,7 +92,7 @@ impl Sentinel {
 impl Program for Sentinel {
     fn start(&mut self, io: &mut Io<'_>) {
         if let Some(engine) = &mut io.node().engine {
-            engine.context_mut().mode = Some(Rc::new(mode::Desk(self.state.clone())));
+            engine.context_mut().mode = Some(Rc::new(mode::SentinelMode(self.state.clone())));
         }
         self.due = io.now();
         self.think(io, &mut |State { mind, groups }, _| {

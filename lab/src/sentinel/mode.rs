@@ -15,13 +15,13 @@ const KEPT: &str =
 /// Those of the engine's that INFO has.
 const SECTIONS: [&str; 4] = ["Server", "Clients", "Stats", "CPU"];
 
-pub struct Desk(pub Rc<RefCell<State>>);
+pub struct SentinelMode(pub Rc<RefCell<State>>);
 
 fn is_kept(name: &[u8]) -> bool {
     KEPT.split(' ').any(|kept| name.eq_ignore_ascii_case(kept.as_bytes()))
 }
 
-impl Mode for Desk {
+impl Mode for SentinelMode {
     fn name(&self) -> &'static str {
         "sentinel"
     }
@@ -43,7 +43,7 @@ impl Mode for Desk {
     }
 }
 
-impl Desk {
+impl SentinelMode {
     /// None leaves the command to the engine.
     fn run(&self, cx: &mut Ctx, words: &Args<'_>, out: &mut Reply) -> Result<Option<()>> {
         let (name, mut args, state) = (words.get(0).unwrap_or_default(), words.clone(), &mut *self.0.borrow_mut());

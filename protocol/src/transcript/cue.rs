@@ -61,7 +61,7 @@ pub fn clients(cues: &[Cue]) -> Vec<String> {
 }
 
 /// The first cue of a client for whom there is no console.
-pub fn unseated(cues: &[Cue]) -> Option<&Cue> {
+pub fn without_console(cues: &[Cue]) -> Option<&Cue> {
     let clients = clients(cues);
     cues.iter().find(|cue| clients.get(MOST_CONSOLES) == Some(&cue.client))
 }

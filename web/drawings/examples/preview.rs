@@ -10,50 +10,51 @@
 
 #[path = "support/sheet.rs"]
 mod sheet;
-#[path = "../src/stage.rs"]
-mod stage;
+#[path = "../src/test_console.rs"]
+mod test_console;
 
 use glasskey_drawings::*;
 use glasskey_language::Language;
 use glasskey_protocol::words;
 use sheet::print;
-use stage::Stage;
+use test_console::TestConsole;
 
 fn main() {
     sheet::begin(concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/style"));
-    let (mut stage, mut theme) = (Stage::new(), "light");
+    let (mut console, mut theme) = (TestConsole::new(), "light");
     for line in std::io::stdin().lines().map(Result::unwrap).filter(|line| !line.trim().is_empty()) {
         let (name, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let number = || rest.parse::<u32>().unwrap();
         if matches!(name, ":first" | ":lens" | ":ask") {
-            stage.query.aim.turn = stage.view().turn;
+            console.query.aim.turn = console.view().turn;
         }
         match name {
             ":show" => {
-                let story = stage.story();
-                print(&story, story.steps.len().saturating_sub(1), stage.query.room, theme);
+                let story = console.story();
+                print(&story, story.steps.len().saturating_sub(1), console.query.room, theme);
             }
             ":steps" => {
-                stage.steps().iter().enumerate().for_each(|(at, step)| print(step, at, stage.query.room, theme))
+                console.steps().iter().enumerate().for_each(|(at, step)| print(step, at, console.query.room, theme))
             }
-            ":room" => stage.query.room = number(),
-            ":mode" => stage.query.mode = number(),
-            ":zoom" => stage.query.zoom = number(),
-            ":first" => stage.query.aim.first = Some(number().into()),
-            ":lens" => stage.query.aim.lens = Some(stage.view().lenses[number() as usize]),
+            ":room" => console.query.room = number(),
+            ":mode" => console.query.mode = number(),
+            ":zoom" => console.query.zoom = number(),
+            ":first" => console.query.aim.first = Some(number().into()),
+            ":lens" => console.query.aim.lens = Some(console.view().lenses[number() as usize]),
             ":ask" => {
-                stage.query.aim.ask = words::arguments(rest.as_bytes()).unwrap().into_iter().map(Into::into).collect();
+                console.query.aim.ask =
+                    words::arguments(rest.as_bytes()).unwrap().into_iter().map(Into::into).collect();
             }
-            ":keyspace" => stage.query.key = None,
-            ":chinese" => stage.language = Language::Chinese,
+            ":keyspace" => console.query.key = None,
+            ":chinese" => console.language = Language::Chinese,
             ":dark" => theme = "dark",
-            ":wait" => stage.now += i64::from(number()),
+            ":wait" => console.now += i64::from(number()),
             ":repeat" => {
                 let (count, command) = rest.split_once(' ').unwrap();
-                (0..count.parse().unwrap()).for_each(|i: u32| _ = stage.run(&command.replace("{i}", &i.to_string())));
+                (0..count.parse().unwrap()).for_each(|i: u32| _ = console.run(&command.replace("{i}", &i.to_string())));
             }
-            _ => _ = stage.run(&line),
+            _ => _ = console.run(&line),
         }
-        stage.view();
+        console.view();
     }
 }

@@ -12,8 +12,6 @@ mod bloom;
 pub mod bytes;
 pub mod clients;
 mod conversion;
-#[cfg(test)]
-mod crowd;
 mod gauge;
 mod geo;
 mod hyperloglog;
@@ -27,13 +25,15 @@ mod quicklist;
 pub mod remote;
 mod scene;
 mod skiplist;
-#[cfg(test)]
-mod stage;
 mod story;
 mod stream;
 mod string;
 mod table;
 mod telling;
+#[cfg(test)]
+mod test_console;
+#[cfg(test)]
+mod test_server;
 mod throttle;
 
 pub use scene::*;

@@ -134,14 +134,14 @@ fn story(occasion: &Occasion, drawing: &Drawing) -> Story {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stage::Stage;
+    use crate::test_console::TestConsole;
 
     #[test]
     fn another_lens_is_not_told_as_a_conversion() {
-        let mut stage = Stage::new();
-        stage.run("SETBIT b 1 1");
-        stage.run("SETBIT b 2 1");
-        (stage.query.aim.turn, stage.query.aim.lens) = (stage.view().turn, Some(Lens::Structure));
-        assert!(stage.steps().iter().all(|story| story.title == "String"));
+        let mut console = TestConsole::new();
+        console.run("SETBIT b 1 1");
+        console.run("SETBIT b 2 1");
+        (console.query.aim.turn, console.query.aim.lens) = (console.view().turn, Some(Lens::Structure));
+        assert!(console.steps().iter().all(|story| story.title == "String"));
     }
 }

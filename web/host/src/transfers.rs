@@ -25,7 +25,7 @@ enum Job {
 
 /// How a piece of news stands to the store.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bond {
+pub enum Wait {
     Free,
     /// An export has taken its moment, which is void if the writes before it cannot be committed.
     Moment,
@@ -39,7 +39,7 @@ pub enum Bond {
 pub struct Transfers {
     jobs: VecDeque<(u32, Job)>,
     /// For the caller to take.
-    pub news: Vec<(u32, News, Bond)>,
+    pub news: Vec<(u32, News, Wait)>,
 }
 
 impl Transfers {
@@ -66,7 +66,7 @@ impl Transfers {
     pub fn end(&mut self, engine: &mut Engine, which: &dyn Fn(u32) -> bool, cause: &Cause) {
         self.jobs.retain(|(id, job)| {
             if which(*id) {
-                self.news.push((*id, News::failed(cause.clone().into()), Bond::Free));
+                self.news.push((*id, News::failed(cause.clone().into()), Wait::Free));
                 matches!(job, Job::Exporting).then(|| engine.abandon_export());
             }
             !which(*id)
@@ -85,7 +85,7 @@ impl Transfers {
     }
 
     fn tell(&mut self, id: u32, news: News) {
-        self.news.push((id, news, Bond::Free));
+        self.news.push((id, news, Wait::Free));
     }
 
     fn receive(&mut self, engine: &Engine, id: u32, job: Job, bytes: &[u8]) -> Result<Job, Failure> {
@@ -111,7 +111,7 @@ impl Transfers {
             return Ok(Job::Queued(options));
         }
         engine.begin_export(options, now)?;
-        self.news.push((id, News::Begun, Bond::Moment));
+        self.news.push((id, News::Begun, Wait::Moment));
         Ok(Job::Exporting)
     }
 
@@ -163,7 +163,7 @@ impl Transfers {
         }
         let report = engine.adopt(import, now)?;
         self.tell(id, News::Saving);
-        self.news.push((id, News::Done(Box::new(report)), Bond::Adopted));
+        self.news.push((id, News::Done(Box::new(report)), Wait::Adopted));
         Ok(None)
     }
 
@@ -182,7 +182,7 @@ impl Transfers {
         }
         self.tell(id, News::Piece { bytes: bytes.into(), progress });
         let Some(report) = report else { return Some(Job::Exporting) };
-        self.news.push((id, News::Done(Box::new(report)), Bond::After));
+        self.news.push((id, News::Done(Box::new(report)), Wait::After));
         None
     }
 }

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 /// Context: the workspace's clock is not the page's, and a new view comes when it has moved.
 #[derive(Clone, PartialEq)]
-pub struct Still;
+pub struct ForeignClock;
 
 /// Asks for the workspace's clock after each change, whoever made it, on behalf of every [`use_clock`].
 #[component]
@@ -65,7 +65,7 @@ pub fn use_ticks(clock: Anchor, running: bool, part: fn(&Date) -> f64) {
 #[hook]
 pub fn use_age(view: Option<&Rc<View>>, running: bool) -> f64 {
     let arrived = use_memo(view.cloned(), |_| Date::now());
-    let (clock, is_still) = (use_clock(), use_context::<Still>().is_some());
-    use_ticks(clock, running && !is_still, Date::get_time);
-    if is_still { 0.0 } else { clock.elapsed(*arrived as i64, Date::now() as i64) as f64 }
+    let (clock, is_foreign) = (use_clock(), use_context::<ForeignClock>().is_some());
+    use_ticks(clock, running && !is_foreign, Date::get_time);
+    if is_foreign { 0.0 } else { clock.elapsed(*arrived as i64, Date::now() as i64) as f64 }
 }

@@ -11,7 +11,7 @@ const FAULTS: usize = 14;
 
 /// It watches every vote and every victory.
 #[derive(Default)]
-struct Scrutineer {
+struct VoteAuditor {
     entries_read: usize,
     votes: BTreeSet<(NodeId, u64)>,
     /// By epoch and shard. As in Redis, two shards can share an epoch: a replica that has just won has a vote of its
@@ -20,7 +20,7 @@ struct Scrutineer {
     breaches: Vec<String>,
 }
 
-impl Lab for Scrutineer {
+impl Lab for VoteAuditor {
     fn picture(&self, _: &World, _: Sight) -> glasskey_drawings::Story {
         unreachable!("nobody draws it")
     }
@@ -50,7 +50,7 @@ const KIND: Kind = Kind {
     build: |world| {
         let size = 6 + world.random.below(3);
         form(world, size, &[]);
-        Box::<Scrutineer>::default()
+        Box::<VoteAuditor>::default()
     },
     scenarios: &[],
 };
@@ -127,8 +127,8 @@ fn simulate(seed: u32, moves_slots: bool) -> [usize; 2] {
         calm = if is_settled(&run.bench.world, &nodes) { calm + 1 } else { 0 };
     }
 
-    let (scrutineer, world) = run.bench.parts::<Scrutineer>();
-    assert!(scrutineer.breaches.is_empty(), "seed {seed}: {:?}\n{}", scrutineer.breaches, story(world));
+    let (auditor, world) = run.bench.parts::<VoteAuditor>();
+    assert!(auditor.breaches.is_empty(), "seed {seed}: {:?}\n{}", auditor.breaches, story(world));
     if calm < 10 {
         let views: Vec<_> = nodes.iter().map(|&node| ask(world, node, "CLUSTER NODES").replace("\\n", "\n")).collect();
         panic!("seed {seed} never settled\n{}{}", story(world), views.join("\n"));
@@ -144,7 +144,7 @@ fn simulate(seed: u32, moves_slots: bool) -> [usize; 2] {
         assert_eq!(primary_of(world, head), None, "seed {seed}");
         assert_eq!(ask(world, node, "DEBUG DIGEST"), ask(world, head, "DEBUG DIGEST"), "seed {seed}, node {node}");
     }
-    [scrutineer.victories.len(), usize::from(state(world, 0).owners.runs().count() > 3)]
+    [auditor.victories.len(), usize::from(state(world, 0).owners.runs().count() > 3)]
 }
 
 fn simulate_all(moves_slots: bool) -> [usize; 2] {

@@ -1,6 +1,6 @@
 //! A Venn diagram of the operands of an intersection, a union or a difference.
 
-mod plot;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -12,7 +12,7 @@ use glasskey_language::readable::{counted, excerpt, name, number};
 use glasskey_protocol::Bytes;
 use glasskey_protocol::drawing::Drawing;
 use glasskey_protocol::drawing::algebra::{AlgebraView, Circle, Operation, Region};
-use plot::Frame;
+use steps::Frame;
 use text::Text;
 use venn::Venn;
 
@@ -33,7 +33,7 @@ pub fn story(occasion: &Occasion, now: &AlgebraView) -> Story {
         _ => None,
     };
     let view = found.unwrap_or(now);
-    let (steps, mut frames): (Vec<_>, Vec<_>) = plot::plot(occasion, view, found.is_some()).into_iter().unzip();
+    let (steps, mut frames): (Vec<_>, Vec<_>) = steps::plot(occasion, view, found.is_some()).into_iter().unzip();
     let frame = frames.swap_remove(occasion.step_of(steps.len()));
     let width = occasion.room().clamp(280, 800);
     let venn = Venn::new(view.circles.len(), width);
@@ -61,7 +61,7 @@ pub fn story(occasion: &Occasion, now: &AlgebraView) -> Story {
     scene.sprites.push(rims);
     scene.sprites.extend(venn.regions().map(|mask| members(view, &venn, mask, frame.lit >> mask & 1 == 1)));
     scene.sprites.push(result(text, view, &frame, width, bottom));
-    let count = counted(text.0, plot::total(view, frame.lit), text.member());
+    let count = counted(text.0, steps::total(view, frame.lit), text.member());
     outline.push(text.region(&frame.formula, &count));
     Story {
         title: text.title(),
@@ -166,7 +166,7 @@ fn wrapped(region: &Region, room: usize, lines: usize) -> Vec<String> {
 
 fn result(text: Text, view: &AlgebraView, frame: &Frame, width: i32, y: i32) -> Sprite {
     let mut sprite = Sprite::new("result", 1, y + 2);
-    let (width, count) = (width - 2, counted(text.0, plot::total(view, frame.lit), text.member()));
+    let (width, count) = (width - 2, counted(text.0, steps::total(view, frame.lit), text.member()));
     let room = (width as usize - 20) / 7;
     let mut formula = frame.formula.clone();
     if let Some(key) = view.destination.as_ref().filter(|_| frame.circle.is_none()) {
@@ -194,7 +194,7 @@ fn controls(occasion: &Occasion, view: &AlgebraView) -> Vec<Control> {
     let (text, current) = (Text(occasion.language), view.operation as usize);
     let option = |operation: Operation| {
         let words = reading(view, operation as usize, &view.keys);
-        (format!("{} {}", plot::symbol(operation), name(&words[0])), Act::Ask(words))
+        (format!("{} {}", steps::symbol(operation), name(&words[0])), Act::Ask(words))
     };
     let options = [Operation::Intersection, Operation::Union, Operation::Difference].map(option);
     let mut controls = vec![Control::Choice(text.operation(), options.into(), current)];

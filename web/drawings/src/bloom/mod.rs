@@ -1,7 +1,7 @@
 //! A Bloom filter: its layers, the bits that an item probes, and how often it errs.
 
 mod layers;
-mod plot;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -12,8 +12,8 @@ use crate::{Act, Control, Field, Occasion, Scene, Sprite, Story, Submit, command
 use glasskey_language::readable::{counted, excerpt, number, size};
 use glasskey_protocol::drawing::bloom::{BloomView, Trial, WINDOW, hunt_mark};
 use layers::Plan;
-use plot::{Frame, Verdict};
 use std::rc::Rc;
+use steps::{Frame, Verdict};
 use text::Text;
 
 /// Room for the rings around the outermost bits.
@@ -30,7 +30,7 @@ fn odds(text: Text, chance: f64) -> String {
 
 pub fn story(occasion: &Occasion, view: &BloomView) -> Story {
     let (text, language) = (Text(occasion.language), occasion.language);
-    let (steps, mut frames): (Vec<_>, Vec<_>) = plot::plot(occasion, view).into_iter().unzip();
+    let (steps, mut frames): (Vec<_>, Vec<_>) = steps::plot(occasion, view).into_iter().unzip();
     let frame = if frames.is_empty() { Frame::of(view) } else { frames.swap_remove(occasion.step_of(steps.len())) };
     let width = (occasion.room() - 2 * MARGIN).clamp(256, 1024) / 8 * 8;
     let mut scene = Scene { width: width + 2 * MARGIN, ..Scene::default() };

@@ -4,9 +4,9 @@ mod beats;
 mod diagram;
 mod panel;
 mod rows;
-mod sentences;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use crate::{Act, Control, Occasion, Story};
 use glasskey_language::readable::{counted, number};
@@ -36,7 +36,7 @@ strings! {
 pub fn story(occasion: &Occasion, view: &ClientsView) -> Story {
     let (language, text) = (occasion.language, Text(occasion.language));
     let beats = beats::beats(view);
-    let mut steps: Vec<String> = (0..beats.len()).map(|at| sentences::sentence(language, &beats, at)).collect();
+    let mut steps: Vec<String> = (0..beats.len()).map(|at| text::sentence(language, &beats, at)).collect();
     if steps.is_empty() {
         steps.push(text.prompt().into());
     }

@@ -2,7 +2,7 @@
 
 use super::beats::Beat;
 use super::diagram::{BROKEN, HOLDS, QUEUEING, WAITING};
-use super::sentences::key_name;
+use super::text::key_name;
 use crate::Sprite;
 use crate::label::{clip, clip_end, columns};
 use crate::peer::client_name;

@@ -2,7 +2,7 @@
 
 use super::beats::{Batch, Part};
 use super::diagram::{AHEAD, Diagram, FIRST, SECOND};
-use super::sentences::{is_aborted, is_error, key_name, reply};
+use super::text::{is_aborted, is_error, key_name, reply};
 use crate::Sprite;
 use crate::label::{clip_end, columns};
 use crate::peer::client_name;

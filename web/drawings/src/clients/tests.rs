@@ -1,5 +1,5 @@
 use super::beats::{Part, beats, inner_count};
-use crate::crowd::Crowd;
+use crate::test_server::TestServer;
 use crate::{Act, Control, Story};
 use glasskey_engine::random::Random;
 use glasskey_protocol::resp::Value;
@@ -7,8 +7,8 @@ use glasskey_protocol::view::{ClientsView, Query, TurnKind, View};
 
 const CLIENTS: Query = Query::Clients(0);
 
-fn view(crowd: &mut Crowd) -> ClientsView {
-    let View::Clients(view) = crowd.look(&CLIENTS) else { panic!("not the clients") };
+fn view(server: &mut TestServer) -> ClientsView {
+    let View::Clients(view) = server.look(&CLIENTS) else { panic!("not the clients") };
     *view
 }
 
@@ -18,36 +18,36 @@ fn chips<'a>(story: &'a Story, prefix: &str) -> Vec<&'a str> {
     chips.flat_map(|sprite| sprite.texts("gk-item")).collect()
 }
 
-fn says(crowd: &mut Crowd, words: &str) -> bool {
-    crowd.story(&CLIENTS).steps.iter().any(|step| step.contains(words))
+fn says(server: &mut TestServer, words: &str) -> bool {
+    server.story(&CLIENTS).steps.iter().any(|step| step.contains(words))
 }
 
 #[test]
 fn the_drawn_queue_is_the_order_of_waking() {
     for seed in 0..20 {
-        let (mut crowd, mut random, mut waiting) = (Crowd::new(4, 3), Random::new(seed), Vec::new());
-        crowd.room = 1200;
+        let (mut server, mut random, mut waiting) = (TestServer::new(4, 3), Random::new(seed), Vec::new());
+        server.room = 1200;
         for _ in 0..30 {
             let client = 1 + random.below(6) as u32;
-            let story = crowd.story(&CLIENTS);
+            let story = server.story(&CLIENTS);
             let drawn: Vec<u32> =
                 chips(&story, "queue 0").iter().map(|name| name[name.len() - 1..].parse().unwrap()).collect();
             assert_eq!(drawn.len(), waiting.len(), "seed {seed}");
             if !waiting.contains(&client) {
-                assert_eq!(crowd.send(client, "BLPOP jobs 0"), None);
+                assert_eq!(server.send(client, "BLPOP jobs 0"), None);
                 waiting.push(client);
             } else if random.below(3) == 0 {
-                crowd.send(7, &format!("CLIENT UNBLOCK {client}"));
+                server.send(7, &format!("CLIENT UNBLOCK {client}"));
                 waiting.retain(|&other| other != client);
             } else {
                 let count = drawn.len().min(1 + random.below(3));
-                crowd.send(7, &(0..count).fold("RPUSH jobs".into(), |line, job| format!("{line} {job}")));
+                server.send(7, &(0..count).fold("RPUSH jobs".into(), |line, job| format!("{line} {job}")));
                 for (job, woken) in drawn[..count].iter().enumerate() {
-                    let (_, heard) = crowd.heard.iter().find(|(id, _)| id == woken).unwrap();
+                    let (_, heard) = server.heard.iter().find(|(id, _)| id == woken).unwrap();
                     assert_eq!(heard[0].items()[1], Value::Bulk(job.to_string().into()), "seed {seed}");
                     waiting.retain(|other| other != woken);
                 }
-                assert!(crowd.story(&CLIENTS).steps.last().unwrap().starts_with("Client 7 wrote jobs, which wakes"));
+                assert!(server.story(&CLIENTS).steps.last().unwrap().starts_with("Client 7 wrote jobs, which wakes"));
             }
         }
     }
@@ -60,22 +60,22 @@ fn a_drawn_break_means_that_exec_fails() {
     let meddling: Vec<&str> = meddling.splitn(11, ',').collect();
     let (mut random, mut failures) = (Random::new(1), 0);
     for case in 0..300 {
-        let mut crowd = Crowd::new(2, 1);
-        let mut meddle = |crowd: &mut Crowd| {
-            (0..random.below(3)).for_each(|_| _ = crowd.send(2 + random.below(2) as u32, meddling[random.below(11)]));
+        let mut server = TestServer::new(2, 1);
+        let mut meddle = |server: &mut TestServer| {
+            (0..random.below(3)).for_each(|_| _ = server.send(2 + random.below(2) as u32, meddling[random.below(11)]));
         };
-        crowd.send(1, &format!("DEBUG SET-ACTIVE-EXPIRE {}", case % 2));
+        server.send(1, &format!("DEBUG SET-ACTIVE-EXPIRE {}", case % 2));
         for line in ["WATCH k s", "MULTI", "PING"] {
-            meddle(&mut crowd);
-            crowd.send(1, line);
+            meddle(&mut server);
+            server.send(1, line);
         }
-        let before = crowd.story(&CLIENTS);
+        let before = server.story(&CLIENTS);
         let is_drawn = before.scene.sprite("watch 1").unwrap().texts("gk-note")[0].starts_with("broken");
         assert_eq!(chips(&before, "multi 1"), ["PING"]);
-        let has_failed = crowd.send(1, "EXEC") == Some(Value::NilArray);
+        let has_failed = server.send(1, "EXEC") == Some(Value::NilArray);
         assert!(has_failed || !is_drawn, "case {case}");
-        assert_eq!(says(&mut crowd, "breaks the WATCH of Console 1"), has_failed, "case {case}");
-        assert_eq!(says(&mut crowd, "The EXEC of Console 1 fails"), has_failed, "case {case}");
+        assert_eq!(says(&mut server, "breaks the WATCH of Console 1"), has_failed, "case {case}");
+        assert_eq!(says(&mut server, "The EXEC of Console 1 fails"), has_failed, "case {case}");
         failures += u32::from(has_failed);
     }
     assert!((50..250).contains(&failures), "{failures}");
@@ -83,83 +83,83 @@ fn a_drawn_break_means_that_exec_fails() {
 
 #[test]
 fn what_a_program_does_to_a_console_is_noted_unasked_and_nothing_else_is() {
-    let mut crowd = Crowd::new(2, 1);
-    crowd.send(1, "WATCH k");
-    crowd.send(2, "BLPOP jobs 0");
-    crowd.send(3, "SET a 1\nMULTI\nGET a\nINCR k\nEXEC\nRPUSH other 1\nRPUSH jobs 1\nGET a");
-    let lines: Vec<String> = view(&mut crowd).turns.into_iter().map(|turn| turn.line).collect();
+    let mut server = TestServer::new(2, 1);
+    server.send(1, "WATCH k");
+    server.send(2, "BLPOP jobs 0");
+    server.send(3, "SET a 1\nMULTI\nGET a\nINCR k\nEXEC\nRPUSH other 1\nRPUSH jobs 1\nGET a");
+    let lines: Vec<String> = view(&mut server).turns.into_iter().map(|turn| turn.line).collect();
     assert_eq!(lines, ["WATCH k", "BLPOP jobs 0", "EXEC", "INCR k", "", "RPUSH jobs 1", "BLPOP jobs 0"]);
-    assert!(says(&mut crowd, "INCR k from Client 3 changed k, which breaks the WATCH of Console 1"));
+    assert!(says(&mut server, "INCR k from Client 3 changed k, which breaks the WATCH of Console 1"));
 
-    crowd.send(3, "ECHO seen");
-    crowd.wait(ClientsView::LEASE.into());
-    crowd.send(3, "ECHO unseen");
-    assert!(says(&mut crowd, "ECHO seen") && !says(&mut crowd, "ECHO unseen"));
+    server.send(3, "ECHO seen");
+    server.wait(ClientsView::LEASE.into());
+    server.send(3, "ECHO unseen");
+    assert!(says(&mut server, "ECHO seen") && !says(&mut server, "ECHO unseen"));
 }
 
 #[test]
 fn expiry_and_timeouts_are_told_as_such() {
     for is_active in [0, 1] {
-        let mut crowd = Crowd::new(2, 0);
-        crowd.send(1, &format!("DEBUG SET-ACTIVE-EXPIRE {is_active}\nSET k 1 PX 500\nWATCH k\nMULTI"));
-        crowd.send(2, "BLPOP jobs 1");
-        crowd.wait(2000);
-        assert_eq!(crowd.send(1, "EXEC"), Some(Value::NilArray));
-        assert!(says(&mut crowd, "k expired, which breaks") && says(&mut crowd, "The timeout of Console 2"));
+        let mut server = TestServer::new(2, 0);
+        server.send(1, &format!("DEBUG SET-ACTIVE-EXPIRE {is_active}\nSET k 1 PX 500\nWATCH k\nMULTI"));
+        server.send(2, "BLPOP jobs 1");
+        server.wait(2000);
+        assert_eq!(server.send(1, "EXEC"), Some(Value::NilArray));
+        assert!(says(&mut server, "k expired, which breaks") && says(&mut server, "The timeout of Console 2"));
     }
 }
 
 #[test]
 fn a_long_queue_is_sampled_and_its_length_is_true() {
-    let mut crowd = Crowd::new(2, 0);
-    (1..=2).for_each(|client| _ = crowd.send(client, "MULTI"));
+    let mut server = TestServer::new(2, 0);
+    (1..=2).for_each(|client| _ = server.send(client, "MULTI"));
     for _ in 0..30 {
-        (1..=2).for_each(|client| _ = crowd.send(client, &"INCR n\n".repeat(100)));
+        (1..=2).for_each(|client| _ = server.send(client, &"INCR n\n".repeat(100)));
     }
-    let outline = crowd.story(&CLIENTS).outline;
+    let outline = server.story(&CLIENTS).outline;
     assert_eq!(outline.iter().filter(|line| line.starts_with("MULTI queue") && line.contains("(3,000)")).count(), 2);
 
-    let mut crowd = Crowd::new(1, 0);
-    crowd.send(1, &["MULTI\n", &"INCR n\n".repeat(1000)].concat());
-    let view = view(&mut crowd);
+    let mut server = TestServer::new(1, 0);
+    server.send(1, &["MULTI\n", &"INCR n\n".repeat(1000)].concat());
+    let view = view(&mut server);
     assert!(view.turns.len() < 120);
     assert_eq!(beats(&view).iter().map(|beat| 1 + beat.not_drawn()).sum::<u64>(), 1001);
 }
 
 #[test]
 fn a_flood_is_bounded_and_every_command_is_drawn_or_counted() {
-    let mut crowd = Crowd::new(1, 12);
-    crowd.send(1, "ECHO typed");
+    let mut server = TestServer::new(1, 12);
+    server.send(1, "ECHO typed");
     for round in 0..120 {
-        view(&mut crowd);
+        view(&mut server);
         let client = 2 + round % 12;
-        crowd.send(client, &"INCR n\n".repeat(100));
-        crowd.send(client, &["MULTI\n", &"INCR n\n".repeat(50), "EXEC"].concat());
-        crowd.send(client, "EVAL \"for i = 1, 40 do redis.call('INCR', 'n') end\" 0");
+        server.send(client, &"INCR n\n".repeat(100));
+        server.send(client, &["MULTI\n", &"INCR n\n".repeat(50), "EXEC"].concat());
+        server.send(client, "EVAL \"for i = 1, 40 do redis.call('INCR', 'n') end\" 0");
     }
-    crowd.send(1, "CONFIG RESETSTAT\nGET n");
-    let view = view(&mut crowd);
+    server.send(1, "CONFIG RESETSTAT\nGET n");
+    let view = view(&mut server);
     let beats = beats(&view);
     let drawn = beats.iter().filter(|beat| beat.turn.kind == TurnKind::Ran && beat.part != Part::Open).count() as u64;
     assert_eq!(view.ran, 3 + 120 * (100 + 52 + 41));
     assert_eq!(drawn + beats.iter().map(|beat| beat.skipped).sum::<u64>(), view.ran);
     assert!(view.turns.iter().filter(|turn| turn.command == "exec").all(|turn| inner_count(turn) == 50));
-    assert!(view.turns.len() <= 120 && says(&mut crowd, "ECHO typed"));
+    assert!(view.turns.len() <= 120 && says(&mut server, "ECHO typed"));
     for room in [290, 520, 1500] {
-        crowd.room = room;
+        server.room = room;
         let shapes = |story: &Story| story.scene.sprites.iter().map(|sprite| sprite.shapes.len()).sum::<usize>();
-        assert!(crowd.steps(&CLIENTS).iter().all(|story| shapes(story) < 700));
+        assert!(server.steps(&CLIENTS).iter().all(|story| shapes(story) < 700));
     }
 }
 
 #[test]
 fn a_script_inside_a_transaction_is_nested_in_both() {
-    let mut crowd = Crowd::new(1, 0);
-    crowd.send(1, "MULTI\nEVAL \"return redis.call('INCR', 'n')\" 0\nLRANGE l 0 1\nEXEC");
-    let view = view(&mut crowd);
+    let mut server = TestServer::new(1, 0);
+    server.send(1, "MULTI\nEVAL \"return redis.call('INCR', 'n')\" 0\nLRANGE l 0 1\nEXEC");
+    let view = view(&mut server);
     let rows: Vec<_> = beats(&view)[3..].iter().map(|beat| (beat.depth, beat.turn.command.as_str())).collect();
     assert_eq!(rows, [(0, "exec"), (1, "eval"), (2, "incr"), (1, "eval"), (1, "lrange"), (0, "exec")]);
-    let story = crowd.story(&CLIENTS);
+    let story = server.story(&CLIENTS);
     assert!(story.steps[0].contains("a pipeline"));
     let notes: Vec<_> =
         (1..=3).map(|id| story.scene.sprite(&format!("row {id} 0")).unwrap().texts("gk-note")).collect();
@@ -168,12 +168,12 @@ fn a_script_inside_a_transaction_is_nested_in_both() {
 
 #[test]
 fn no_password_is_noted() {
-    let mut crowd = Crowd::new(1, 0);
+    let mut server = TestServer::new(1, 0);
     let lines = "CONFIG SET requirepass hunter2\nAUTH hunter2\nAUHT hunter2\nAUTH a b hunter2\nHELLO 3 AUTH default hunter2\n\
         CONFIG GET requirepass\nACL SETUSER ann <hunter2\nMULTI\nCONFIG GET requirepass\nAUTH hunter2\nEXEC\n\
         CONFIG SETT requirepass hunter2\nMIGRATE h 1 k 0 1 AUTH hunter2";
-    lines.lines().for_each(|line| _ = crowd.send(1, line));
-    let view = view(&mut crowd);
+    lines.lines().for_each(|line| _ = server.send(1, line));
+    let view = view(&mut server);
     assert_eq!(view.turns.len(), 15);
     for turn in view.turns {
         assert!(!(turn.line + &String::from_utf8_lossy(&turn.reply.bytes)).contains("hunter2"));
@@ -182,16 +182,16 @@ fn no_password_is_noted() {
 
 #[test]
 fn the_scenes_leave_the_data_as_it_was() {
-    let mut crowd = Crowd::new(3, 0);
-    crowd.send(1, "SET demo:1 mine\nSELECT 3\nRPUSH demo:2 mine\nSELECT 0");
-    let digest = crowd.send(1, "DEBUG DIGEST");
+    let mut server = TestServer::new(3, 0);
+    server.send(1, "SET demo:1 mine\nSELECT 3\nRPUSH demo:2 mine\nSELECT 0");
+    let digest = server.send(1, "DEBUG DIGEST");
     for (control, moral) in
-        crowd.story(&CLIENTS).controls.iter().zip(["fails", "The timeout of Console 2", "The script calls"])
+        server.story(&CLIENTS).controls.iter().zip(["fails", "The timeout of Console 2", "The script calls"])
     {
         let Control::Button(_, Act::Perform(cues)) = control else { panic!("not a scene") };
-        cues.iter().for_each(|(actor, lines)| _ = crowd.send(*actor as u32 + 1, &lines.join("\n")));
-        crowd.wait(61_000);
-        assert!(says(&mut crowd, moral));
-        assert_eq!(crowd.send(1, "DEBUG DIGEST"), digest);
+        cues.iter().for_each(|(actor, lines)| _ = server.send(*actor as u32 + 1, &lines.join("\n")));
+        server.wait(61_000);
+        assert!(says(&mut server, moral));
+        assert_eq!(server.send(1, "DEBUG DIGEST"), digest);
     }
 }

@@ -6,7 +6,7 @@ mod places;
 mod search;
 #[cfg(test)]
 mod tests;
-mod words;
+mod text;
 
 use crate::label::clip;
 use crate::*;
@@ -17,7 +17,7 @@ use halving::{DEPTH, Geohash};
 use map::{BELOW, Map, TOP, coordinates, decimal, distance, round_below};
 use places::{Look, Mark};
 use std::rc::Rc;
-use words::Text;
+use text::Text;
 
 /// The most places in the text alternative.
 const LISTED: usize = 60;

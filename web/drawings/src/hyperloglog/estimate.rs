@@ -1,7 +1,7 @@
 //! From registers to a count: their histogram, and the estimate with its error.
 
 use super::count;
-use super::plot::Frame;
+use super::steps::Frame;
 use super::text::Text;
 use crate::{Spot, Sprite};
 use glasskey_language::readable::number;

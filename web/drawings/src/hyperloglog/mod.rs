@@ -1,8 +1,8 @@
 //! A HyperLogLog: a hash choosing a register, the registers and their bytes, and the estimate that they make.
 
 mod estimate;
-mod plot;
 mod registers;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -11,8 +11,8 @@ use crate::gauge::bar;
 use crate::{Act, Control, Field, Occasion, Scene, Sprite, Story, Submit, command};
 use glasskey_language::readable::{hex, number};
 use glasskey_protocol::drawing::hyperloglog::{CLOSE_UP, HyperLogLogView, REGISTERS};
-use plot::{Frame, Reading};
 use std::rc::Rc;
+use steps::{Frame, Reading};
 use text::Text;
 
 /// A scene that is filled from the top down.
@@ -63,7 +63,7 @@ pub fn story(occasion: &Occasion, view: &HyperLogLogView) -> Story {
             ..story
         };
     }
-    let (steps, mut frames): (Vec<_>, Vec<_>) = plot::plot(occasion, view).into_iter().unzip();
+    let (steps, mut frames): (Vec<_>, Vec<_>) = steps::plot(occasion, view).into_iter().unzip();
     let step = occasion.step_of(steps.len());
     let frame = if frames.is_empty() { Frame::of(view) } else { frames.swap_remove(step) };
     let lit = frame.throw.filter(|&(_, reading)| reading >= Reading::Index).map(|(throw, _)| usize::from(throw.index));
@@ -157,16 +157,16 @@ fn controls(occasion: &Occasion, view: &HyperLogLogView) -> Vec<Control> {
         Submit { label, act: Rc::new(move |fields| Ok(act(command(&[&"PFADD", &key, &fields[0]])))) }
     };
     let field = Field { label: text.element_field(), example: format!("id:{}", view.estimate.saturating_add(1)) };
-    let crowd =
+    let server =
         "for i = 1, 1000 do redis.call('PFADD', KEYS[1], ARGV[1] .. i) end return redis.call('PFCOUNT', KEYS[1])";
-    let crowd = command(&[&"EVAL", &crowd, &"1", &key, &format!("crowd-{}:", view.estimate)]);
+    let server = command(&[&"EVAL", &server, &"1", &key, &format!("crowd-{}:", view.estimate)]);
     vec![
         Control::Form(
             vec![field],
             vec![submit(text.try_it(), Act::Ask), submit(text.add(), |add| Act::Run(vec![add]))],
         ),
         Control::Button(text.count().into(), Act::Run(vec![command(&[&"PFCOUNT", &key])])),
-        Control::Button(text.add_many().into(), Act::Run(vec![crowd])),
+        Control::Button(text.add_many().into(), Act::Run(vec![server])),
         Control::Pager {
             first: view.first.into(),
             count: CLOSE_UP as u64,

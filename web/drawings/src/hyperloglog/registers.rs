@@ -2,7 +2,7 @@
 
 use super::Sheet;
 use super::count;
-use super::plot::{Frame, Reading, source_name};
+use super::steps::{Frame, Reading, source_name};
 use super::text::Text;
 use crate::binary::BitRow;
 use crate::label::{clip, columns};

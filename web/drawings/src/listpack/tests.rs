@@ -1,14 +1,14 @@
 //! The three compact drawings against the commands, through conversions in both directions.
 
-use crate::stage::Stage;
+use crate::test_console::TestConsole;
 use crate::{Act, Control};
 use glasskey_engine::random::Random;
 use glasskey_protocol::drawing::Drawing;
 use glasskey_protocol::drawing::packed::{Fate, Measure};
 use glasskey_protocol::words::join;
 
-fn encoding(stage: &mut Stage) -> String {
-    String::from_utf8_lossy(stage.run("OBJECT ENCODING k").bytes().unwrap_or_default()).into()
+fn encoding(console: &mut TestConsole) -> String {
+    String::from_utf8_lossy(console.run("OBJECT ENCODING k").bytes().unwrap_or_default()).into()
 }
 
 #[test]
@@ -31,11 +31,11 @@ fn the_drawing_follows_random_edits() {
         &["HSET k $ $", "HSET k $ $ $ $", "HDEL k $", "HEXPIRE k 1# FIELDS 1 $", "HPERSIST k FIELDS 1 $", "HGET k $"],
         &["ZADD k # $", "ZINCRBY k #.5 $", "ZREM k $", "ZPOPMIN k", "ZRANGE k 0 # WITHSCORES"],
     ];
-    let (mut stage, mut random, mut conversions) = (Stage::new(), Random::new(1), 0);
-    stage.run("CONFIG SET list-max-listpack-size 4 set-max-listpack-entries 6 hash-max-listpack-entries 6 zset-max-listpack-entries 6");
+    let (mut console, mut random, mut conversions) = (TestConsole::new(), Random::new(1), 0);
+    console.run("CONFIG SET list-max-listpack-size 4 set-max-listpack-entries 6 hash-max-listpack-entries 6 zset-max-listpack-entries 6");
     for round in 0..30 {
         let (family, mut last) = (families[round % 5], String::new());
-        stage.run("DEL k");
+        console.run("DEL k");
         for _ in 0..30 {
             let letters: Vec<_> = family[random.below(family.len())]
                 .chars()
@@ -46,10 +46,10 @@ fn the_drawing_follows_random_edits() {
                 })
                 .collect();
             let line = letters.concat();
-            stage.run(&line);
-            let view = stage.view();
-            let story = view.drawing.as_ref().map(|_| stage.story());
-            let now = encoding(&mut stage);
+            console.run(&line);
+            let view = console.view();
+            let story = view.drawing.as_ref().map(|_| console.story());
+            let now = encoding(&mut console);
             if let Some(Drawing::Listpack(_) | Drawing::Intset(_) | Drawing::Quicklist(_)) = view.drawing {
                 let crate::Story { title, facts, .. } = story.as_ref().unwrap();
                 let variant = facts.iter().find(|fact| *fact == "listpackex");
@@ -81,10 +81,10 @@ fn the_gauge_predicts_the_conversion() {
         ("HSET k m", false),
         ("ZADD k 1 m", true),
     ] {
-        let mut stage = Stage::new();
-        stage.run("CONFIG SET set-max-intset-entries 9 hash-max-listpack-entries 9");
+        let mut console = TestConsole::new();
+        console.run("CONFIG SET set-max-intset-entries 9 hash-max-listpack-entries 9");
         for nth in 0.. {
-            let limits = match stage.view().drawing {
+            let limits = match console.view().drawing {
                 Some(Drawing::Listpack(view)) => view.limits,
                 Some(Drawing::Intset(view)) => view.limits[..1].to_vec(),
                 _ => Vec::new(),
@@ -95,11 +95,11 @@ fn the_gauge_predicts_the_conversion() {
                 Measure::Longest => tail.len() as u64 + 1 > limit.most,
                 Measure::Size => limit.used + tail.len() as u64 + 1 > limit.most,
             });
-            stage.run(&format!("{add}{tail}{}", if add.starts_with('H') { " v" } else { "" }));
-            let is_compact = matches!(stage.view().drawing, Some(Drawing::Listpack(_) | Drawing::Intset(_)));
+            console.run(&format!("{add}{tail}{}", if add.starts_with('H') { " v" } else { "" }));
+            let is_compact = matches!(console.view().drawing, Some(Drawing::Listpack(_) | Drawing::Intset(_)));
             assert_eq!(is_compact, broken.is_none(), "{add} {nth}");
             if let Some(limit) = broken {
-                assert!(stage.story().steps.last().unwrap().contains(&limit.setting));
+                assert!(console.story().steps.last().unwrap().contains(&limit.setting));
                 break;
             }
         }
@@ -116,23 +116,23 @@ fn the_control_converts_and_changes_nothing_else() {
         ("HSETEX k EX 99 FIELDS 1 f v", "hashtable"),
         ("ZADD k 1 a", "skiplist"),
     ] {
-        let mut stage = Stage::new();
-        let state = |stage: &mut Stage| [stage.run("DEBUG DIGEST"), stage.run("CONFIG GET *-max-*")];
-        stage.run(make);
-        let (controls, before) = (stage.story().controls, state(&mut stage));
+        let mut console = TestConsole::new();
+        let state = |console: &mut TestConsole| [console.run("DEBUG DIGEST"), console.run("CONFIG GET *-max-*")];
+        console.run(make);
+        let (controls, before) = (console.story().controls, state(&mut console));
         let Some(Control::Button(_, Act::Run(commands))) = controls.last() else { panic!("{make}") };
-        commands.iter().for_each(|command| _ = stage.run(&join(command)));
-        assert!(stage.story().steps.last().unwrap().contains("became a"), "{make}");
-        assert_eq!((encoding(&mut stage).as_str(), state(&mut stage)), (next, before), "{make}");
+        commands.iter().for_each(|command| _ = console.run(&join(command)));
+        assert!(console.story().steps.last().unwrap().contains("became a"), "{make}");
+        assert_eq!((encoding(&mut console).as_str(), state(&mut console)), (next, before), "{make}");
     }
 }
 
 #[test]
 fn a_rehearsal_ends_where_the_edit_does() {
-    let (mut stage, mut random, mut told) = (Stage::new(), Random::new(2), String::new());
-    stage.run("CONFIG SET list-max-listpack-size 4");
-    stage.run("DEBUG QUICKLIST-PACKED-THRESHOLD 20");
-    stage.run("RPUSH k 0 1 2 3 4 5 6 7 8 9");
+    let (mut console, mut random, mut told) = (TestConsole::new(), Random::new(2), String::new());
+    console.run("CONFIG SET list-max-listpack-size 4");
+    console.run("DEBUG QUICKLIST-PACKED-THRESHOLD 20");
+    console.run("RPUSH k 0 1 2 3 4 5 6 7 8 9");
     for nth in 10..150 {
         let (value, at) = (if nth % 10 == 0 { format!("{nth:020}") } else { nth.to_string() }, random.below(nth));
         let lines = [
@@ -141,9 +141,9 @@ fn a_rehearsal_ends_where_the_edit_does() {
             format!("LPUSH k {value}"),
             format!("LSET k {} {value}", at / 4),
         ];
-        stage.run(&lines[random.below(4)]);
-        told += &stage.story().steps.concat();
-        let view = stage.view();
+        console.run(&lines[random.below(4)]);
+        told += &console.story().steps.concat();
+        let view = console.view();
         if let (Some(Drawing::Quicklist(now)), glasskey_protocol::drawing::Before::Drawn(Drawing::Quicklist(was))) =
             (view.drawing, view.execution.unwrap().before)
             && let Some(last) = was.rehearsal.last()
@@ -156,13 +156,13 @@ fn a_rehearsal_ends_where_the_edit_does() {
 
 #[test]
 fn a_quicklist_pager_names_the_elements_drawn_and_skips_none() {
-    let mut stage = Stage::new();
-    stage.run("CONFIG SET list-max-listpack-size 40");
-    stage.run(&(0..100).fold("RPUSH k".into(), |line, at| format!("{line} item:{at}")));
-    stage.run("LINDEX k 20");
+    let mut console = TestConsole::new();
+    console.run("CONFIG SET list-max-listpack-size 40");
+    console.run(&(0..100).fold("RPUSH k".into(), |line, at| format!("{line} item:{at}")));
+    console.run("LINDEX k 20");
     let mut next = None;
     while next != Some(100) {
-        let story = stage.story();
+        let story = console.story();
         let crate::Control::Pager { first, count, .. } = story.controls[0] else { panic!("no pager") };
         for at in [first, first + count - 1] {
             let label = format!("[{at}]");
@@ -171,6 +171,6 @@ fn a_quicklist_pager_names_the_elements_drawn_and_skips_none() {
         }
         assert!(next.is_none_or(|next| (first..first + count).contains(&next)));
         next = Some(first + count);
-        (stage.query.aim.turn, stage.query.aim.first) = (stage.view().turn, next);
+        (console.query.aim.turn, console.query.aim.first) = (console.view().turn, next);
     }
 }

@@ -1,5 +1,5 @@
 use crate::Story;
-use crate::crowd::Crowd;
+use crate::test_server::TestServer;
 use glasskey_engine::random::Random;
 use glasskey_protocol::resp::Value;
 use glasskey_protocol::view::Query;
@@ -14,22 +14,22 @@ fn copies(story: &Story) -> Vec<(&str, usize)> {
 fn the_drawn_receivers_are_those_that_publish_counts() {
     for seed in 0..24 {
         let (mut random, programs) = (Random::new(seed), [1, 12, 60][seed as usize % 3]);
-        let mut crowd = Crowd::new(4, programs);
-        crowd.room = [290, 520][seed as usize % 2];
+        let mut server = TestServer::new(4, programs);
+        server.room = [290, 520][seed as usize % 2];
         for _ in 0..10 {
             for _ in 0..programs {
                 let verb = ["SUBSCRIBE c", "SSUBSCRIBE c", "PSUBSCRIBE ?", "PSUBSCRIBE *", "UNSUBSCRIBE c"];
                 let line = format!("{}{}", verb[random.below(5)], random.below(3));
-                crowd.send(2 + random.below(programs as usize + 3) as u32, &line);
+                server.send(2 + random.below(programs as usize + 3) as u32, &line);
             }
             let line = format!("{}PUBLISH c{} hi", ["", "", "S"][random.below(3)], random.below(4));
-            let reply = crowd.send(1, &line).unwrap();
-            let steps = crowd.steps(&Query::PubSub);
+            let reply = server.send(1, &line).unwrap();
+            let steps = server.steps(&Query::PubSub);
             let drawn = copies(steps.last().unwrap());
             let total: usize = drawn.iter().map(|(_, copies)| copies).sum();
             assert_eq!((Value::Integer(total as i64), copies(&steps[0]).len()), (reply, 0), "seed {seed}");
             assert!(steps[0].steps.last().unwrap().ends_with(&format!("PUBLISH replies {total}.")));
-            for (id, heard) in crowd.heard.iter().filter(|_| total <= 32) {
+            for (id, heard) in server.heard.iter().filter(|_| total <= 32) {
                 let card = drawn.iter().find(|(key, _)| *key == format!("subscriber {id}"));
                 assert!(card.is_none_or(|&(_, copies)| copies == heard.len()), "seed {seed}");
             }
@@ -39,10 +39,10 @@ fn the_drawn_receivers_are_those_that_publish_counts() {
 
 #[test]
 fn a_message_for_nobody_is_not_given_to_a_later_subscriber() {
-    let mut crowd = Crowd::new(2, 0);
-    crowd.send(1, "PUBLISH news early");
-    crowd.send(2, "PSUBSCRIBE n*");
-    let steps = crowd.steps(&Query::PubSub);
+    let mut server = TestServer::new(2, 0);
+    server.send(1, "PUBLISH news early");
+    server.send(2, "PSUBSCRIBE n*");
+    let steps = server.steps(&Query::PubSub);
     let [.., lost, joined] = &steps[0].steps[..] else { panic!("too few steps") };
     assert!(lost.contains("reached nobody") && joined.starts_with("Console 2 subscribed to pattern n*"));
     assert!(steps.iter().all(|step| copies(step).is_empty()));
@@ -51,29 +51,29 @@ fn a_message_for_nobody_is_not_given_to_a_later_subscriber() {
 
 #[test]
 fn patterns_are_tested_but_not_for_a_shard_channel() {
-    let mut crowd = Crowd::new(2, 0);
-    crowd.send(2, "SUBSCRIBE news\nPSUBSCRIBE n* x*\nSSUBSCRIBE news");
-    crowd.send(1, "PUBLISH news hello");
-    let story = crowd.story(&Query::PubSub);
+    let mut server = TestServer::new(2, 0);
+    server.send(2, "SUBSCRIBE news\nPSUBSCRIBE n* x*\nSSUBSCRIBE news");
+    server.send(1, "PUBLISH news hello");
+    let story = server.story(&Query::PubSub);
     let notes = ["topic 1 2 n*", "topic 1 2 x*"].map(|key| story.scene.sprite(key).unwrap().texts("gk-said")[0]);
     assert_eq!((notes, copies(&story)), (["✓ matches", "✗ no match"], vec![("subscriber 2", 2)]));
-    crowd.send(1, "SPUBLISH news hello");
-    let story = crowd.story(&Query::PubSub);
+    server.send(1, "SPUBLISH news hello");
+    let story = server.story(&Query::PubSub);
     assert_eq!(copies(&story), [("subscriber 2", 1)]);
     assert!(story.steps.iter().any(|step| step.contains("patterns never match")));
 }
 
 #[test]
 fn a_flood_is_sampled_with_true_totals() {
-    let mut crowd = Crowd::new(1, 1);
-    crowd.send(1, "SUBSCRIBE news");
+    let mut server = TestServer::new(1, 1);
+    server.send(1, "SUBSCRIBE news");
     let flights = |story: &Story| story.scene.sprites.iter().filter(|sprite| sprite.key.starts_with("flight")).count();
     for _ in 0..30 {
-        crowd.send(2, &"PUBLISH news a\nPUBLISH void b\n".repeat(50));
-        assert!((1..=8).contains(&flights(&crowd.story(&Query::PubSub))));
+        server.send(2, &"PUBLISH news a\nPUBLISH void b\n".repeat(50));
+        assert!((1..=8).contains(&flights(&server.story(&Query::PubSub))));
     }
-    crowd.wait(2000);
-    let story = crowd.story(&Query::PubSub);
+    server.wait(2000);
+    let story = server.story(&Query::PubSub);
     assert_eq!(story.facts, ["3,000 published · 1,500 delivered", "1,500 reached nobody"]);
     assert_eq!((flights(&story), story.log.unwrap().rows.len()), (0, 12));
 }

@@ -3,7 +3,7 @@
 //! A long list's path meets too many nodes to stand side by side. Then the towers are cut off at the highest level
 //! whose part of the path fits, and each level above gets a row to a scale of its own.
 
-use super::plot::Beat;
+use super::steps::Beat;
 use glasskey_protocol::drawing::skiplist::Node;
 use std::ops::Range;
 

@@ -3,11 +3,11 @@
 mod express;
 mod layout;
 mod panels;
-mod plot;
+mod steps;
 #[cfg(test)]
 mod tests;
+mod text;
 mod towers;
-mod words;
 
 use crate::label::clip;
 use crate::*;
@@ -17,16 +17,16 @@ use glasskey_protocol::drawing::skiplist::{Node, SkiplistView, Task};
 use glasskey_protocol::view::Excerpt;
 use layout::Layout;
 use panels::LINE;
-use plot::{Beat, Plot};
 use std::rc::Rc;
+use steps::{Beat, Plot};
+use text::Text;
 use towers::{LABELS, Picture};
-use words::Text;
 
 pub fn story(occasion: &Occasion, view: &SkiplistView) -> Story {
     let text = Text(occasion.language);
     let before = if let Some(Drawing::Skiplist(before)) = occasion.before() { Some(&**before) } else { None };
     let between =
-        before.filter(|before| before.trace.task == Task::Move).and_then(|_| plot::without(view, view.trace.end));
+        before.filter(|before| before.trace.task == Task::Move).and_then(|_| steps::without(view, view.trace.end));
     let beats = Plot::of(occasion, view, before, between.as_ref());
     let mut steps: Vec<_> = beats.iter().map(|beat| beat.sentence.clone()).collect();
     let beat = &beats[occasion.step_of(beats.len())];

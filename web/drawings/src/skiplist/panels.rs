@@ -2,7 +2,7 @@
 
 use super::layout::Part;
 use super::name_of;
-use super::plot::pairs;
+use super::steps::pairs;
 use super::towers::{LABELS, Picture};
 use crate::label::{clip, columns};
 use crate::{Act, Sprite, command};

@@ -1,5 +1,5 @@
-use super::plot::{pairs, without};
-use crate::stage::Stage;
+use super::steps::{pairs, without};
+use crate::test_console::TestConsole;
 use crate::{Act, Control, Scene, Shape, Story};
 use glasskey_engine::random::Random;
 use glasskey_language::readable::number;
@@ -8,22 +8,22 @@ use glasskey_protocol::drawing::{Before, Drawing};
 use glasskey_protocol::resp::Value;
 
 /// Members `m0`, `m1`... with scores below `spread`, so that some tie.
-fn filled(len: usize, spread: usize) -> Stage {
-    let (mut stage, mut random) = (Stage::new(), Random::new(len as u64));
-    stage.run("CONFIG SET zset-max-listpack-entries 0");
+fn filled(len: usize, spread: usize) -> TestConsole {
+    let (mut console, mut random) = (TestConsole::new(), Random::new(len as u64));
+    console.run("CONFIG SET zset-max-listpack-entries 0");
     let pairs: String = (0..len).map(|nth| format!(" {} m{nth}", random.below(spread))).collect();
-    stage.run(&format!("ZADD z{pairs}"));
-    stage.run("ZCARD z");
-    stage
+    console.run(&format!("ZADD z{pairs}"));
+    console.run("ZCARD z");
+    console
 }
 
-fn now(stage: &mut Stage) -> SkiplistView {
-    let Some(Drawing::Skiplist(view)) = stage.view().drawing else { panic!("not a skiplist") };
+fn now(console: &mut TestConsole) -> SkiplistView {
+    let Some(Drawing::Skiplist(view)) = console.view().drawing else { panic!("not a skiplist") };
     *view
 }
 
-fn before(stage: &mut Stage) -> SkiplistView {
-    let Before::Drawn(Drawing::Skiplist(view)) = stage.view().execution.unwrap().before else { panic!("not seen") };
+fn before(console: &mut TestConsole) -> SkiplistView {
+    let Before::Drawn(Drawing::Skiplist(view)) = console.view().execution.unwrap().before else { panic!("not seen") };
     *view
 }
 
@@ -49,19 +49,19 @@ fn last(story: &Story) -> &str {
 fn the_spans_that_are_drawn_add_up_to_the_rank() {
     let mut random = Random::new(1);
     for len in [1, 3, 18, 200, 3000] {
-        let mut stage = filled(len, len / 2 + 1);
+        let mut console = filled(len, len / 2 + 1);
         for _ in 0..12 {
-            stage.query.room = [290, 520, 1500][random.below(3)];
+            console.query.room = [290, 520, 1500][random.below(3)];
             let member = random.below(len);
-            let Value::Integer(rank) = stage.run(&format!("ZRANK z m{member}")) else { panic!() };
-            let story = stage.story();
+            let Value::Integer(rank) = console.run(&format!("ZRANK z m{member}")) else { panic!() };
+            let story = console.story();
             let sum = story.scene.sprite("tally").unwrap().texts("gk-marked")[0];
             let (terms, total) = sum.split_once(" = ").unwrap_or((sum, sum));
             assert_eq!(figure(total), rank);
             assert!(terms.starts_with('…') || terms.split(" + ").map(figure).sum::<i64>() == rank, "{sum}");
 
-            let Value::Integer(reversed) = stage.run(&format!("ZREVRANK z m{member}")) else { panic!() };
-            assert!(last(&stage.story()).contains(&format!("= {}.", number(reversed as u64))));
+            let Value::Integer(reversed) = console.run(&format!("ZREVRANK z m{member}")) else { panic!() };
+            assert!(last(&console.story()).contains(&format!("= {}.", number(reversed as u64))));
         }
     }
 }
@@ -70,8 +70,8 @@ fn the_spans_that_are_drawn_add_up_to_the_rank() {
 fn a_traced_range_is_the_reply() {
     let mut random = Random::new(2);
     for (len, spread) in [(9, 5), (300, 100), (300, 1)] {
-        let mut stage = filled(len, spread);
-        let Value::Array(all) = stage.run("ZRANGE z 0 -1") else { panic!() };
+        let mut console = filled(len, spread);
+        let Value::Array(all) = console.run("ZRANGE z 0 -1") else { panic!() };
         for _ in 0..60 {
             let [a, b, offset] = [spread + 2, spread + 2, 5].map(|most| random.below(most));
             let [i, j] = [len; 2].map(|most| random.below(most));
@@ -84,14 +84,14 @@ fn a_traced_range_is_the_reply() {
                 5 => format!("ZREVRANGEBYLEX z + [m{j} LIMIT {offset} 20"),
                 _ => format!("ZREVRANGEBYSCORE z {a} -inf"),
             };
-            let (reply, trace) = (stage.run(&line), now(&mut stage).trace);
+            let (reply, trace) = (console.run(&line), now(&mut console).trace);
             let mut traced = all[trace.start as usize..trace.end as usize].to_vec();
             if trace.is_reverse {
                 traced.reverse();
             }
             assert_eq!((trace.task, Value::Array(traced)), (Task::Read, reply), "{line}");
 
-            let (count, ends) = (stage.run(&format!("ZCOUNT z {a} {b}")), now(&mut stage).trace.searches);
+            let (count, ends) = (console.run(&format!("ZCOUNT z {a} {b}")), now(&mut console).trace.searches);
             assert_eq!(count, Value::Integer(ends[1].passed.saturating_sub(ends[0].passed).into()));
         }
     }
@@ -101,11 +101,11 @@ fn a_traced_range_is_the_reply() {
 fn every_step_of_a_write_accounts_for_every_node_and_fits() {
     let mut random = Random::new(3);
     for len in [2, 12, 40, 1500] {
-        let mut stage = filled(len, 1000);
+        let mut console = filled(len, 1000);
         for round in 0..24 {
-            stage.query.room = [290, 520, 900][random.below(3)];
-            stage.run(&format!("ZADD z 1 a{round} 500 b{round} 999 c{round} 2000 d{round}"));
-            let old = i64::from(now(&mut stage).len);
+            console.query.room = [290, 520, 900][random.below(3)];
+            console.run(&format!("ZADD z 1 a{round} 500 b{round} 999 c{round} 2000 d{round}"));
+            let old = i64::from(now(&mut console).len);
             let (score, member) = (random.below(1000), random.below(len));
             let line = match round % 8 {
                 0 => format!("ZADD z {score} new{round}"),
@@ -117,8 +117,8 @@ fn every_step_of_a_write_accounts_for_every_node_and_fits() {
                 6 => "ZREMRANGEBYRANK z 1 2".into(),
                 _ => format!("ZADD z GT {score} b{round}"),
             };
-            stage.run(&line);
-            let (new, steps) = (i64::from(now(&mut stage).len), stage.steps());
+            console.run(&line);
+            let (new, steps) = (i64::from(now(&mut console).len), console.steps());
             assert!(steps.len() > 1, "{line}");
             assert_eq!((accounted(&steps[0].scene), accounted(&steps[steps.len() - 1].scene)), (old, new), "{line}");
             for Story { scene, .. } in &steps {
@@ -138,15 +138,15 @@ fn every_step_of_a_write_accounts_for_every_node_and_fits() {
 
 #[test]
 fn the_coins_give_the_height_and_the_search_gives_the_place() {
-    let (mut stage, mut tallest) = (filled(50, 100), 0);
+    let (mut console, mut tallest) = (filled(50, 100), 0);
     for nth in 0..80 {
-        stage.run(&format!("ZADD z {nth} new{nth}"));
-        let (sought, view) = (before(&mut stage).trace, now(&mut stage));
+        console.run(&format!("ZADD z {nth} new{nth}"));
+        let (sought, view) = (before(&mut console).trace, now(&mut console));
         let node = view.node(view.trace.end).unwrap();
         assert_eq!(pairs(sought.lookup.unwrap().coins).len(), node.links.len());
         // A move's second search is worked out from the list after it, as this one can be.
         assert_eq!(without(&view, node.position).unwrap().trace.searches[0].hops, sought.searches[0].hops);
-        assert_eq!(stage.run(&format!("ZRANK z new{nth}")), Value::Integer(sought.searches[0].passed.into()));
+        assert_eq!(console.run(&format!("ZRANK z new{nth}")), Value::Integer(sought.searches[0].passed.into()));
         tallest = tallest.max(node.links.len());
     }
     assert!(tallest > 2);
@@ -154,10 +154,10 @@ fn the_coins_give_the_height_and_the_search_gives_the_place() {
 
 #[test]
 fn a_score_is_answered_by_the_hash_table_alone() {
-    let mut stage = filled(140, 1000);
+    let mut console = filled(140, 1000);
     for nth in 0..140 {
-        let Value::Bulk(score) = stage.run(&format!("ZSCORE z m{nth}")) else { panic!() };
-        let (view, story) = (now(&mut stage), stage.story());
+        let Value::Bulk(score) = console.run(&format!("ZSCORE z m{nth}")) else { panic!() };
+        let (view, story) = (now(&mut console), console.story());
         let bucket = &view.table.buckets[(view.trace.lookup.unwrap().bucket - view.table.first) as usize];
         assert!(bucket.entries.iter().any(|entry| entry.member.bytes[..] == *format!("m{nth}").as_bytes()));
         assert!(view.trace.searches.is_empty());
@@ -167,12 +167,13 @@ fn a_score_is_answered_by_the_hash_table_alone() {
 
 #[test]
 fn the_form_traces_without_running_and_refuses_a_bad_score() {
-    let mut stage = filled(30, 100);
-    let Some(Control::Form(_, buttons)) = stage.story().controls.pop() else { panic!() };
+    let mut console = filled(30, 100);
+    let Some(Control::Form(_, buttons)) = console.story().controls.pop() else { panic!() };
     assert!((buttons[1].act)(&["".into(), "nan".into()]).is_err());
     let Ok(Act::Ask(words)) = (buttons[1].act)(&["".into(), " 50 ".into()]) else { panic!() };
-    let Value::Integer(below) = stage.run("ZCOUNT z -inf (50") else { panic!() };
-    stage.run("ZCARD z");
-    (stage.query.aim.turn, stage.query.aim.ask) = (stage.view().turn, words.into_iter().map(Into::into).collect());
-    assert!(last(&stage.story()).contains(&format!("= {below}.")));
+    let Value::Integer(below) = console.run("ZCOUNT z -inf (50") else { panic!() };
+    console.run("ZCARD z");
+    (console.query.aim.turn, console.query.aim.ask) =
+        (console.view().turn, words.into_iter().map(Into::into).collect());
+    assert!(last(&console.story()).contains(&format!("= {below}.")));
 }

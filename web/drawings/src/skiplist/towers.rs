@@ -1,7 +1,7 @@
 //! Towers in a row, with an arrow for each link. Stretches of nodes that are not drawn are shaded bands.
 
 use super::layout::{Column, FLAT, Layout, MARGIN, Part};
-use super::plot::{Beat, Mark};
+use super::steps::{Beat, Mark};
 use super::{Text, described, name_of};
 use crate::label::{clip, two_lines};
 use crate::{Act, Occasion, Sprite, command};

@@ -1,4 +1,4 @@
-use crate::stage::Stage;
+use crate::test_console::TestConsole;
 use crate::{Act, Control, Story};
 use glasskey_engine::random::Random;
 use glasskey_protocol::drawing::Drawing;
@@ -16,8 +16,8 @@ fn field(map: &Value, name: &str) -> String {
     word(&map.items().chunks(2).find(|pair| word(&pair[0]) == name).unwrap()[1])
 }
 
-fn view(stage: &mut Stage) -> StreamView {
-    let Some(Drawing::Stream(view)) = stage.view().drawing else { panic!("not a stream") };
+fn view(console: &mut TestConsole) -> StreamView {
+    let Some(Drawing::Stream(view)) = console.view().drawing else { panic!("not a stream") };
     *view
 }
 
@@ -41,16 +41,16 @@ struct Truth {
 }
 
 impl Truth {
-    fn of(stage: &mut Stage) -> Self {
+    fn of(console: &mut TestConsole) -> Self {
         Self {
-            ids: stage.run("XRANGE s - +").items().iter().map(|entry| word(&entry.items()[0])).collect(),
-            pending: stage
+            ids: console.run("XRANGE s - +").items().iter().map(|entry| word(&entry.items()[0])).collect(),
+            pending: console
                 .run("XPENDING s g - + 1000")
                 .items()
                 .iter()
                 .map(|row| row.items().iter().map(word).collect())
                 .collect(),
-            group: stage.run("XINFO GROUPS s").items()[0].clone(),
+            group: console.run("XINFO GROUPS s").items()[0].clone(),
         }
     }
 
@@ -113,39 +113,39 @@ fn any_command(random: &mut Random, truth: &Truth) -> String {
 #[test]
 fn the_first_step_and_the_last_agree_with_xrange_xpending_and_xinfo() {
     for seed in 0..8 {
-        let (mut stage, mut random) = (Stage::new(), Random::new(seed));
-        stage.query.room = [290, 520, 1200][seed as usize % 3];
-        stage.run(&format!("CONFIG SET stream-node-max-entries {}", 3 + seed * 2));
-        stage.run("XGROUP CREATE s g 0 MKSTREAM");
+        let (mut console, mut random) = (TestConsole::new(), Random::new(seed));
+        console.query.room = [290, 520, 1200][seed as usize % 3];
+        console.run(&format!("CONFIG SET stream-node-max-entries {}", 3 + seed * 2));
+        console.run("XGROUP CREATE s g 0 MKSTREAM");
         for _ in 0..200 {
-            stage.now += 1000 * random.below(3) as i64;
-            let before = Truth::of(&mut stage);
+            console.now += 1000 * random.below(3) as i64;
+            let before = Truth::of(&mut console);
             let line = any_command(&mut random, &before);
-            stage.run(&line);
-            let (steps, nodes) = (stage.steps(), view(&mut stage).nodes);
-            Truth::of(&mut stage).check(steps.last().unwrap(), &line);
+            console.run(&line);
+            let (steps, nodes) = (console.steps(), view(&mut console).nodes);
+            Truth::of(&mut console).check(steps.last().unwrap(), &line);
             if steps.len() > 1 {
                 before.check(&steps[0], &line);
             }
-            assert_eq!(nodes.to_string(), field(&stage.run("XINFO STREAM s"), "radix-tree-keys"));
+            assert_eq!(nodes.to_string(), field(&console.run("XINFO STREAM s"), "radix-tree-keys"));
             let size = |story: &Story| (story.scene.width, story.scene.height);
             assert!(steps.iter().all(|step| size(step) == size(&steps[0])), "{line}");
-            assert!(size(&steps[0]).0 <= stage.query.room as i32, "{line}");
+            assert!(size(&steps[0]).0 <= console.query.room as i32, "{line}");
         }
     }
 }
 
-fn filled(len: usize) -> Stage {
-    let mut stage = Stage::new();
-    (1..=len).for_each(|ms| _ = stage.run(&format!("XADD s {ms} n {ms}")));
-    stage.view();
-    stage
+fn filled(len: usize) -> TestConsole {
+    let mut console = TestConsole::new();
+    (1..=len).for_each(|ms| _ = console.run(&format!("XADD s {ms} n {ms}")));
+    console.view();
+    console
 }
 
 #[test]
 fn a_read_lights_what_it_returned() {
-    let mut stage = filled(9);
-    stage.run("XDEL s 4");
+    let mut console = filled(9);
+    console.run("XDEL s 4");
     for (line, expected) in [
         ("XRANGE s (2 6", &["3-0", "5-0", "6-0"][..]),
         ("XREVRANGE s 8 - COUNT 2", &["7-0", "8-0"]),
@@ -153,14 +153,14 @@ fn a_read_lights_what_it_returned() {
         ("XREAD STREAMS s +", &["9-0"]),
         ("XRANGE s 6 2", &[]),
     ] {
-        stage.run(line);
-        assert_eq!(lit(&stage.story()), expected, "{line}");
+        console.run(line);
+        assert_eq!(lit(&console.story()), expected, "{line}");
     }
 }
 
 #[test]
 fn xadd_says_how_its_id_was_made() {
-    let mut stage = Stage::new();
+    let mut console = TestConsole::new();
     for (id, reason) in [
         ("5-1", "was given"),
         ("5-*", "first free"),
@@ -169,33 +169,33 @@ fn xadd_says_how_its_id_was_made() {
         ("9999999999999-0", "was given"),
         ("*", "behind"),
     ] {
-        let made = word(&stage.run(&format!("XADD s {id} a 1")));
-        let story = stage.story();
+        let made = word(&console.run(&format!("XADD s {id} a 1")));
+        let story = console.story();
         assert!(story.steps[0].contains(reason) && story.steps[0].contains(&made), "{}", story.steps[0]);
     }
 }
 
 #[test]
 fn an_approximate_trim_frees_only_whole_nodes() {
-    let mut stage = filled(350);
-    stage.run("XTRIM s MAXLEN ~ 120");
-    assert!(stage.story().steps[1].starts_with("Trimming removed 200 entries and freed 2 nodes. Some that are past"));
-    stage.run("XTRIM s MAXLEN 120");
-    let story = stage.story();
+    let mut console = filled(350);
+    console.run("XTRIM s MAXLEN ~ 120");
+    assert!(console.story().steps[1].starts_with("Trimming removed 200 entries and freed 2 nodes. Some that are past"));
+    console.run("XTRIM s MAXLEN 120");
+    let story = console.story();
     assert_eq!(story.steps[1], "Trimming removed 30 entries but freed no node, so their bytes stay.");
     assert_eq!(story.facts, ["120 entries", "2 nodes", "30 deleted"]);
 }
 
 #[test]
 fn a_claim_moves_an_entry_to_another_column() {
-    let mut stage = filled(2);
-    stage.run("XGROUP CREATE s g 0");
-    stage.run("XREADGROUP GROUP g ann COUNT 1 STREAMS s >");
-    stage.now += 60_000;
-    stage.run("XREADGROUP GROUP g ann STREAMS s >");
-    stage.view();
-    stage.run("XCLAIM s g bo 30000 1 2");
-    let steps = stage.steps();
+    let mut console = filled(2);
+    console.run("XGROUP CREATE s g 0");
+    console.run("XREADGROUP GROUP g ann COUNT 1 STREAMS s >");
+    console.now += 60_000;
+    console.run("XREADGROUP GROUP g ann STREAMS s >");
+    console.view();
+    console.run("XCLAIM s g bo 30000 1 2");
+    let steps = console.steps();
     let x = |step: usize, key| steps[step].scene.sprite(key).unwrap().x;
     assert_eq!(
         [x(0, "hold 0 1-0"), x(1, "hold 0 1-0"), x(3, "hold 0 2-0")],
@@ -207,73 +207,73 @@ fn a_claim_moves_an_entry_to_another_column() {
 
 #[test]
 fn a_claimed_entry_ahead_of_the_position_is_not_told_as_new() {
-    let mut stage = filled(2);
-    stage.run("XGROUP CREATE s g 0");
-    stage.run("XREADGROUP GROUP g ann STREAMS s >");
-    stage.run("XGROUP SETID s g 0");
-    stage.now += 60_000;
-    stage.view();
-    stage.run("XREADGROUP GROUP g bo COUNT 1 CLAIM 5000 STREAMS s >");
+    let mut console = filled(2);
+    console.run("XGROUP CREATE s g 0");
+    console.run("XREADGROUP GROUP g ann STREAMS s >");
+    console.run("XGROUP SETID s g 0");
+    console.now += 60_000;
+    console.view();
+    console.run("XREADGROUP GROUP g bo COUNT 1 CLAIM 5000 STREAMS s >");
     assert_eq!(
-        stage.story().steps[1],
+        console.story().steps[1],
         "1-0 has been idle with ann for 60s, so it goes to bo. Its delivery count is 2."
     );
 }
 
 /// Clicks a sprite that asks or moves the window.
-fn click(stage: &mut Stage, key: &str) {
-    let story = stage.story();
-    stage.query.aim.turn = stage.view().turn;
+fn click(console: &mut TestConsole, key: &str) {
+    let story = console.story();
+    console.query.aim.turn = console.view().turn;
     match story.scene.sprite(key).unwrap().spot.clone().unwrap().act {
-        Some(Act::Ask(words)) => stage.query.aim.ask = words.into_iter().map(Into::into).collect(),
-        Some(Act::Go(first)) => stage.query.aim.first = Some(first),
+        Some(Act::Ask(words)) => console.query.aim.ask = words.into_iter().map(Into::into).collect(),
+        Some(Act::Go(first)) => console.query.aim.first = Some(first),
         _ => panic!("{key} does nothing"),
     }
 }
 
 #[test]
 fn every_group_consumer_and_stretch_can_be_reached() {
-    let mut stage = filled(3000);
-    (0..10).for_each(|group| _ = stage.run(&format!("XGROUP CREATE s g{group} 0")));
-    (10..30).for_each(|who| _ = stage.run(&format!("XREADGROUP GROUP g0 c{who} COUNT 100 STREAMS s >")));
+    let mut console = filled(3000);
+    (0..10).for_each(|group| _ = console.run(&format!("XGROUP CREATE s g{group} 0")));
+    (10..30).for_each(|who| _ = console.run(&format!("XREADGROUP GROUP g0 c{who} COUNT 100 STREAMS s >")));
     let mut seen = std::collections::BTreeSet::new();
     for _ in 0..20 {
-        let story = stage.story();
+        let story = console.story();
         let columns = parts(&story, "column 0 ");
         seen.extend(
             columns.iter().filter_map(|(_, hint)| hint.strip_prefix("Consumer ")).map(|hint| hint[..3].to_owned()),
         );
         assert!(story.scene.height <= 620 && story.scene.sprites.len() < 80);
-        click(&mut stage, &format!("column 0 {}", columns.len() - 1));
+        click(&mut console, &format!("column 0 {}", columns.len() - 1));
     }
     assert_eq!(seen.len(), 20);
     for first in ["g4", "g8", "g0"] {
-        click(&mut stage, "more groups");
-        assert!(parts(&stage.story(), "group 0")[0].1.contains(first));
+        click(&mut console, "more groups");
+        assert!(parts(&console.story(), "group 0")[0].1.contains(first));
     }
-    stage.query.aim.first = Some(1500);
-    assert_eq!(parts(&stage.story(), "entry ")[1].0, "1501-0");
-    click(&mut stage, "gap 8");
-    assert_eq!(parts(&stage.story(), "entry ")[1].0, "1508-0");
+    console.query.aim.first = Some(1500);
+    assert_eq!(parts(&console.story(), "entry ")[1].0, "1501-0");
+    click(&mut console, "gap 8");
+    assert_eq!(parts(&console.story(), "entry ")[1].0, "1508-0");
 }
 
 #[test]
 fn a_blocked_reader_is_shown_until_it_is_served() {
-    let mut stage = filled(1);
-    let (reader, mut request) = (stage.engine.connect(Some("Console 2".into())), Vec::new());
+    let mut console = filled(1);
+    let (reader, mut request) = (console.engine.connect(Some("Console 2".into())), Vec::new());
     resp::encode_command(&["XREAD", "BLOCK", "0", "STREAMS", "s", "$"], &mut request);
-    stage.engine.receive(reader, &request, stage.now);
-    assert_eq!(parts(&stage.story(), "waiting"), [("", "blocked, waiting: Console 2")]);
-    stage.run("XADD s 2 n 2");
-    assert!(stage.story().scene.sprite("waiting").is_none());
+    console.engine.receive(reader, &request, console.now);
+    assert_eq!(parts(&console.story(), "waiting"), [("", "blocked, waiting: Console 2")]);
+    console.run("XADD s 2 n 2");
+    assert!(console.story().scene.sprite("waiting").is_none());
 }
 
 #[test]
 fn controls_keep_a_binary_name() {
-    let mut stage = filled(1);
-    stage.run(r#"XGROUP CREATE s "\xff" 0"#);
-    stage.run(r#"XREADGROUP GROUP "\xff" "\xfe" STREAMS s >"#);
-    let Control::Form(fields, buttons) = &stage.story().controls[2] else { panic!("a form") };
+    let mut console = filled(1);
+    console.run(r#"XGROUP CREATE s "\xff" 0"#);
+    console.run(r#"XREADGROUP GROUP "\xff" "\xfe" STREAMS s >"#);
+    let Control::Form(fields, buttons) = &console.story().controls[2] else { panic!("a form") };
     let typed: Vec<_> = fields.iter().map(|field| field.example.clone()).collect();
     let Ok(Act::Run(commands)) = (buttons[1].act)(&typed) else { panic!("a command") };
     assert_eq!(commands[0].join(&b' '), b"XREADGROUP GROUP \xff \xfe COUNT 1 STREAMS s 0");

@@ -1,7 +1,7 @@
 //! The picture of a table: a name's hash above, the buckets, and the gauges below.
 
 use super::chain::{Lines, PITCH, SLOT, gap, number_width, put};
-use super::tale::Beat;
+use super::steps::Beat;
 use super::{Text, gauges};
 use crate::binary::BitRow;
 use crate::label::{clip, columns};

@@ -5,7 +5,7 @@ mod chain;
 mod controls;
 mod gauges;
 mod scan;
-mod tale;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -35,11 +35,13 @@ pub fn story(occasion: &Occasion, view: &TableView) -> Story {
     }
 
     let before = match occasion.before() {
-        Some(Drawing::Table(before)) if !tale::is_replaced(occasion, view) => Some(fitted(before, occasion.query.room)),
+        Some(Drawing::Table(before)) if !steps::is_replaced(occasion, view) => {
+            Some(fitted(before, occasion.query.room))
+        }
         _ => None,
     };
     let before = before.as_ref();
-    let beats = tale::beats(occasion, before, view);
+    let beats = steps::beats(occasion, before, view);
     let beat = &beats[occasion.step_of(beats.len())];
     story.scene = board::scene(occasion, beat, [before.unwrap_or(view), view]);
     story.steps = beats.iter().map(|beat| beat.sentence.clone()).filter(|sentence| !sentence.is_empty()).collect();

@@ -1,4 +1,4 @@
-use crate::stage::Stage;
+use crate::test_console::TestConsole;
 use crate::{Act, Control, Shape, Story};
 use glasskey_protocol::drawing::Drawing;
 use glasskey_protocol::drawing::table::TableView;
@@ -13,7 +13,7 @@ const FAMILIES: [[&str; 5]; 3] = [
 ];
 
 struct Bench {
-    stage: Stage,
+    console: TestConsole,
     family: [&'static str; 5],
     seed: u64,
 }
@@ -21,9 +21,9 @@ struct Bench {
 impl Bench {
     fn all() -> impl Iterator<Item = Self> {
         FAMILIES.into_iter().map(|family| {
-            let mut stage = Stage::new();
-            stage.run("CONFIG SET hash-max-listpack-entries 0 set-max-listpack-entries 0 activerehashing no");
-            let mut bench = Self { stage, family, seed: 7 };
+            let mut console = TestConsole::new();
+            console.run("CONFIG SET hash-max-listpack-entries 0 set-max-listpack-entries 0 activerehashing no");
+            let mut bench = Self { console, family, seed: 7 };
             bench.run(0, "keep");
             bench
         })
@@ -35,8 +35,8 @@ impl Bench {
     }
 
     fn line(&mut self, line: &str) -> Value {
-        let reply = self.stage.run(line);
-        self.stage.query.key = (self.family != FAMILIES[2]).then(|| b"t".to_vec().into());
+        let reply = self.console.run(line);
+        self.console.query.key = (self.family != FAMILIES[2]).then(|| b"t".to_vec().into());
         reply
     }
 
@@ -51,13 +51,13 @@ impl Bench {
     }
 
     fn view(&mut self) -> TableView {
-        let Some(Drawing::Table(view)) = self.stage.view().drawing else { panic!("not a table") };
+        let Some(Drawing::Table(view)) = self.console.view().drawing else { panic!("not a table") };
         *view
     }
 
     /// Whether there was such a button.
     fn press(&mut self, label: &str) -> bool {
-        let commands = self.stage.story().controls.into_iter().find_map(|control| match control {
+        let commands = self.console.story().controls.into_iter().find_map(|control| match control {
             Control::Button(text, Act::Run(commands)) if text.starts_with(label) => Some(commands),
             _ => None,
         });
@@ -79,11 +79,11 @@ fn drawn(story: &Story, class: &str) -> BTreeSet<String> {
 #[test]
 fn the_drawn_buckets_hold_exactly_the_members_each_where_its_hash_leads() {
     for mut bench in Bench::all() {
-        bench.stage.query.room = 900;
+        bench.console.query.room = 900;
         let mut rehashes = 0;
         for round in 0..300 {
             bench.churn(round, 15);
-            let (view, story) = (bench.view(), bench.stage.story());
+            let (view, story) = (bench.view(), bench.console.story());
             assert_eq!(drawn(&story, "gk-name"), names(&bench.run(4, "")).into_iter().collect());
             for table in view.old.iter().chain([&view.main]) {
                 let is_home =
@@ -103,7 +103,7 @@ fn a_search_has_a_step_for_each_comparison_and_ends_as_the_command_replies() {
             bench.churn(round, 80);
             let name = format!("n{}", bench.below(80));
             let is_there = bench.run(2, &name) == Value::Integer(1);
-            let (probe, steps) = (bench.view().probe.unwrap(), bench.stage.story().steps);
+            let (probe, steps) = (bench.view().probe.unwrap(), bench.console.story().steps);
             let count = |words: &str| steps[..steps.len() - 1].iter().filter(|step| step.contains(words)).count();
             assert_eq!((probe.is_found, count(": found.")), (is_there, usize::from(is_there)), "{steps:?}");
             assert_eq!(count("” is not “") + count(": found."), probe.comparisons as usize, "{steps:?}");
@@ -128,7 +128,7 @@ fn the_traced_buckets_give_the_reply_and_the_cursor_of_a_scan() {
                 assert_eq!(returned, replied);
             }
             if call.visited <= 14 {
-                assert_eq!(drawn(&bench.stage.story(), "gk-returned"), replied.into_iter().collect());
+                assert_eq!(drawn(&bench.console.story(), "gk-returned"), replied.into_iter().collect());
             }
             both_tables += usize::from(call.visits.iter().any(|(in_old, _)| *in_old));
         }
@@ -140,19 +140,19 @@ fn the_traced_buckets_give_the_reply_and_the_cursor_of_a_scan() {
 fn the_controls_grow_a_table_scan_it_and_finish_its_rehash_without_changing_it() {
     for mut bench in Bench::all() {
         assert!(bench.press("Add 4 "));
-        assert!(bench.stage.story().steps.last().unwrap().contains("grows from 4 buckets to 8"));
+        assert!(bench.console.story().steps.last().unwrap().contains("grows from 4 buckets to 8"));
         let members = |bench: &mut Bench| names(&bench.run(4, "")).into_iter().collect::<BTreeSet<_>>();
         let (before, mut seen) = (members(&mut bench), BTreeSet::new());
         let mut goes_on = bench.press("Start a scan");
         while goes_on {
-            seen.extend(drawn(&bench.stage.story(), "gk-returned"));
+            seen.extend(drawn(&bench.console.story(), "gk-returned"));
             goes_on = bench.press("Next call");
         }
         assert_eq!(seen, before);
         bench.run(2, "keep");
         let presses = (0..5).take_while(|_| bench.press("Advance")).count();
         assert!((1..=2).contains(&presses) && bench.view().old.is_none());
-        assert!(bench.stage.story().steps.concat().contains("The rehash is over"));
+        assert!(bench.console.story().steps.concat().contains("The rehash is over"));
         assert_eq!(members(&mut bench), before);
     }
 }
@@ -165,7 +165,7 @@ fn a_write_says_which_bucket_it_moved_and_shows_where_its_entries_went() {
             let before = bench.view();
             let due = before.due.unwrap();
             bench.run(0, &format!("n{number}"));
-            let story = bench.stage.story();
+            let story = bench.console.story();
             assert!(story.steps.last().unwrap().contains(&format!("moved old bucket {due},")), "{:?}", story.steps);
             for node in &before.old.unwrap().bucket(due).unwrap().nodes {
                 let (line, name) =
@@ -181,7 +181,7 @@ fn a_table_that_replaces_another_is_not_said_to_have_grown() {
     let mut bench = Bench::all().next().unwrap();
     bench.line("SADD other a b c d e f g h i");
     bench.line("RENAME other t");
-    assert!(bench.stage.story().steps.concat().starts_with("After RENAME, the key holds a table of 9 members"));
+    assert!(bench.console.story().steps.concat().starts_with("After RENAME, the key holds a table of 9 members"));
 }
 
 #[test]
@@ -189,8 +189,8 @@ fn background_work_is_owned_up_to() {
     let mut bench = Bench::all().last().unwrap();
     bench.line("CONFIG SET activerehashing yes");
     assert!(bench.press("Add 4 "));
-    bench.stage.engine.tick(bench.stage.now + 1000);
-    assert!(bench.stage.story().steps.last().unwrap().contains("already complete. Background work"));
+    bench.console.engine.tick(bench.console.now + 1000);
+    assert!(bench.console.story().steps.last().unwrap().contains("already complete. Background work"));
 }
 
 #[test]
@@ -199,8 +199,8 @@ fn a_large_table_stays_within_its_room() {
     for line in ["DEBUG POPULATE 40000", "GET key:7", "SCAN 0 COUNT 50000", "SCAN 9 COUNT 30", "DEL key:9"] {
         bench.line(line);
         for room in [290, 520, 1500] {
-            bench.stage.query.room = room;
-            for Story { scene, .. } in bench.stage.steps() {
+            bench.console.query.room = room;
+            for Story { scene, .. } in bench.console.steps() {
                 let shapes =
                     scene.sprites.iter().flat_map(|sprite| sprite.shapes.iter().map(move |shape| (sprite, shape)));
                 assert!(shapes.clone().count() < 700 && scene.height < 700);

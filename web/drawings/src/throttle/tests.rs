@@ -1,4 +1,4 @@
-use crate::stage::Stage;
+use crate::test_console::TestConsole;
 use crate::{Act, Control, Occasion, Story, tell};
 use glasskey_engine::random::Random;
 use glasskey_protocol::drawing::Lens;
@@ -9,9 +9,9 @@ fn hint<'a>(story: &'a Story, key: &str) -> &'a str {
 }
 
 /// The last view, as the page draws it this much later.
-fn aged(stage: &mut Stage, age: i64) -> Story {
-    let view = stage.view();
-    tell(Occasion { age: age as f64, ..Occasion::new(stage.language, &stage.query) }, &view).unwrap()
+fn aged(console: &mut TestConsole, age: i64) -> Story {
+    let view = console.view();
+    tell(Occasion { age: age as f64, ..Occasion::new(console.language, &console.query) }, &view).unwrap()
 }
 
 fn numbers(text: &str) -> Vec<f64> {
@@ -22,15 +22,15 @@ fn numbers(text: &str) -> Vec<f64> {
 fn the_drawn_level_predicts_the_next_reply() {
     let (mut random, mut refusals) = (Random::new(1), 0);
     for _ in 0..30 {
-        let (mut stage, burst, quantity) = (Stage::new(), 2 + random.below(12), 1 + random.below(3));
+        let (mut console, burst, quantity) = (TestConsole::new(), 2 + random.below(12), 1 + random.below(3));
         let call = format!("CL.THROTTLE api {burst} {} {} {quantity}", 1 + random.below(9), 5 + random.below(20));
-        stage.run(&call);
+        console.run(&call);
         for _ in 0..25 {
             let age = [0, 100 * random.below(10), 100 * random.below(100)][random.below(3)] as i64;
-            let story = aged(&mut stage, age);
+            let story = aged(&mut console, age);
             let [level, size, room] = numbers(hint(&story, "funnel"))[..] else { panic!("three figures") };
-            stage.now += age;
-            let reply = stage.run(&call);
+            console.now += age;
+            let reply = console.run(&call);
             let reply: Vec<_> = reply
                 .items()
                 .iter()
@@ -46,7 +46,7 @@ fn the_drawn_level_predicts_the_next_reply() {
                 assert!((wait - 0.1).ceil() <= reply[3] && reply[3] <= wait.ceil(), "{call}: {wait} s");
                 refusals += 1;
             }
-            let steps = stage.steps();
+            let steps = console.steps();
             assert_eq!(numbers(hint(&steps[0], "funnel"))[0], level);
             assert_eq!(numbers(hint(&steps[2], "reply 4"))[0], reply[4]);
         }
@@ -56,24 +56,24 @@ fn the_drawn_level_predicts_the_next_reply() {
 
 #[test]
 fn the_funnel_outlasts_reads_and_the_key_itself() {
-    let mut stage = Stage::new();
-    stage.run("CL.THROTTLE api 4 1 2 3");
-    assert!(stage.story().is_live);
-    let stored = String::from_utf8(stage.run("GET api").bytes().unwrap().to_vec()).unwrap();
-    assert!(hint(&stage.story(), "stored").contains(&stored));
-    stage.run("TTL api");
-    assert_eq!(hint(&stage.story(), "funnel"), "The level is 3 of 5, with room for 2.");
-    assert!(aged(&mut stage, 5999).is_live && !aged(&mut stage, 6000).is_live);
+    let mut console = TestConsole::new();
+    console.run("CL.THROTTLE api 4 1 2 3");
+    assert!(console.story().is_live);
+    let stored = String::from_utf8(console.run("GET api").bytes().unwrap().to_vec()).unwrap();
+    assert!(hint(&console.story(), "stored").contains(&stored));
+    console.run("TTL api");
+    assert_eq!(hint(&console.story(), "funnel"), "The level is 3 of 5, with room for 2.");
+    assert!(aged(&mut console, 5999).is_live && !aged(&mut console, 6000).is_live);
 
-    stage.now += 7000;
-    assert_eq!(stage.run("EXISTS api"), Value::Integer(0));
-    let story = stage.story();
+    console.now += 7000;
+    assert_eq!(console.run("EXISTS api"), Value::Integer(0));
+    let story = console.story();
     assert_eq!((hint(&story, "funnel"), story.is_live), ("The level is 0 of 5, with room for 5.", false));
     let Control::Button(_, Act::Run(commands)) = &story.controls[0] else { panic!("a button") };
     assert_eq!(commands[0].join(&b' '), b"CL.THROTTLE api 4 1 2 3");
 
-    stage.run("SET api 7");
-    assert_eq!(stage.view().lens, Lens::Structure);
+    console.run("SET api 7");
+    assert_eq!(console.view().lens, Lens::Structure);
 }
 
 #[test]
@@ -88,17 +88,17 @@ fn odd_limits_are_drawn() {
         "9000000000 1000000000 1",
         "1 1 1 9223372036854775807",
     ] {
-        let mut stage = Stage::new();
-        stage.run(&format!("CL.THROTTLE api {terms}"));
-        assert!(stage.steps().iter().all(|story| story.title == "Rate limiter"), "{terms}");
+        let mut console = TestConsole::new();
+        console.run(&format!("CL.THROTTLE api {terms}"));
+        assert!(console.steps().iter().all(|story| story.title == "Rate limiter"), "{terms}");
     }
 }
 
 #[test]
 fn large_numbers_are_grouped() {
-    let mut stage = Stage::new();
-    stage.run("CL.THROTTLE api 149999 100000 3600 100000");
-    let story = stage.story();
+    let mut console = TestConsole::new();
+    console.run("CL.THROTTLE api 149999 100000 3600 100000");
+    let story = console.story();
     assert_eq!(story.facts, ["holds 150,000", "100,000 per 3,600 s"]);
     assert_eq!(hint(&story, "funnel"), "The level is 100,000 of 150,000, with room for 50,000.");
 }

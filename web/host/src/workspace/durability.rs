@@ -24,7 +24,7 @@ pub(super) fn not_saved(reason: &str) -> String {
 
 /// Whose the transaction in flight is.
 #[derive(Clone, Copy, PartialEq)]
-enum Errand {
+enum Purpose {
     Load,
     Write,
     /// Only finds out whether the store is still ours.
@@ -33,8 +33,8 @@ enum Errand {
 }
 
 #[derive(Default)]
-pub struct Dealings {
-    in_flight: Option<Errand>,
+pub struct Durability {
+    in_flight: Option<Purpose>,
     /// Another tab says it has claimed the store; and the transaction in flight will show whether it has.
     suspected: bool,
     verifying: bool,
@@ -44,7 +44,7 @@ pub struct Dealings {
     in_memory: bool,
 }
 
-impl Dealings {
+impl Durability {
     pub fn is_busy(&self) -> bool {
         self.in_flight.is_some()
     }
@@ -70,7 +70,7 @@ impl Workspace {
 
     /// Says, before the store has loaded, that its disk is only memory.
     pub fn store_in_memory(&mut self) {
-        self.dealings.in_memory = true;
+        self.durability.in_memory = true;
     }
 
     fn active_writer(&self) -> Option<&Writer> {
@@ -79,12 +79,12 @@ impl Workspace {
 
     pub(super) fn requests_wait(&self) -> bool {
         matches!(self.phase, Phase::Loading(..))
-            || self.active_writer().is_some_and(|writer| writer.is_undecided() || self.keeping.is_reading())
+            || self.active_writer().is_some_and(|writer| writer.is_undecided() || self.stored_history.is_reading())
     }
 
     pub(super) fn replies_wait(&self) -> bool {
-        let Dealings { suspected, verifying, .. } = self.dealings;
-        let is_clearing = self.keeping.is_clearing();
+        let Durability { suspected, verifying, .. } = self.durability;
+        let is_clearing = self.stored_history.is_clearing();
         self.active_writer()
             .is_some_and(|writer| suspected || verifying || is_clearing || writer.is_behind(&self.engine))
     }
@@ -95,21 +95,21 @@ impl Workspace {
 
     /// Another tab says that it has claimed the store. Only the store can tell whose claim came last.
     pub fn suspect(&mut self) {
-        self.dealings.suspected = true;
+        self.durability.suspected = true;
     }
 
     fn retry_at(&self) -> Option<i64> {
         matches!((&self.phase, &self.storage), (Phase::Shut, Some(Storage::Unreadable { .. })))
-            .then_some(self.dealings.rest_until)
+            .then_some(self.durability.rest_until)
     }
 
     pub(super) fn store_deadline(&self) -> Option<i64> {
-        let writer = self.active_writer().filter(|_| !self.dealings.is_busy()).and_then(Writer::deadline);
-        [self.dealings.noticeable_at, writer, self.retry_at()].into_iter().flatten().min()
+        let writer = self.active_writer().filter(|_| !self.durability.is_busy()).and_then(Writer::deadline);
+        [self.durability.noticeable_at, writer, self.retry_at()].into_iter().flatten().min()
     }
 
     pub(super) fn tend_store(&mut self, now: i64) {
-        if self.dealings.noticeable_at.take_if(|when| now >= *when).is_some() {
+        if self.durability.noticeable_at.take_if(|when| now >= *when).is_some() {
             self.report(Storage::Saving);
         }
         if self.retry_at().is_some_and(|when| now >= when) {
@@ -121,32 +121,32 @@ impl Workspace {
     pub fn next_transaction(&mut self) -> Option<Rc<Transaction>> {
         let shown = matches!(self.storage, Some(Storage::Saving | Storage::Full { .. }));
         if !shown && self.active_writer().is_some_and(|writer| writer.is_behind(&self.engine)) {
-            self.dealings.noticeable_at.get_or_insert_with(|| (self.clock)() + NOTICEABLE);
+            self.durability.noticeable_at.get_or_insert_with(|| (self.clock)() + NOTICEABLE);
         }
-        if !self.dealings.is_busy()
+        if !self.durability.is_busy()
             && let Some((transaction, chore)) = self.next_history_chore()
         {
-            self.dealings.in_flight = Some(Errand::History(chore));
+            self.durability.in_flight = Some(Purpose::History(chore));
             return Some(transaction.into());
         }
-        let Self { dealings, engine, clock, .. } = self;
-        let (transaction, errand) = match (&self.phase, &mut self.writer) {
-            _ if dealings.is_busy() => return None,
-            (Phase::Loading(loader, _), _) => (loader.next(), Errand::Load),
-            (Phase::Saved, Some(writer)) if dealings.suspected && writer.is_idle() && !writer.is_behind(engine) => {
-                (Rc::default(), Errand::Verify)
+        let Self { durability, engine, clock, .. } = self;
+        let (transaction, purpose) = match (&self.phase, &mut self.writer) {
+            _ if durability.is_busy() => return None,
+            (Phase::Loading(loader, _), _) => (loader.next(), Purpose::Load),
+            (Phase::Saved, Some(writer)) if durability.suspected && writer.is_idle() && !writer.is_behind(engine) => {
+                (Rc::default(), Purpose::Verify)
             }
             (Phase::Saved, Some(writer)) => {
                 let (transaction, covers) = writer.next(engine, clock())?;
                 if covers {
                     self.outbox.cover();
                 }
-                (transaction, Errand::Write)
+                (transaction, Purpose::Write)
             }
             _ => return None,
         };
-        dealings.verifying = std::mem::take(&mut dealings.suspected);
-        dealings.in_flight = Some(errand);
+        durability.verifying = std::mem::take(&mut durability.suspected);
+        durability.in_flight = Some(purpose);
         Some(transaction)
     }
 
@@ -159,24 +159,24 @@ impl Workspace {
 
     pub fn completed(&mut self, outcome: Outcome) {
         let now = (self.clock)();
-        self.dealings.verifying = false;
-        let tries_again = self.dealings.in_flight == Some(Errand::Write) && self.history_makes_room(&outcome);
-        match (self.dealings.in_flight.take(), &mut self.phase, &mut self.writer) {
+        self.durability.verifying = false;
+        let tries_again = self.durability.in_flight == Some(Purpose::Write) && self.history_makes_room(&outcome);
+        match (self.durability.in_flight.take(), &mut self.phase, &mut self.writer) {
             _ if tries_again => {}
-            (Some(Errand::Load), Phase::Loading(loader, began), _) => {
+            (Some(Purpose::Load), Phase::Loading(loader, began), _) => {
                 let millis = (now - *began).max(0) as u64;
                 if let Some(loaded) = loader.completed(outcome, &mut self.engine, now) {
                     self.loaded(loaded, millis);
                 }
             }
-            (Some(Errand::Write), Phase::Saved, Some(writer)) => {
+            (Some(Purpose::Write), Phase::Saved, Some(writer)) => {
                 let verdict = writer.completed(outcome, &mut self.engine, now);
                 self.carry_out(verdict, now);
             }
-            (Some(Errand::Verify | Errand::History(_)), Phase::Saved, _) if matches!(outcome, Err(Fault::Fenced)) => {
+            (Some(Purpose::Verify | Purpose::History(_)), Phase::Saved, _) if matches!(outcome, Err(Fault::Fenced)) => {
                 self.carry_out(Verdict::Fenced, now);
             }
-            (Some(Errand::History(chore)), Phase::Saved, _) => self.end_history_chore(chore, outcome),
+            (Some(Purpose::History(chore)), Phase::Saved, _) => self.end_history_chore(chore, outcome),
             _ => {}
         }
         if self.is_running() {
@@ -195,7 +195,7 @@ impl Workspace {
     pub(super) fn load(&mut self, claimed: bool) {
         self.engine.clear((self.clock)());
         self.phase = Phase::Loading(Box::new(Loader::new(claimed)), (self.clock)());
-        self.dealings.noticeable_at = None;
+        self.durability.noticeable_at = None;
     }
 
     fn loaded(&mut self, loaded: Loaded, millis: u64) {
@@ -203,7 +203,7 @@ impl Workspace {
         match loaded {
             Loaded::Sound(mut writer) => {
                 writer.spent(millis);
-                if self.dealings.in_memory {
+                if self.durability.in_memory {
                     writer.go_bare();
                 }
                 self.writer.iter().for_each(|earlier| writer.succeed(earlier));
@@ -248,7 +248,7 @@ impl Workspace {
         let (error, reason) = match verdict {
             Verdict::Pending => return self.follow_room(false),
             Verdict::Saved => {
-                self.dealings.noticeable_at = None;
+                self.durability.noticeable_at = None;
                 self.follow_room(true);
                 return self.outbox.release_covered();
             }
@@ -269,7 +269,7 @@ impl Workspace {
         if self.writer.as_ref().is_some_and(|writer| writer.is_new() && writer.room() != Room::Exhausted) {
             return self.shut(Storage::Unreadable { reason });
         }
-        self.dealings.rest_until = now + REST;
+        self.durability.rest_until = now + REST;
         self.report(Storage::Failed { reason });
         self.load(true);
     }
@@ -291,7 +291,7 @@ impl Workspace {
             _ => not_saved(&Fault::Fenced.reason()),
         };
         self.engine.refuse_commands(Some(refusal.into()));
-        (self.phase, self.dealings.noticeable_at, self.dealings.rest_until) = (Phase::Shut, None, now + REST);
+        (self.phase, self.durability.noticeable_at, self.durability.rest_until) = (Phase::Shut, None, now + REST);
         self.report(storage);
     }
 }

@@ -24,7 +24,7 @@ pub enum Chore {
 }
 
 #[derive(Default)]
-pub struct Keeping {
+pub struct StoredHistory {
     /// A page has asked for a history.
     is_on: bool,
     /// Requests wait while the keepsakes are read.
@@ -41,7 +41,7 @@ pub struct Keeping {
     has_written: bool,
 }
 
-impl Keeping {
+impl StoredHistory {
     pub fn is_reading(&self) -> bool {
         self.reading.is_some()
     }
@@ -56,15 +56,15 @@ impl Workspace {
     /// The first request for the history begins it, and waits while the store is read.
     pub(super) fn begin_history(&mut self, request: Request) -> Option<Request> {
         let asks = matches!(request, Request::Travel { .. } | Request::Inspect { query: Query::History { .. }, .. });
-        if !asks || self.keeping.is_on || !matches!(self.phase, Phase::Saved) {
+        if !asks || self.stored_history.is_on || !matches!(self.phase, Phase::Saved) {
             return Some(request);
         }
-        self.keeping.is_on = true;
+        self.stored_history.is_on = true;
         if !self.writer.as_ref().is_some_and(|writer| writer.is_claimed()) {
             self.resume_history();
             return Some(request);
         }
-        self.keeping.reading = Some(Vec::new());
+        self.stored_history.reading = Some(Vec::new());
         self.waiting.push_front(request);
         None
     }
@@ -72,23 +72,25 @@ impl Workspace {
     /// After the data has been loaded.
     pub(super) fn resume_history(&mut self) {
         // A deletion that went with a failed commit is to be done again.
-        self.keeping.has_written = false;
-        if self.keeping.is_on && !self.keeping.is_reading() {
-            self.keeping.stored = self.keeping.stored.map(|id| id.or(UNKNOWN));
-            self.engine.keep_history(self.keeping.settled.clone(), (self.clock)());
+        self.stored_history.has_written = false;
+        if self.stored_history.is_on && !self.stored_history.is_reading() {
+            self.stored_history.stored = self.stored_history.stored.map(|id| id.or(UNKNOWN));
+            self.engine.keep_history(self.stored_history.settled.clone(), (self.clock)());
         }
     }
 
     /// A write ends the redo, even one from a page that keeps no history.
     pub(super) fn note_unwatched_write(&mut self) {
-        if let Some(writer) = self.writer.as_mut().filter(|_| !self.keeping.is_on && !self.keeping.has_written) {
-            (self.keeping.has_written, writer.discards[REDO]) = (true, true);
+        if let Some(writer) =
+            self.writer.as_mut().filter(|_| !self.stored_history.is_on && !self.stored_history.has_written)
+        {
+            (self.stored_history.has_written, writer.discards[REDO]) = (true, true);
         }
     }
 
     fn history(&self, all: bool) -> HistoryView {
         let is_unsaved =
-            self.engine.keepsakes().iter().zip(self.keeping.lost).any(|(kept, lost)| lost && kept.is_some());
+            self.engine.keepsakes().iter().zip(self.stored_history.lost).any(|(kept, lost)| lost && kept.is_some());
         HistoryView { is_unsaved, ..self.engine.history(all) }
     }
 
@@ -103,7 +105,7 @@ impl Workspace {
         }
         let outcome = later(|| self.engine.travel(travel, (self.clock)()));
         if travel == Travel::Forget {
-            self.keeping.must_clear = self.writer.as_ref().is_some_and(|writer| writer.is_claimed());
+            self.stored_history.must_clear = self.writer.as_ref().is_some_and(|writer| writer.is_claimed());
         }
         let view = View::History(HistoryView { obstacle: outcome.err(), ..self.history(false) }.into());
         if outcome == Ok(true) {
@@ -115,30 +117,30 @@ impl Workspace {
 
     /// What must be done before the writer's next transaction.
     pub(super) fn next_history_chore(&mut self) -> Option<(Transaction, Chore)> {
-        let Self { keeping, engine, outbox, .. } = self;
+        let Self { stored_history: history, engine, outbox, .. } = self;
         let writer = self.writer.as_mut().filter(|_| matches!(self.phase, Phase::Saved))?;
-        if let Some(chunks) = &keeping.reading {
+        if let Some(chunks) = &history.reading {
             return Some((keepsakes::read_after(chunks), Chore::Read));
-        } else if keeping.must_clear {
+        } else if history.must_clear {
             return Some((keepsakes::delete(KEEPSAKES), Chore::Clear));
-        } else if !keeping.is_on || !writer.is_idle() {
+        } else if !history.is_on || !writer.is_idle() {
             return None;
         }
         let (wanted, is_behind) = (engine.keepsakes(), writer.is_behind(engine));
         if !is_behind {
-            keeping.settled = wanted.clone();
+            history.settled = wanted.clone();
         }
         for slot in [REDO, UNDO] {
             let id = wanted[slot].as_ref().map(|keepsake| keepsake.id);
             // An older undo takes the place of a newer only once that one's data is saved.
-            if id == keeping.stored[slot] || (slot == UNDO && is_behind && id.is_some() && id < keeping.stored[slot]) {
+            if id == history.stored[slot] || (slot == UNDO && is_behind && id.is_some() && id < history.stored[slot]) {
                 continue;
             }
             let has_room = writer.room() == Room::Ample && writer.is_claimed();
             let keepsake = wanted[slot].as_ref().filter(|_| has_room);
-            (keeping.stored[slot], keeping.lost[slot], writer.discards[slot]) = (id, !has_room, keepsake.is_none());
+            (history.stored[slot], history.lost[slot], writer.discards[slot]) = (id, !has_room, keepsake.is_none());
             if let Some(keepsake) = keepsake {
-                keeping.is_clear = false;
+                history.is_clear = false;
                 return Some((keepsakes::write(slot, keepsake), Chore::Write(slot)));
             } else if id.is_some() {
                 outbox.hold(Event::Changed);
@@ -148,28 +150,28 @@ impl Workspace {
     }
 
     pub(super) fn end_history_chore(&mut self, chore: Chore, outcome: Outcome) {
-        let keeping = &mut self.keeping;
+        let history = &mut self.stored_history;
         match (chore, outcome) {
             (Chore::Read, outcome) => {
                 let (mut chunks, page) =
-                    (keeping.reading.take().unwrap_or_default(), outcome.as_ref().map(Vec::len).ok());
+                    (history.reading.take().unwrap_or_default(), outcome.as_ref().map(Vec::len).ok());
                 chunks.extend(outcome.unwrap_or_default());
                 if page == Some(PAGE as usize) {
-                    keeping.reading = Some(chunks);
+                    history.reading = Some(chunks);
                 } else {
-                    keeping.is_clear = page.is_some() && chunks.is_empty();
+                    history.is_clear = page.is_some() && chunks.is_empty();
                     self.recall(&chunks);
                 }
             }
             (Chore::Write(_), Ok(_)) => {}
             (Chore::Write(slot), Err(fault)) => {
-                keeping.lost[slot] = true;
-                keeping.must_clear |= matches!(fault, Fault::Full(_));
+                history.lost[slot] = true;
+                history.must_clear |= matches!(fault, Fault::Full(_));
                 self.outbox.hold(Event::Changed);
             }
             (Chore::Clear, _) => {
-                (keeping.must_clear, keeping.is_clear, keeping.lost) = (false, true, [true; 2]);
-                if keeping.is_on {
+                (history.must_clear, history.is_clear, history.lost) = (false, true, [true; 2]);
+                if history.is_on {
                     self.outbox.hold(Event::Changed);
                 }
             }
@@ -177,23 +179,23 @@ impl Workspace {
     }
 
     fn recall(&mut self, chunks: &[Chunk]) {
-        let (keeping, now) = (&mut self.keeping, (self.clock)());
-        keeping.settled = [
+        let (history, now) = (&mut self.stored_history, (self.clock)());
+        history.settled = [
             keepsakes::parse(UNDO, chunks).filter(|undo| now.saturating_sub(undo.time) < WEEK),
-            keepsakes::parse(REDO, chunks).filter(|_| !keeping.has_written),
+            keepsakes::parse(REDO, chunks).filter(|_| !history.has_written),
         ];
-        keeping.stored = [UNDO, REDO].map(|slot| {
+        history.stored = [UNDO, REDO].map(|slot| {
             let has_some = chunks.iter().any(|(key, _)| keepsakes::keys(slot).contains(key));
-            keeping.settled[slot].as_ref().map(|keepsake| keepsake.id).or(UNKNOWN.filter(|_| has_some))
+            history.settled[slot].as_ref().map(|keepsake| keepsake.id).or(UNKNOWN.filter(|_| has_some))
         });
-        self.engine.keep_history(keeping.settled.clone(), now);
+        self.engine.keep_history(history.settled.clone(), now);
     }
 
     /// True if a transaction that found no room should be tried again, after the history has given up its own.
     pub(super) fn history_makes_room(&mut self, outcome: &Outcome) -> bool {
         let is_ours = self.writer.as_ref().is_some_and(|writer| writer.is_claimed() && !writer.is_new());
-        let gives_way = matches!(outcome, Err(Fault::Full(_))) && is_ours && !self.keeping.is_clear;
-        self.keeping.must_clear |= gives_way;
+        let gives_way = matches!(outcome, Err(Fault::Full(_))) && is_ours && !self.stored_history.is_clear;
+        self.stored_history.must_clear |= gives_way;
         gives_way
     }
 }

@@ -4,8 +4,8 @@
 //! `deadline`.
 
 mod durability;
-mod held;
 mod history;
+mod outbox;
 mod sessions;
 mod sockets;
 #[cfg(test)]
@@ -17,7 +17,7 @@ use crate::transfers::Transfers;
 use glasskey_engine::{ClientId, Engine, Options};
 use glasskey_protocol::message::{Connection, Event, Request, Storage};
 use glasskey_protocol::view::{Query, View};
-use held::Outbox;
+use outbox::Outbox;
 use std::collections::VecDeque;
 
 /// Returns Unix milliseconds.
@@ -41,8 +41,8 @@ pub struct Workspace {
     phase: Phase,
     /// None until the store has been loaded once.
     writer: Option<Writer>,
-    dealings: durability::Dealings,
-    keeping: history::Keeping,
+    durability: durability::Durability,
+    stored_history: history::StoredHistory,
     waiting: VecDeque<Request>,
     outbox: Outbox,
     sessions: sessions::Sessions,
@@ -66,8 +66,8 @@ impl Workspace {
             clock,
             phase: Phase::Memory,
             writer: None,
-            dealings: Default::default(),
-            keeping: Default::default(),
+            durability: Default::default(),
+            stored_history: Default::default(),
             waiting: VecDeque::new(),
             outbox: Outbox::default(),
             sessions: Default::default(),
@@ -189,7 +189,7 @@ impl Workspace {
         }
         if !self.replies_wait() {
             self.outbox.release_all();
-            if self.closing && !self.dealings.is_busy() {
+            if self.closing && !self.durability.is_busy() {
                 self.phase = Phase::Ended;
                 self.outbox.ready.push_back(Event::Ended);
             }
@@ -199,7 +199,7 @@ impl Workspace {
     /// When `tick` should next be called.
     pub fn deadline(&self) -> Option<i64> {
         let transfer = self.transfers.is_due().then(|| (self.clock)());
-        let rest = if self.engine.is_awaited() { i64::MIN } else { self.dealings.rest_until };
+        let rest = if self.engine.is_awaited() { i64::MIN } else { self.durability.rest_until };
         let own = [self.engine.deadline().map(|when| when.max(rest)), self.store_deadline(), transfer];
         own.into_iter().flatten().min().filter(|_| self.is_running())
     }

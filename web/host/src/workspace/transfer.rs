@@ -1,7 +1,7 @@
 //! A workspace's imports and exports, and how their news waits for the store.
 
 use super::{Phase, Workspace};
-use crate::transfers::Bond;
+use crate::transfers::Wait;
 use glasskey_protocol::message::Event;
 use glasskey_protocol::transfer::{Cause, News, Order};
 
@@ -29,17 +29,17 @@ impl Workspace {
     }
 
     fn pass_news(&mut self) {
-        for (id, news, bond) in std::mem::take(&mut self.transfers.news) {
+        for (id, news, wait) in std::mem::take(&mut self.transfers.news) {
             let event = Event::Transfer { id, news };
             let failed = move |reason: &str| Event::Transfer {
                 id,
                 news: News::failed(Cause::Unavailable { detail: reason.into() }.into()),
             };
-            match bond {
-                Bond::Free => self.outbox.ready.push_back(event),
-                Bond::Moment => self.outbox.hold_or(event, Box::new(failed)),
-                Bond::After => self.outbox.hold(event),
-                Bond::Adopted => self.checkpoint(event, failed),
+            match wait {
+                Wait::Free => self.outbox.ready.push_back(event),
+                Wait::Moment => self.outbox.hold_or(event, Box::new(failed)),
+                Wait::After => self.outbox.hold(event),
+                Wait::Adopted => self.checkpoint(event, failed),
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The workspace's clock in the top bar: a button for its controls, and a strip whenever it is not real time.
 
 mod panel;
-mod words;
+mod text;
 
 use crate::controls::{Icon, Look, Menu, button, tag};
 use crate::countdown::{date_on, use_clock, use_ticks};
@@ -12,7 +12,7 @@ use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::view::View;
 use js_sys::Date;
 use panel::Panel;
-use words::Text;
+use text::Text;
 use yew::prelude::*;
 
 const PAUSED: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");

@@ -1,6 +1,6 @@
 //! The clock's controls.
 
-use super::words::Text;
+use super::text::Text;
 use super::{Face, jumps, pause_button, readout, seconds};
 use crate::controls::{Icon, Look, button, menu_item, problem, tag, toggle};
 use crate::countdown::{use_clock, use_ticks};

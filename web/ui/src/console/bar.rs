@@ -1,6 +1,6 @@
 //! The bar over a console: its name, the switches for how replies look, and what can be done with its scrollback.
 
-use super::panel::{Action, Seat};
+use super::panel::{Action, ConsoleView};
 use crate::controls::{Icon, Look, button, icon_button, is_composing, tag};
 use glasskey_protocol::format::Escapes;
 use web_sys::HtmlInputElement;
@@ -24,8 +24,8 @@ strings! {
 const COPY: Icon = Icon("M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3");
 const PENCIL: Icon = Icon("m3 13 .7-3L11 2.7 13.3 5 6 12.3z");
 
-pub fn add_button(seat: &Seat) -> Html {
-    button(Look::Quiet, Some(Icon::PLUS), Text(seat.state.language).add(), seat.act(Action::Open))
+pub fn add_button(view: &ConsoleView) -> Html {
+    button(Look::Quiet, Some(Icon::PLUS), Text(view.state.language).add(), view.act(Action::Open))
 }
 
 /// Without a callback it is disabled.
@@ -37,51 +37,51 @@ pub fn switch(face: Html, label: &str, on: bool, onclick: Option<Callback<MouseE
     }
 }
 
-pub fn bar(seat: &Seat) -> Html {
-    let &Seat { state, console, parts, .. } = seat;
+pub fn bar(view: &ConsoleView) -> Html {
+    let &ConsoleView { state, console, parts, .. } = view;
     let (text, session) = (Text(state.language), &console.session);
     let (copy_icon, copy_news) = match parts.copied {
         None => (COPY, ""),
         Some(true) => (Icon::CHECK, text.copied()),
         Some(false) => (Icon::ALERT, text.not_copied()),
     };
-    let when_idle = |action| (session.is_free() && !session.is_waiting()).then(|| seat.act(action));
+    let when_idle = |action| (session.is_free() && !session.is_waiting()).then(|| view.act(action));
     let controls = [
-        if seat.is_active() { crate::reference::opener(state.language) } else { Html::default() },
+        if view.is_active() { crate::reference::opener(state.language) } else { Html::default() },
         match state.node {
             Some((_, true)) => switch("-c".into(), text.follow(), session.route.follows, when_idle(Action::Follow)),
             _ => Html::default(),
         },
-        switch("\\x".into(), text.escapes(), parts.escapes == Escapes::Ascii, Some(seat.act(Action::Escapes))),
-        switch("RESP3".into(), text.resp3(), session.status.resp3, session.is_free().then(|| seat.act(Action::Resp3))),
-        switch("\\r\\n".into(), text.wire(), parts.wire, Some(seat.act(Action::Wire))),
-        icon_button(copy_icon, text.copy(), seat.act(Action::Copy)),
-        icon_button(Icon::ERASE, text.clear(), seat.act(Action::Clear)),
+        switch("\\x".into(), text.escapes(), parts.escapes == Escapes::Ascii, Some(view.act(Action::Escapes))),
+        switch("RESP3".into(), text.resp3(), session.status.resp3, session.is_free().then(|| view.act(Action::Resp3))),
+        switch("\\r\\n".into(), text.wire(), parts.wire, Some(view.act(Action::Wire))),
+        icon_button(copy_icon, text.copy(), view.act(Action::Copy)),
+        icon_button(Icon::ERASE, text.clear(), view.act(Action::Clear)),
         match state.consoles.len() {
-            1 => add_button(seat),
-            _ => icon_button(Icon::CLOSE, text.close(), seat.act(Action::Close)),
+            1 => add_button(view),
+            _ => icon_button(Icon::CLOSE, text.close(), view.act(Action::Close)),
         },
     ];
     html! {
         <div class="gk-bar">
-            <h2 class="gk-spacer">{name(seat, text)}</h2>
+            <h2 class="gk-spacer">{name(view, text)}</h2>
             <span class={if parts.copied.is_some() { "gk-copied" } else { "" }} aria-live="polite">{copy_news}</span>
             {for controls}
         </div>
     }
 }
 
-fn name(seat: &Seat, text: Text) -> Html {
-    let name = seat.console.name(text.0);
-    if !seat.parts.renaming {
+fn name(view: &ConsoleView, text: Text) -> Html {
+    let name = view.console.name(text.0);
+    if !view.parts.renaming {
         let label = AttrValue::from(text.rename(&name));
         return html! {
-            <button type="button" class="gk-console-name" aria-label={&label} title={&label} onclick={seat.act(Action::Rename)}>
+            <button type="button" class="gk-console-name" aria-label={&label} title={&label} onclick={view.act(Action::Rename)}>
                 {tag("span", "", &name)}{PENCIL.html()}
             </button>
         };
     }
-    let (keep, cancel, left) = (seat.act(Action::KeepName), seat.act(Action::CancelName), seat.act(Action::LeaveName));
+    let (keep, cancel, left) = (view.act(Action::KeepName), view.act(Action::CancelName), view.act(Action::LeaveName));
     let onkeydown = move |event: KeyboardEvent| {
         let action: &Callback<()> = match event.key().as_str() {
             _ if is_composing(&event) => return,
@@ -100,7 +100,7 @@ fn name(seat: &Seat, text: Text) -> Html {
         field.select();
     };
     html! {
-        <input ref={&seat.parts.name_field} class="gk-field" type="text" dir="auto" aria-label={text.name()} maxlength="24"
+        <input ref={&view.parts.name_field} class="gk-field" type="text" dir="auto" aria-label={text.name()} maxlength="24"
             autocomplete="off" spellcheck="false" {onkeydown} {onfocus} onblur={left.reform(|_| ())} />
     }
 }

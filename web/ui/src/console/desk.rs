@@ -54,11 +54,11 @@ pub struct State {
     pub(super) is_performing: Cell<bool>,
     /// How many times the visitor has stopped a console.
     pub(super) stops: u32,
-    pub guest: Option<Guest>,
+    pub embedding: Option<Embedding>,
     /// In a lab: its node's address, and whether that is a cluster's.
     pub node: Option<(String, bool)>,
     /// Its consoles are a scene's clients, which are best seen together.
-    pub is_seated: bool,
+    pub is_assigned: bool,
     /// Hears each line that is typed, and says whether it was one of the course's own words.
     tutor: Option<Callback<String, bool>>,
     /// The engine has been at one thing for a while.
@@ -75,7 +75,7 @@ pub struct State {
 
 /// What a desk has besides when it is an example's. Such a desk is lent its command table, and asks for none.
 #[derive(Default)]
-pub struct Guest {
+pub struct Embedding {
     /// What is entered waits, because the set-up has yet to end.
     pub is_held: bool,
     /// All that has been entered, in order across the consoles.
@@ -113,9 +113,9 @@ impl Desk {
                 select,
                 is_performing: false.into(),
                 stops: 0,
-                guest: None,
+                embedding: None,
                 node: None,
-                is_seated: false,
+                is_assigned: false,
                 tutor: None,
                 busy: false,
                 position: None,
@@ -128,9 +128,9 @@ impl Desk {
         desk
     }
 
-    pub fn for_guest(workspace: Workspace, select: Callback<Select>, guest: Guest) -> Self {
+    pub fn for_example(workspace: Workspace, select: Callback<Select>, embedding: Embedding) -> Self {
         let desk = Self::new(workspace, select);
-        desk.0.borrow_mut().guest = Some(guest);
+        desk.0.borrow_mut().embedding = Some(embedding);
         desk
     }
 
@@ -151,15 +151,15 @@ impl Desk {
         }
     }
 
-    /// Ends [`Guest::is_held`].
+    /// Ends [`Embedding::is_held`].
     pub fn release(&self) {
-        self.change(&mut |state| state.guest.iter_mut().for_each(|guest| guest.is_held = false));
+        self.change(&mut |state| state.embedding.iter_mut().for_each(|embedding| embedding.is_held = false));
     }
 
     pub(super) fn record(&self, cue: Cue) {
-        if let Some(guest) = &mut self.0.borrow_mut().guest {
-            guest.entered.push(cue);
-            guest.onenter.emit(());
+        if let Some(embedding) = &mut self.0.borrow_mut().embedding {
+            embedding.entered.push(cue);
+            embedding.onenter.emit(());
         }
     }
 
@@ -213,7 +213,7 @@ impl Desk {
 
     /// Leaves a console for each of these clients and no more, with a new connection. One that keeps its name keeps what
     /// it has printed.
-    pub fn seat(&self, clients: &[String]) {
+    pub fn assign(&self, clients: &[String]) {
         self.change(&mut |state| {
             let mut old = take(&mut state.consoles);
             for client in old.iter().filter_map(|console| console.connection) {
@@ -230,7 +230,7 @@ impl Desk {
                 }
                 state.consoles.push(console);
             }
-            (state.active, state.is_seated) = (1, true);
+            (state.active, state.is_assigned) = (1, true);
         });
     }
 
@@ -486,7 +486,7 @@ impl State {
     }
 
     fn request_catalog(&mut self) {
-        if self.guest.is_none() && self.catalog.is_empty() && self.catalog_request.is_none() {
+        if self.embedding.is_none() && self.catalog.is_empty() && self.catalog_request.is_none() {
             let id = *self.catalog_request.insert(self.workspace.next_id());
             self.workspace.send(&Request::Inspect { id, query: Query::Commands });
         }
@@ -494,7 +494,7 @@ impl State {
 
     /// Sends what each console is ready to send, and tells the key browser which database is in view.
     fn settle(&mut self) {
-        if self.guest.as_ref().is_some_and(|guest| guest.is_held) {
+        if self.embedding.as_ref().is_some_and(|embedding| embedding.is_held) {
             return;
         }
         for console in &mut self.consoles {

@@ -3,7 +3,7 @@
 use super::copying::{made_whole, substitute};
 use super::desk::Console;
 use super::entry::{Printed, Showing};
-use super::panel::{Action, Seat, focus};
+use super::panel::{Action, ConsoleView, focus};
 use super::scrollback::Entry;
 use super::summary::under_way;
 use crate::controls::tag;
@@ -44,8 +44,8 @@ pub fn selected_text() -> String {
         .unwrap_or_default()
 }
 
-pub fn log(seat: &Seat, welcome: Option<Html>) -> Html {
-    let &Seat { state, console: Console { session, number, .. }, parts, .. } = seat;
+pub fn log(view: &ConsoleView, welcome: Option<Html>) -> Html {
+    let &ConsoleView { state, console: Console { session, number, .. }, parts, .. } = view;
     let (text, language) = (Text(state.language), state.language);
     let showing = Showing { catalog: state.catalog.clone(), escapes: parts.escapes, wire: parts.wire, language };
     let entries: Vec<_> = session.scrollback.entries().cloned().collect();
@@ -55,7 +55,7 @@ pub fn log(seat: &Seat, welcome: Option<Html>) -> Html {
     let (most, longest) = QUEUE_SHOWN;
     let queued = session.queued().take(most).map(|line| tag("div", "", &line[..line.floor_char_boundary(longest)]));
     let unlisted = session.queued().skip(most).count();
-    let stop = || seat.wait().is_none().then(|| super::assist::stop(&seat.act(Action::Stop), language));
+    let stop = || view.wait().is_none().then(|| super::assist::stop(&view.act(Action::Stop), language));
     // As in a terminal, a click goes to the prompt. A touch does not, since that would raise the keyboard.
     let field = parts.field.clone();
     let onpointerup = move |event: PointerEvent| {
@@ -63,7 +63,7 @@ pub fn log(seat: &Seat, welcome: Option<Html>) -> Html {
             focus(&field);
         }
     };
-    let (desk, number) = (seat.desk.clone(), *number);
+    let (desk, number) = (view.desk.clone(), *number);
     let oncopy = move |event: Event| {
         let state = desk.state();
         let console = state.consoles.iter().find(|console| console.number == number);
@@ -71,14 +71,14 @@ pub fn log(seat: &Seat, welcome: Option<Html>) -> Html {
             substitute(&event, &whole);
         }
     };
-    let notice = if parts.voice.is_overwhelmed { text.too_much() } else { "" };
+    let notice = if parts.announcer.is_overwhelmed { text.too_much() } else { "" };
     html! {
         <>
             <div ref={&parts.scroller} class="gk-scroller" tabindex="0" {onpointerup} {oncopy}>
                 <div>
                     <div>{welcome}{session.scrollback.has_dropped.then(|| tag("p", "gk-remark gk-dropped", text.dropped()))}</div>
                     <div class="gk-log" role="log" aria-label={text.output()}
-                        aria-live={if parts.voice.is_live() { "polite" } else { "off" }}
+                        aria-live={if parts.announcer.is_live() { "polite" } else { "off" }}
                         aria-busy={(session.is_waiting() && !session.status.blocked).to_string()}>{for blocks}</div>
                     <div class="gk-queue">{for queued}{(unlisted > 0).then(|| text.more_queued(unlisted))}</div>
                 </div>

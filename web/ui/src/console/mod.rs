@@ -4,6 +4,7 @@
 //! connects them to the workspace, and the rest draws them.
 
 mod advice;
+mod announcer;
 mod assist;
 mod bar;
 mod catalog;
@@ -26,12 +27,11 @@ mod session;
 mod strip;
 mod summary;
 mod unlock;
-mod voice;
 
 pub(crate) use catalog::{Catalog, title, usage};
 pub use click::{Outcome, Refusal};
 pub(crate) use copying::copy;
-pub(crate) use desk::{Desk, Guest, MOST_CONSOLES};
+pub(crate) use desk::{Desk, Embedding, MOST_CONSOLES};
 pub(crate) use history::History;
 pub(crate) use panel::Consoles;
 pub use runner::{Command, Runner, command, shareable, use_runner};

@@ -1,6 +1,7 @@
 //! The consoles, as tabs or side by side. Each is a labelled region with its bar, its log and its prompt, and stays in
 //! the page while another tab is in front, so that it keeps its draft and its place.
 
+use super::announcer::Announcer;
 use super::assist::Wait;
 use super::bar::bar;
 use super::click::Click;
@@ -8,7 +9,6 @@ use super::desk::{Console, Desk, MOST_CONSOLES, State};
 use super::log::{log, selected_text};
 use super::prompt::Prompt;
 use super::strip::strip;
-use super::voice::Voice;
 use super::{Job, command, copying};
 use crate::controls::{tag, use_size};
 use crate::i18n::{Language, use_language};
@@ -49,7 +49,7 @@ pub struct Parts {
     pub renaming: bool,
     /// Whether the transcript was copied, for a while after that was tried.
     pub copied: Option<bool>,
-    pub voice: Voice,
+    pub announcer: Announcer,
     /// How many rows it had printed when it was last in view.
     pub seen: u64,
     uses: u32,
@@ -67,7 +67,7 @@ struct Panel {
 }
 
 /// One console, and all that drawing it needs.
-pub struct Seat<'a> {
+pub struct ConsoleView<'a> {
     pub desk: &'a Desk,
     pub state: &'a State,
     pub console: &'a Console,
@@ -103,7 +103,7 @@ pub fn focus(field: &NodeRef) {
     }
 }
 
-impl Seat<'_> {
+impl ConsoleView<'_> {
     pub fn is_active(&self) -> bool {
         self.console.number == self.state.active
     }
@@ -129,11 +129,11 @@ fn perform(action: Action, number: usize, desk: &Desk, shared: &Rc<RefCell<Panel
         Action::Cycle(on) => shown = state.consoles[(at + if on { 1 } else { count - 1 }) % count].number,
         Action::Escapes => {
             parts.escapes = if parts.escapes == Escapes::Ascii { Escapes::Readable } else { Escapes::Ascii };
-            parts.voice.hush();
+            parts.announcer.hush();
         }
         Action::Wire => {
             parts.wire ^= true;
-            parts.voice.hush();
+            parts.announcer.hush();
         }
         Action::Resp3 => {
             let version = if session.status.resp3 { "2" } else { "3" };
@@ -186,12 +186,12 @@ impl Panel {
         for Console { number, session, uses, .. } in &state.consoles {
             let parts = &mut self.parts[number - 1];
             if std::mem::replace(&mut parts.uses, *uses) != *uses {
-                parts.voice.attend();
+                parts.announcer.attend();
                 used.push(parts.scroller.clone());
             }
-            parts.voice.hear(session.scrollback.printed, session.now);
+            parts.announcer.hear(session.scrollback.printed, session.now);
             if is_translated {
-                parts.voice.hush();
+                parts.announcer.hush();
             }
             if !tabbed || *number == state.active {
                 parts.seen = session.scrollback.printed;
@@ -212,9 +212,9 @@ pub fn Consoles(props: &Props) -> Html {
     });
     let (width, height) = use_size(&node);
     let (state, mut panel) = (desk.state(), shared.borrow_mut());
-    let is_narrow = width < TABS_BELOW && !(state.is_seated && height >= LOWEST * state.consoles.len() as i32);
-    let (is_guest, are_several) = (state.guest.is_some(), state.consoles.len() > 1);
-    let tabbed = panel.tabs.unwrap_or(is_narrow) && are_several && !is_guest;
+    let is_narrow = width < TABS_BELOW && !(state.is_assigned && height >= LOWEST * state.consoles.len() as i32);
+    let (is_embedded, are_several) = (state.embedding.is_some(), state.consoles.len() > 1);
+    let tabbed = panel.tabs.unwrap_or(is_narrow) && are_several && !is_embedded;
     let used = panel.catch_up(&state, tabbed);
     let (wants_focus, mut draft) = (std::mem::take(&mut panel.wants_focus), std::mem::take(&mut panel.draft));
     let active = &panel.parts[state.active - 1];
@@ -226,43 +226,49 @@ pub fn Consoles(props: &Props) -> Html {
         }
     });
 
-    let seats: Vec<_> = state
+    let views: Vec<_> = state
         .consoles
         .iter()
-        .map(|console| Seat { desk, state: &state, console, parts: &panel.parts[console.number - 1], panel: &shared })
+        .map(|console| ConsoleView {
+            desk,
+            state: &state,
+            console,
+            parts: &panel.parts[console.number - 1],
+            panel: &shared,
+        })
         .collect();
     let is_fresh = matches!(&*state.consoles, [only] if only.session.scrollback.is_unused());
-    let consoles = seats.iter().map(|seat| {
-        let (Console { number, session, .. }, name) = (seat.console, AttrValue::from(seat.console.name(language)));
+    let consoles = views.iter().map(|view| {
+        let (Console { number, session, .. }, name) = (view.console, AttrValue::from(view.console.name(language)));
         let (activated, number) = (desk.clone(), *number);
-        let head = if is_guest { tag("div", "gk-part", if are_several { &name } else { "" }) } else { bar(seat) };
-        let is_welcoming = if is_guest { number == 1 } else { is_fresh };
+        let head = if is_embedded { tag("div", "gk-part", if are_several { &name } else { "" }) } else { bar(view) };
+        let is_welcoming = if is_embedded { number == 1 } else { is_fresh };
         // Another site's page may have twenty, which must not crowd its landmarks.
         html! {
             <div key={number} role={tabbed.then_some("tabpanel")} aria-label={tabbed.then(|| name.clone())}
-                class={if seat.is_active() { "gk-seat gk-active" } else { "gk-seat" }}>
-                <section class="gk-console" role={is_guest.then_some("group")} aria-label={name}
-                    onfocusin={move |_| activated.activate(number)} onkeydown={shortcuts(seat)}>
+                class={if view.is_active() { "gk-seat gk-active" } else { "gk-seat" }}>
+                <section class="gk-console" role={is_embedded.then_some("group")} aria-label={name}
+                    onfocusin={move |_| activated.activate(number)} onkeydown={shortcuts(view)}>
                     {head}
-                    {log(seat, is_welcoming.then(|| props.welcome.clone()))}
-                    <Prompt desk={desk.clone()} {number} field={seat.parts.field.clone()} prompt={session.live_prompt()}
+                    {log(view, is_welcoming.then(|| props.welcome.clone()))}
+                    <Prompt desk={desk.clone()} {number} field={view.parts.field.clone()} prompt={session.live_prompt()}
                         catalog={state.catalog.clone()} draft={std::mem::take(&mut draft)}
-                        wait={seat.wait()} onstop={seat.act(Action::Stop)} />
+                        wait={view.wait()} onstop={view.act(Action::Stop)} />
                 </section>
             </div>
         }
     });
     html! {
         <div ref={node} class="gk-desk">
-            <div>{(!is_guest).then(|| strip(&seats, tabbed))}</div>
+            <div>{(!is_embedded).then(|| strip(&views, tabbed))}</div>
             <div class={if tabbed { "gk-consoles gk-stacked" } else { "gk-consoles" }}>{for consoles}</div>
         </div>
     }
 }
 
 /// The keys that work anywhere in a console. The prompt has a Ctrl-C of its own.
-fn shortcuts(seat: &Seat) -> Callback<KeyboardEvent> {
-    let (desk, panel, number) = (seat.desk.clone(), seat.panel.clone(), seat.console.number);
+fn shortcuts(view: &ConsoleView) -> Callback<KeyboardEvent> {
+    let (desk, panel, number) = (view.desk.clone(), view.panel.clone(), view.console.number);
     Callback::from(move |event: KeyboardEvent| {
         let is_field = || matches!(event.target_unchecked_into::<Element>().tag_name().as_str(), "INPUT" | "TEXTAREA");
         let action = match event.key().as_str() {

@@ -84,7 +84,7 @@ impl Player {
         Self::begin(desk, clients, cues, Manner { is_unseen, jumps: false }, onend)
     }
 
-    /// Goes on in consoles that [`Desk::seat`] gave these clients, whatever they are in the middle of. Waits move the
+    /// Goes on in consoles that [`Desk::assign`] gave these clients, whatever they are in the middle of. Waits move the
     /// clock. `onend` may be called at once, or from a drop, so it must not touch what holds the player.
     pub fn act(desk: &Desk, clients: Vec<String>, cues: Vec<Cue>, onend: Callback<Option<Trouble>>) -> Self {
         Self::begin(desk, clients, cues, Manner { is_unseen: false, jumps: true }, onend)
@@ -93,7 +93,7 @@ impl Player {
     /// The same, in consoles of its own that nobody sees.
     pub fn prepare(workspace: &Workspace, cues: Vec<Cue>, onend: Callback<Option<Trouble>>) -> Self {
         let (desk, clients) = (Desk::new(workspace.clone(), Callback::noop()), clients(&cues));
-        desk.seat(&clients);
+        desk.assign(&clients);
         Self::begin(&desk, clients, cues, Manner { is_unseen: true, jumps: true }, onend)
     }
 

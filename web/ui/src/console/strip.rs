@@ -3,7 +3,7 @@
 use super::assist::Wait;
 use super::bar::{add_button, switch};
 use super::desk::MOST_CONSOLES;
-use super::panel::{Action, Seat};
+use super::panel::{Action, ConsoleView};
 use crate::controls::{Icon, tag};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -24,43 +24,43 @@ strings! {
 const TABS: Icon = Icon("M2 3h12v10H2zM2 6.5h12M7 3v3.5");
 const SIDE_BY_SIDE: Icon = Icon("M2 3h12v10H2zM8 3v10");
 
-pub fn strip(seats: &[Seat], tabbed: bool) -> Option<Html> {
-    let active = seats.iter().find(|seat| seat.is_active()).filter(|_| seats.len() > 1)?;
+pub fn strip(views: &[ConsoleView], tabbed: bool) -> Option<Html> {
+    let active = views.iter().find(|view| view.is_active()).filter(|_| views.len() > 1)?;
     let text = Text(active.state.language);
     let arrange =
         |icon: Icon, label, tabs| switch(icon.html(), label, tabbed == tabs, Some(active.act(Action::Tabs(tabs))));
     let tabs = tabbed.then(|| {
         html! {
             <div role="tablist" aria-label={text.open_consoles()} aria-keyshortcuts="Alt+PageUp Alt+PageDown"
-                onkeydown={|event| _ = move_along(&event)}>{for seats.iter().map(|seat| tab(seat, text))}</div>
+                onkeydown={|event| _ = move_along(&event)}>{for views.iter().map(|view| tab(view, text))}</div>
         }
     });
     Some(html! {
         <div class="gk-console-strip">
             <div class="gk-spacer">{tabs}</div>
-            {(seats.len() < MOST_CONSOLES).then(|| add_button(active))}
+            {(views.len() < MOST_CONSOLES).then(|| add_button(active))}
             {arrange(TABS, text.as_tabs(), true)}
             {arrange(SIDE_BY_SIDE, text.side_by_side(), false)}
         </div>
     })
 }
 
-fn tab(seat: &Seat, text: Text) -> Html {
-    let (session, selected) = (&seat.console.session, seat.is_active());
+fn tab(view: &ConsoleView, text: Text) -> Html {
+    let (session, selected) = (&view.console.session, view.is_active());
     let state = match Wait::of(&session.status) {
         Some(Wait::Blocked) => text.blocked(),
         Some(Wait::Subscribed) => text.subscribed(),
         Some(Wait::Monitoring) => text.monitoring(),
-        _ if seat.wait().is_some() || session.progress().is_some() => text.running(),
+        _ if view.wait().is_some() || session.progress().is_some() => text.running(),
         _ if session.status.transaction => text.transaction(),
         _ => "",
     };
-    let has_news = seat.parts.seen < session.scrollback.printed;
-    let (name, show) = (seat.console.name(text.0), seat.act(Action::Show));
+    let has_news = view.parts.seen < session.scrollback.printed;
+    let (name, show) = (view.console.name(text.0), view.act(Action::Show));
     let news = has_news.then(|| html! { <i>{tag("span", "gk-unseen", text.news())}</i> });
     html! {
-        <button key={seat.console.number} type="button" role="tab" aria-selected={selected.to_string()}
-            tabindex={if selected { "0" } else { "-1" }} onfocus={show} onclick={seat.act(Action::Show)}>
+        <button key={view.console.number} type="button" role="tab" aria-selected={selected.to_string()}
+            tabindex={if selected { "0" } else { "-1" }} onfocus={show} onclick={view.act(Action::Show)}>
             {tag("span", "", &name)}{" "}{tag("small", "", state)}{" "}{news}
         </button>
     }

@@ -12,14 +12,15 @@ mod session;
 mod sheet;
 #[cfg(test)]
 mod tests;
-mod words;
+mod text;
 
 pub use form::{Action, Edit, Kind};
-pub(crate) use words::Text as Words;
+pub(crate) use text::Text as Words;
 
 use crate::console::{Runner, command, use_runner};
 use crate::i18n::use_language;
 use crate::rest::later;
+use crate::same::Same;
 use crate::selection::{Select, Target, use_selection};
 use crate::workspace::use_answer;
 use glasskey_protocol::view::{Query, View};
@@ -59,22 +60,14 @@ pub fn Editors(props: &Props) -> Html {
     html! {
         <ContextProvider<Callback<Edit>> context={opener}>
             {props.children.clone()}
-            if let Some(session) = session { {later(|| html! { <Editor session={Shared(session)} {onclose} /> })} }
+            if let Some(session) = session { {later(|| html! { <Editor session={Same(session)} {onclose} /> })} }
         </ContextProvider<Callback<Edit>>>
-    }
-}
-
-struct Shared(Rc<RefCell<Session>>);
-
-impl PartialEq for Shared {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct EditorProps {
-    session: Shared,
+    session: Same<RefCell<Session>>,
     onclose: Callback<()>,
 }
 
@@ -118,7 +111,7 @@ impl Driver {
 }
 
 #[component]
-fn Editor(EditorProps { session: Shared(session), onclose }: &EditorProps) -> Html {
+fn Editor(EditorProps { session: Same(session), onclose }: &EditorProps) -> Html {
     let (language, select) = (use_language(), use_selection().dispatcher());
     let driver = Driver { session: session.clone(), runner: use_runner(), update: use_force_update() };
     let query = Query::Element(session.borrow().query());

@@ -6,7 +6,7 @@ use super::notation::Notation;
 use super::plan::Plan;
 use super::problem::Problem;
 use super::session::Session;
-use super::words::Text as Words;
+use super::text::Text as Words;
 use crate::console::{Command, command};
 use crate::controls::{Choice, Icon, Look, button, cancel_button, choice, dialog, is_composing, problem, tag, toggle};
 use crate::i18n::Language;

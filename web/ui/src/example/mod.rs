@@ -1,13 +1,13 @@
 //! A runnable example in someone else's page. `web/js/runtime/mount.js` documents the options.
 //!
-//! `script` reads its text, `sitting` is one go at it in one workspace, `model` is what outlasts a Reset, and `view`
+//! `script` reads its text, `attempt` is one go at it in one workspace, `model` is what outlasts a Reset, and `view`
 //! and `panels` draw it with the playground's own components.
 
+mod attempt;
 mod model;
 mod panels;
 pub(crate) mod script;
-mod shelf;
-mod sitting;
+mod table;
 mod view;
 
 use crate::theme::Theme;

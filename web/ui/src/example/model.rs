@@ -1,7 +1,7 @@
 //! An example's state, and what its buttons do.
 
+use super::attempt::{Attempt, Start, unwritten};
 use super::script::{self, Fault};
-use super::sitting::{Sitting, Start, unwritten};
 use super::{Options, panels};
 use crate::console::play::{self, Cue, CueKind, Player, Trouble};
 use crate::console::{self, Catalog, shareable};
@@ -34,8 +34,8 @@ pub struct Model {
     options: Rc<Options>,
     update: Callback<()>,
     onsettled: Callback<Option<Trouble>>,
-    pub sitting: Sitting,
-    /// Counts the sittings.
+    pub attempt: Attempt,
+    /// Counts the attempts.
     pub number: u32,
     /// The page's text, or the reader's once it has been edited.
     pub text: String,
@@ -55,12 +55,12 @@ pub struct Model {
 
 impl Model {
     pub fn new(options: Rc<Options>, update: Callback<()>) -> Self {
-        let sitting =
-            Sitting::new(&options, if options.is_set_up { Start::Keeping } else { Start::First }, update.clone());
-        options.entered.iter().for_each(|line| _ = sitting.desk.submit(1, line));
+        let attempt =
+            Attempt::new(&options, if options.is_set_up { Start::Keeping } else { Start::First }, update.clone());
+        options.entered.iter().for_each(|line| _ = attempt.desk.submit(1, line));
         let settled: Function = options.on_settled.clone().unchecked_into();
         Self {
-            sitting,
+            attempt,
             onsettled: Callback::from(move |_| _ = settled.call0(&JsValue::NULL)),
             number: 0,
             text: options.text.clone(),
@@ -80,22 +80,22 @@ impl Model {
     /// Does whatever was waiting for the command table, the workspace or the set-up.
     pub fn advance(&mut self, translation: Option<Rc<str>>) {
         self.copied.take_if(|(_, until, _)| js_sys::Date::now() >= *until);
-        let sitting = &mut self.sitting;
-        if matches!(sitting.workspace.health(), Health::Crashed(_)) {
+        let attempt = &mut self.attempt;
+        if matches!(attempt.workspace.health(), Health::Crashed(_)) {
             std::mem::take(&mut self.onsettled).emit(None);
         }
-        let Some(catalog) = sitting.borrower.catalog(&sitting.workspace, translation) else { return };
-        sitting.desk.lend(&catalog);
+        let Some(catalog) = attempt.borrower.catalog(&attempt.workspace, translation) else { return };
+        attempt.desk.lend(&catalog);
         let reading = self.reading.get_or_insert_with(|| read(&self.text, &catalog));
         let setup = self.setup.get_or_insert_with(|| read(&self.options.setup, &catalog));
-        if !sitting.set_up(&self.settings, setup.as_deref().unwrap_or_default()) {
+        if !attempt.set_up(&self.settings, setup.as_deref().unwrap_or_default()) {
             return;
         }
         let onsettled = std::mem::take(&mut self.onsettled);
         match (std::mem::take(&mut self.wants_run), reading) {
             (true, Ok(cues)) => {
                 self.editing_since = None;
-                sitting.player = Some(Player::start(&sitting.desk, cues.clone(), false, onsettled));
+                attempt.player = Some(Player::start(&attempt.desk, cues.clone(), false, onsettled));
             }
             _ => onsettled.emit(None),
         }
@@ -106,7 +106,7 @@ impl Model {
         match action {
             Action::Run => {
                 // Each run gives the replies that the page describes, unless the data is not the example's alone.
-                let is_own = !self.options.shared && !self.sitting.is_saved();
+                let is_own = !self.options.shared && !self.attempt.is_saved();
                 if self.has_run() && is_own && matches!(self.reading, Some(Ok(_))) {
                     self.sit(Start::First);
                 }
@@ -117,7 +117,7 @@ impl Model {
             Action::Typed(text) => (self.text, self.reading, self.is_half_typed) = (text, None, true),
             Action::Reset | Action::Erase => {
                 self.has_kept = self.options.shared && action == Action::Reset;
-                let lasts = self.options.shared || self.sitting.is_saved();
+                let lasts = self.options.shared || self.attempt.is_saved();
                 self.sit(if self.has_kept {
                     Start::Keeping
                 } else if lasts {
@@ -142,7 +142,7 @@ impl Model {
 
     /// The next port is opened before the last is closed, so that a shared workspace is never left with none.
     fn sit(&mut self, start: Start) {
-        self.sitting = Sitting::new(&self.options, start, self.update.clone());
+        self.attempt = Attempt::new(&self.options, start, self.update.clone());
         (self.number, self.editing_since) = (self.number + 1, None);
     }
 
@@ -151,11 +151,11 @@ impl Model {
     }
 
     pub fn has_run(&self) -> bool {
-        self.sitting.player.is_some()
+        self.attempt.player.is_some()
     }
 
     pub fn entered(&self) -> usize {
-        self.sitting.desk.state().guest.as_ref().map_or(0, |guest| guest.entered.len())
+        self.attempt.desk.state().embedding.as_ref().map_or(0, |embedding| embedding.entered.len())
     }
 
     pub fn is_editing(&self) -> bool {
@@ -171,24 +171,24 @@ impl Model {
     }
 
     pub fn faults(&self, language: Language) -> Vec<String> {
-        let in_setup = fault(self.setup.as_ref()).or(self.sitting.setup_fault.as_ref());
+        let in_setup = fault(self.setup.as_ref()).or(self.attempt.setup_fault.as_ref());
         let faults = [(in_setup, true), (fault(self.reading.as_ref()).filter(|_| !self.is_half_typed), false)];
         faults.into_iter().filter_map(|(fault, is_in_setup)| Some(fault?.explain(is_in_setup, language))).collect()
     }
 
     /// Changes when [`Model::for_playground`] does, which is not at each cue of a run.
     pub fn revision(&self) -> (u32, usize, Option<bool>, String) {
-        let remaining = self.sitting.player.as_ref().map_or(0, |player| player.remaining().len());
+        let remaining = self.attempt.player.as_ref().map_or(0, |player| player.remaining().len());
         let has_run = self.reading.as_ref().map(|_| self.has_run());
         (self.number, self.entered() + remaining, has_run, self.text.clone())
     }
 
     /// What would bring an empty workspace to where the reader is, or to where Run would take them.
     pub fn for_playground(&self) -> String {
-        let state = self.sitting.desk.state();
-        let entered = state.guest.iter().flat_map(|guest| &guest.entered);
+        let state = self.attempt.desk.state();
+        let entered = state.embedding.iter().flat_map(|embedding| &embedding.entered);
         let unrun = if self.has_run() { &[] } else { self.cues() };
-        let remaining = self.sitting.player.as_ref().map(|player| player.remaining().clone()).unwrap_or_default();
+        let remaining = self.attempt.player.as_ref().map(|player| player.remaining().clone()).unwrap_or_default();
         // The set-up goes to the first console, since one of its own might be a console too many.
         let first = play::clients(self.cues()).into_iter().next().unwrap_or_default();
         let setup = self.settings.iter().chain(cues(self.setup.as_ref()));

@@ -1,6 +1,6 @@
 //! What stands beside an example's consoles: the key tree and the drawings.
 
-use super::sitting::Following;
+use super::attempt::Following;
 use crate::console::{Consoles, Desk, Runner};
 use crate::controls::{tag, use_size};
 use crate::countdown::FollowClock;
@@ -9,12 +9,12 @@ use crate::i18n::{Language, use_language};
 use crate::inspector::tab_named;
 use crate::keys::KeyBrowser;
 use crate::rest::later;
+use crate::same::Same;
 use crate::selection::{Selection, Target, after_the_reply, use_selection};
 use crate::visualizers::server::{ServerDrawing, Subject};
 use crate::visualizers::{KeyDrawing, Pose};
 use crate::workspace::Workspace;
 use glasskey_protocol::drawing::Lens;
-use std::rc::Rc;
 use yew::prelude::*;
 
 strings! {
@@ -84,20 +84,11 @@ pub fn server_view(name: &str) -> Option<Target> {
     if name == "pubsub" { Some(Target::PubSub) } else { tab_named(name).map(|tab| Target::Tab(tab.name)) }
 }
 
-#[derive(Clone)]
-pub struct Followed(pub Rc<Following>);
-
-impl PartialEq for Followed {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub workspace: Workspace,
     pub desk: Desk,
-    pub followed: Followed,
+    pub followed: Same<Following>,
     pub panels: Vec<String>,
     pub focus: bool,
     pub draft: String,
@@ -133,7 +124,7 @@ pub fn Panels(props: &Props) -> Html {
 #[derive(PartialEq, Properties)]
 struct DrawingProps {
     name: String,
-    followed: Followed,
+    followed: Same<Following>,
 }
 
 #[component]

@@ -4,7 +4,7 @@ use crate::console::MOST_CONSOLES;
 use crate::console::play::{self, Cue, CueKind, Trouble};
 use crate::i18n::Language;
 use glasskey_protocol::paste::{self, Doubt, Item, Kind, Reader, Vocabulary};
-use glasskey_protocol::transcript::cue::unseated;
+use glasskey_protocol::transcript::cue::without_console;
 use glasskey_protocol::transcript::is_remark;
 use glasskey_protocol::words::SplitError;
 
@@ -114,7 +114,7 @@ pub fn read(text: &str, vocabulary: Vocabulary) -> Result<Vec<Cue>, Fault> {
         };
         cues.push(Cue { client: client.into(), line, kind });
     }
-    match unseated(&cues) {
+    match without_console(&cues) {
         Some(cue) => Err(Fault { line: cue.line, cause: Cause::Crowded }),
         None => Ok(cues),
     }

@@ -1,12 +1,13 @@
 //! Draws an example: its text or its consoles, and the buttons under them.
 
 use super::model::{Action, Model};
-use super::panels::{self, Followed, Panels};
+use super::panels::{self, Panels};
 use super::script::is_directive;
 use super::{Appearance, Options};
 use crate::controls::{Icon, Look, button, icon_button, is_composing, tag};
 use crate::i18n::{self, Language};
 use crate::reference::{ask_help, use_chinese};
+use crate::same::Same;
 use crate::share::fragment_for;
 use crate::shell::storage;
 use crate::theme::{Theme, use_system_theme};
@@ -55,7 +56,7 @@ pub(super) fn Example(Props { options, appearance }: &Props) -> Html {
         update.emit(());
     });
     let mut model = shared.borrow_mut();
-    model.sitting.desk.set_language(language);
+    model.attempt.desk.set_language(language);
     model.advance(translation);
     let commands = use_memo(model.revision(), |_| model.for_playground());
     let link = use_link(commands, options);
@@ -75,9 +76,9 @@ pub(super) fn Example(Props { options, appearance }: &Props) -> Html {
         false if model.has_run() || is_restarting => Html::default(),
         false => listing(&model.text),
     };
-    let sitting = &model.sitting;
-    let (workspace, desk) = (sitting.workspace.clone(), sitting.desk.clone());
-    let (followed, focus) = (Followed(sitting.following.clone()), options.focus && model.number == 0);
+    let attempt = &model.attempt;
+    let (workspace, desk) = (attempt.workspace.clone(), attempt.desk.clone());
+    let (followed, focus) = (Same(attempt.following.clone()), options.focus && model.number == 0);
     let draft = if model.number == 0 { options.draft.clone() } else { String::new() };
     // Yew heeds a key only where every sibling has one.
     let body = html! {
@@ -85,12 +86,12 @@ pub(super) fn Example(Props { options, appearance }: &Props) -> Html {
     };
     let faults = model.faults(language).into_iter().chain(panels::fault(&options.panels, language));
     let faults = faults.map(|fault| html! { <p class="gk-guest-note" role="alert">{fault}</p> });
-    let notice = match sitting.workspace.health() {
+    let notice = match attempt.workspace.health() {
         // The ways to repair a store are the playground's.
         health @ Health::Open(Storage::Damaged { .. }) => storage::state(&health, language),
-        health => storage::notice(&health, &sitting.workspace, language),
+        health => storage::notice(&health, &attempt.workspace, language),
     };
-    let onclick = ask_help(&sitting.desk);
+    let onclick = ask_help(&attempt.desk);
     let face = if is_editing {
         "editor"
     } else if model.entered() == 0 {
@@ -125,7 +126,7 @@ fn use_link(commands: Rc<String>, options: &Options) -> Option<String> {
         let (commands, is_outdated) = (commands.to_string(), Rc::new(Cell::new(false)));
         let outdated = is_outdated.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let packed = fragment_for(super::sitting::SEED, commands, target).await;
+            let packed = fragment_for(super::attempt::SEED, commands, target).await;
             if !is_outdated.get() {
                 setter.set(packed);
             }

@@ -1,8 +1,8 @@
 //! Undo and redo: buttons in the top bar, the keys for them, and the timeline below the bar.
 
+mod text;
 mod timeline;
 mod traveller;
-mod words;
 
 use crate::controls::Icon;
 use crate::i18n::use_language;
@@ -13,10 +13,10 @@ use glasskey_protocol::history::{HistoryView, Step, Travel};
 use glasskey_protocol::view::{Query, View};
 use gloo_events::{EventListener, EventListenerOptions};
 use std::rc::Rc;
+use text::{Text, label};
 use traveller::Traveller;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
-use words::{Text, label};
 use yew::prelude::*;
 
 const UNDO: Icon = Icon("M5.5 3 2.5 6l3 3M2.5 6h7.3a3.5 3.5 0 0 1 0 7H7");

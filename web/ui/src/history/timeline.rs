@@ -1,7 +1,7 @@
 //! The strip below the top bar. It is one line while the workspace is in the past, and opens into the timeline.
 
+use super::text::{Text, coarse, explain, label};
 use super::traveller::Traveller;
-use super::words::{Text, coarse, explain, label};
 use super::{Controls, REDO, TIMELINE};
 use crate::controls::{Icon, Look, button, icon_button, tag};
 use crate::i18n::{Language, use_language};

@@ -4,8 +4,8 @@ use super::remote::Remote;
 use super::time::shown;
 use crate::controls::{Icon, move_focus, tag};
 use crate::i18n::use_language;
+use crate::same::Same;
 use glasskey_drawings::remote::{Line, Order, Tone};
-use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -27,25 +27,16 @@ pub fn tone(tone: Tone) -> (&'static str, Icon) {
     }
 }
 
-/// Equals only itself.
-pub struct Lines(pub Rc<Vec<Line>>);
-
-impl PartialEq for Lines {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub remote: Remote,
-    pub lines: Lines,
+    pub lines: Same<Vec<Line>>,
     /// Events then come faster than they could be read out.
     pub is_playing: bool,
 }
 
 #[component]
-pub fn Events(Props { remote, lines: Lines(lines), is_playing }: &Props) -> Html {
+pub fn Events(Props { remote, lines: Same(lines), is_playing }: &Props) -> Html {
     let (text, node, seeker) = (Text(use_language()), use_node_ref(), remote.clone());
     let last = lines.last().map(|line| line.serial);
     let row = |line: &Line| {

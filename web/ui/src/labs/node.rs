@@ -3,7 +3,7 @@
 use super::remote::Remote;
 use crate::console::{Consoles, Desk, Runner};
 use crate::controls::{tag, toggle, use_size};
-use crate::countdown::Still;
+use crate::countdown::ForeignClock;
 use crate::editors::Editors;
 use crate::i18n::use_language;
 use crate::inspector::KeyInspector;
@@ -101,12 +101,12 @@ pub fn Node(&Props { ref remote, id, ref machine, is_shown }: &Props) -> Html {
         <ContextProvider<Workspace> context={workspace.clone()}>
         <ContextProvider<UseReducerHandle<Selection>> context={selection}>
         <ContextProvider<Runner> context={Runner(desk.clone())}>
-        <ContextProvider<Still> context={Still}>
+        <ContextProvider<ForeignClock> context={ForeignClock}>
             <div class="gk-lab-desk" hidden={!is_shown} onclick={ask_help(desk)}>
                 {head}
                 <Editors>{for [consoles, keys, inspector].into_iter().enumerate().map(pane)}</Editors>
             </div>
-        </ContextProvider<Still>>
+        </ContextProvider<ForeignClock>>
         </ContextProvider<Runner>>
         </ContextProvider<UseReducerHandle<Selection>>>
         </ContextProvider<Workspace>>

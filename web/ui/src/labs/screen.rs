@@ -6,12 +6,12 @@ use super::remote::{Lab, Remote};
 use super::{PREFIX, address, go, time};
 use crate::controls::{Icon, icon_button, problem, select, tag, toggle, use_size};
 use crate::i18n::Language;
+use crate::same::Same;
 use crate::visualizers::toolkit::StoryFigure;
 use glasskey_drawings::remote::Order;
 use glasskey_drawings::{Act, Story};
 use glasskey_protocol::lab::Action;
 use glasskey_protocol::view::View;
-use std::rc::Rc;
 use yew::prelude::*;
 
 strings! {
@@ -45,7 +45,7 @@ pub fn screen(language: Language, remote: &Remote, lab: &Lab) -> Html {
     let rate = |rate| if rate == 0 { text.off().into() } else { text.rate(rate) };
     let onrate = Callback::from(move |rate| loader.order(Order::Do(Action::Workload(rate))));
     let figure = html! {
-        <Figure remote={remote.clone()} story={Told(lab.story.clone())} narration={lab.narration.clone()}
+        <Figure remote={remote.clone()} story={lab.story.clone().map(Same)} narration={lab.narration.clone()}
             player={time::controls(language, remote, lab)} />
     };
     let bench = html! {
@@ -69,26 +69,17 @@ pub fn screen(language: Language, remote: &Remote, lab: &Lab) -> Html {
             </div>
             <div class="gk-lab-side">
                 {bench}
-                <Events remote={remote.clone()} lines={super::events::Lines(lab.events.clone())} is_playing={lab.clock.is_playing} />
+                <Events remote={remote.clone()} lines={Same(lab.events.clone())} is_playing={lab.clock.is_playing} />
                 {tag("p", "gk-teaching", super::Text(language).teaching())}
             </div>
         </main>
     }
 }
 
-/// Equals only itself.
-struct Told(Option<Rc<Story>>);
-
-impl PartialEq for Told {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
-    }
-}
-
 #[derive(PartialEq, Properties)]
 struct Props {
     remote: Remote,
-    story: Told,
+    story: Option<Same<Story>>,
     narration: String,
     player: Html,
 }
@@ -98,8 +89,8 @@ fn Figure(Props { remote, story, narration, player }: &Props) -> Html {
     let (node, view, other_room) = (use_node_ref(), use_memo((), |()| View::Unavailable), use_state_eq(|| None));
     let room = use_size(&node).0 - FRAME;
     use_memo(other_room.unwrap_or(room), |&room| remote.change(&mut |state| state.look.room = room));
-    let (story, actor) = (story.0.clone(), remote.clone());
-    let teller = Callback::from(move |_| story.as_deref().cloned());
+    let (story, actor) = (story.clone(), remote.clone());
+    let teller = Callback::from(move |_| story.as_ref().map(|story| Story::clone(&story.0)));
     let onact = move |act| match act {
         Act::Do(action) => actor.order(Order::Do(action)),
         Act::Pick(part) => actor.pick(part),

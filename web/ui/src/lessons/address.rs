@@ -39,7 +39,7 @@ extern "C" {
 
 /// A lesson that is open.
 #[derive(PartialEq)]
-pub struct Taught {
+pub struct OpenLesson {
     /// What its progress is kept under.
     pub name: String,
     /// In the course.
@@ -60,7 +60,7 @@ pub async fn of_file(file: &Blob) -> Option<String> {
 }
 
 /// Fails with the lines that say why.
-async fn read(address: &str, language: Language) -> Result<Taught, Vec<String>> {
+async fn read(address: &str, language: Language) -> Result<OpenLesson, Vec<String>> {
     let text = Text(language);
     let (version, packed) = address.split_once('.').filter(|(it, _)| it.parse::<u32>().is_ok()).unzip();
     let (mut place, mut next) = (None, None);
@@ -96,16 +96,16 @@ async fn read(address: &str, language: Language) -> Result<Taught, Vec<String>> 
     })?;
     let (name, number) = place.unzip();
     let own = || ["own", &lesson.title[0].split_whitespace().collect::<Vec<_>>().join(" ")].join(":");
-    Ok(Taught { name: name.unwrap_or_else(own), number, next, lesson })
+    Ok(OpenLesson { name: name.unwrap_or_else(own), number, next, lesson })
 }
 
 /// `fragment` begins with [`PREFIX`].
 pub async fn open(fragment: &str, spaces: &Spaces, language: Language) -> Result<(Space, Opening), Vec<String>> {
-    let taught = read(&fragment[PREFIX.len()..], language).await?;
+    let opened = read(&fragment[PREFIX.len()..], language).await?;
     let space = spaces.open_seeded(super::Text(language).lesson(), SEED);
-    if taught.lesson.is_paused {
+    if opened.lesson.is_paused {
         space.workspace.send(&Request::Clock { id: space.workspace.next_id(), change: Some(ClockChange::Pause) });
     }
-    let opening = Opening { lesson: Some(Rc::new(taught)), ..Opening::default() };
+    let opening = Opening { lesson: Some(Rc::new(opened)), ..Opening::default() };
     Ok((Space { link: Some(fragment.to_owned().into()), ..space }, opening))
 }

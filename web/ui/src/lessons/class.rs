@@ -1,7 +1,7 @@
 //! A lesson in progress: its page, what has been run and answered, and the work that is queued for its consoles.
 
 use super::progress::{Mark, Progress};
-use super::{Taught, address, course, exercise};
+use super::{OpenLesson, address, course, exercise};
 use crate::console::play::{Cue, CueKind, Player, Trouble, clients};
 use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
@@ -26,7 +26,7 @@ strings! {
 
 enum Task {
     /// Gives a page's clients new connections.
-    Seat(usize),
+    Assign(usize),
     /// Plays one of a page's cues.
     Cue(usize, usize),
     /// Wipes what catching up has printed.
@@ -62,13 +62,13 @@ pub struct State {
     serial: u32,
     pub is_busy: bool,
     /// The page whose clients the consoles are.
-    seated: Option<usize>,
+    assigned: Option<usize>,
     player: Option<Player>,
 }
 
 #[derive(Clone)]
 pub struct Class {
-    pub taught: Rc<Taught>,
+    pub opened: Rc<OpenLesson>,
     state: Rc<RefCell<State>>,
     desk: Desk,
     update: UseForceUpdateHandle,
@@ -76,9 +76,9 @@ pub struct Class {
 
 /// Also gives the consoles the words TUTORIAL, NEXT and PREV, where there `is_course`.
 #[hook]
-pub fn use_class(taught: Option<Rc<Taught>>, desk: &Desk, is_course: bool) -> Option<Class> {
+pub fn use_class(opened: Option<Rc<OpenLesson>>, desk: &Desk, is_course: bool) -> Option<Class> {
     let (state, update) = (use_mut_ref(State::default), use_force_update());
-    let class = taught.map(|taught| Class { taught, state, desk: desk.clone(), update });
+    let class = opened.map(|opened| Class { opened, state, desk: desk.clone(), update });
     let has_script = use_presenting().has_script();
     use_clicker(
         class.clone().filter(|_| !has_script).map(|class| Callback::from(move |way| within(|| class.step(way)))),
@@ -145,7 +145,7 @@ fn reveal_last_run() -> Option<()> {
     Some(())
 }
 
-fn cast(page: &Page) -> Vec<String> {
+fn clients_of(page: &Page) -> Vec<String> {
     let solution = page.exercise.iter().flat_map(|exercise| &exercise.solution);
     clients(&page.cues.iter().chain(solution).cloned().collect::<Vec<_>>())
 }
@@ -160,7 +160,7 @@ impl Class {
     }
 
     pub fn page(&self) -> &Page {
-        &self.taught.lesson.pages[self.page_number()]
+        &self.opened.lesson.pages[self.page_number()]
     }
 
     /// On the present page.
@@ -181,8 +181,8 @@ impl Class {
 
     /// One that is done opens at its start.
     fn begin(&self) {
-        let pages = self.taught.lesson.pages.len();
-        let mark = Progress::load().of(&self.taught.name).cloned().unwrap_or_default();
+        let pages = self.opened.lesson.pages.len();
+        let mark = Progress::load().of(&self.opened.name).cloned().unwrap_or_default();
         let page = if mark.is_done { 0 } else { mark.page.min(pages - 1) };
         *self.state.borrow_mut() = State { mark, work: vec![Work::default(); pages], ..State::default() };
         self.turn(page);
@@ -203,7 +203,7 @@ impl Class {
         self.stop();
         let mut state = self.state.borrow_mut();
         (state.mark.page, state.turns) = (page, state.turns + 1);
-        let is_bare = self.taught.lesson.pages[page].exercise.is_some() && !state.work[page].is_set_up;
+        let is_bare = self.opened.lesson.pages[page].exercise.is_some() && !state.work[page].is_set_up;
         drop(state);
         self.keep_mark();
         self.enqueue(self.arrival().into_iter().chain(is_bare.then_some(Task::SetUp)).collect());
@@ -211,23 +211,23 @@ impl Class {
 
     /// Brings the server to where the present page expects it, by the cues that were skipped on earlier ones.
     fn arrival(&self) -> Vec<Task> {
-        let (pages, now, mut tasks) = (&self.taught.lesson.pages, self.page_number(), Vec::new());
-        let State { work, seated, .. } = &mut *self.state.borrow_mut();
+        let (pages, now, mut tasks) = (&self.opened.lesson.pages, self.page_number(), Vec::new());
+        let State { work, assigned, .. } = &mut *self.state.borrow_mut();
         for (page, Work { ran, .. }) in work[..now].iter_mut().enumerate() {
             let skipped = std::mem::replace(ran, pages[page].cues.len())..pages[page].cues.len();
-            let is_seated = tasks.is_empty() && *seated == Some(page);
-            tasks.extend((!skipped.is_empty() && !is_seated).then_some(Task::Seat(page)));
+            let is_assigned = tasks.is_empty() && *assigned == Some(page);
+            tasks.extend((!skipped.is_empty() && !is_assigned).then_some(Task::Assign(page)));
             tasks.extend(skipped.map(|cue| Task::Cue(page, cue)));
         }
         let wipe = (!tasks.is_empty()).then_some(Task::Clear);
-        tasks.into_iter().chain([Task::Seat(now)]).chain(wipe).collect()
+        tasks.into_iter().chain([Task::Assign(now)]).chain(wipe).collect()
     }
 
     /// Turns the page, or opens the next lesson. None if there is neither.
     pub fn next(&self) -> Option<()> {
         match self.page_number() + 1 {
-            page if page < self.taught.lesson.pages.len() => self.turn(page),
-            _ => address::go(&self.taught.next.as_ref()?.0),
+            page if page < self.opened.lesson.pages.len() => self.turn(page),
+            _ => address::go(&self.opened.next.as_ref()?.0),
         }
         Some(())
     }
@@ -240,7 +240,7 @@ impl Class {
                 self.run(ran..ran + 1);
                 Timeout::new(0, || _ = reveal_last_run()).forget();
             }
-            Way::On if page + 1 < self.taught.lesson.pages.len() => self.turn(page + 1),
+            Way::On if page + 1 < self.opened.lesson.pages.len() => self.turn(page + 1),
             Way::Back if page > 0 => self.turn(page - 1),
             _ => {}
         }
@@ -248,11 +248,11 @@ impl Class {
 
     /// A lesson is done when its exercises are, or if it has none at its last page.
     fn keep_mark(&self) {
-        let (pages, mark) = (&self.taught.lesson.pages, &mut self.state.borrow_mut().mark);
+        let (pages, mark) = (&self.opened.lesson.pages, &mut self.state.borrow_mut().mark);
         let mut exercises = (0..pages.len()).filter(|&page| pages[page].exercise.is_some()).peekable();
         let is_read = exercises.peek().is_some() || mark.page + 1 == pages.len();
         mark.is_done |= is_read && exercises.all(|page| mark.passed.contains(&page));
-        Progress::one(&self.taught.name, mark.clone()).keep();
+        Progress::one(&self.opened.name, mark.clone()).keep();
     }
 
     /// Runs the page's cues in this range, after its earlier ones that were skipped.
@@ -307,13 +307,13 @@ impl Class {
                 }
             });
         });
-        let (pages, workspace) = (&self.taught.lesson.pages, self.desk.state().workspace().clone());
+        let (pages, workspace) = (&self.opened.lesson.pages, self.desk.state().workspace().clone());
         let exercise = || self.page().exercise.clone().unwrap_or_default();
         let player = match task {
             None => return self.update.force_update(),
-            Some(Task::Seat(page)) => {
-                self.state.borrow_mut().seated = Some(page);
-                self.desk.seat(&cast(&pages[page]));
+            Some(Task::Assign(page)) => {
+                self.state.borrow_mut().assigned = Some(page);
+                self.desk.assign(&clients_of(&pages[page]));
                 return self.go_on();
             }
             Some(Task::Clear) => {
@@ -321,9 +321,9 @@ impl Class {
                 return self.go_on();
             }
             Some(Task::Cue(page, cue)) => {
-                Player::act(&self.desk, cast(&pages[page]), vec![pages[page].cues[cue].clone()], onend)
+                Player::act(&self.desk, clients_of(&pages[page]), vec![pages[page].cues[cue].clone()], onend)
             }
-            Some(Task::Solution) => Player::act(&self.desk, cast(self.page()), exercise().solution, onend),
+            Some(Task::Solution) => Player::act(&self.desk, clients_of(self.page()), exercise().solution, onend),
             Some(Task::SetUp) => {
                 self.change(&mut |work| (work.is_set_up, work.verdict, work.trouble) = (true, None, None));
                 Player::prepare(&workspace, exercise().setup, onend)

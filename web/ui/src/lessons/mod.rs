@@ -12,7 +12,7 @@ mod progress;
 mod prose;
 mod sharing;
 
-pub use address::{PREFIX, Taught, open};
+pub use address::{OpenLesson, PREFIX, open};
 pub use class::{Class, resume, use_class};
 pub use list::Lessons;
 pub use pane::pane;

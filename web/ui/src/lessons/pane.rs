@@ -187,9 +187,9 @@ fn follow_link(event: &MouseEvent, select: &Callback<Select>) -> Option<()> {
 }
 
 pub fn pane(class: &Class, spaces: &Spaces, select: Callback<Select>, language: Language) -> Html {
-    let (text, own, lesson) = (Text(language), language.pick(0, 1), &class.taught.lesson);
+    let (text, own, lesson) = (Text(language), language.pick(0, 1), &class.opened.lesson);
     let (page, number, count) = (class.page(), class.page_number(), lesson.pages.len());
-    let title = class.taught.number.map_or(lesson.title[own].clone(), |it| format!("{it}. {}", lesson.title[own]));
+    let title = class.opened.number.map_or(lesson.title[own].clone(), |it| format!("{it}. {}", lesson.title[own]));
     let dot = |at: usize| {
         let label = [&text.page(at + 1, count), ": ", &lesson.pages[at].title[own]].concat();
         html! {
@@ -205,7 +205,7 @@ pub fn pane(class: &Class, spaces: &Spaces, select: Callback<Select>, language: 
     });
     let is_due = page.exercise.is_some() && !class.state().mark.passed.contains(&number);
     let (look, next) = (if is_due { Look::Plain } else { Look::Primary }, class.acting(|class| _ = class.next()));
-    let onward = match &class.taught.next {
+    let onward = match &class.opened.next {
         _ if number + 1 < count => button(look, None, text.next(), next),
         Some((_, title)) => {
             html! { <span title={title[own].clone()}>{button(look, None, text.next_lesson(), next)}</span> }

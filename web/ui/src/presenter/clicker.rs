@@ -1,6 +1,6 @@
 //! The keys of presenter mode. A clicker is a keyboard that sends PageUp and PageDown, or the arrows.
 
-use super::look::{Presenting, use_presenting};
+use super::mode::{Presenting, use_presenting};
 use crate::controls::is_composing;
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use std::rc::Rc;
@@ -80,7 +80,7 @@ pub(super) fn listen(root: &Element, presenting: &Presenting) -> [EventListener;
         event.stop_propagation();
         // A button that is held down must not run the whole script.
         if !event.repeat() {
-            presenting.audience.press(way, event.shift_key());
+            presenting.listeners.press(way, event.shift_key());
         }
     });
     let escape = hear(EventListenerPhase::Bubble, |presenting, event, _| {
@@ -96,12 +96,12 @@ pub(super) fn listen(root: &Element, presenting: &Presenting) -> [EventListener;
 #[hook]
 pub fn use_clicker(onstep: Option<Callback<Way>>) {
     let presenting = use_presenting();
-    let (is_wanted, audience) = (onstep.is_some() && presenting.is_on(), presenting.audience);
+    let (is_wanted, listeners) = (onstep.is_some() && presenting.is_on(), presenting.listeners);
     let latest = use_mut_ref(Callback::noop);
     latest.replace(onstep.unwrap_or_default());
     use_effect_with(is_wanted, move |&is_wanted| {
         if is_wanted {
-            audience.script.replace(Rc::downgrade(&latest));
+            listeners.script.replace(Rc::downgrade(&latest));
         }
     });
 }

@@ -1,18 +1,18 @@
-//! Presenter mode. `look` is the mode itself, which any pane may read and set, and `clicker` its keys.
+//! Presenter mode. `mode` is the mode itself, which any pane may read and set, and `clicker` its keys.
 //!
-//! A prepared script is one user of both: `setup` asks for it, `script` reads it, `talk` steps through it and `lectern`
+//! A prepared script is one user of both: `setup` asks for it, `script` reads it, `talk` steps through it and `strip`
 //! shows where it has got to.
 
 mod clicker;
-mod lectern;
-mod look;
+mod mode;
 mod script;
 mod setup;
+mod strip;
 mod talk;
 
 pub use clicker::{Way, use_clicker};
-pub use lectern::Lectern;
-pub use look::{Presenting, use_drawing_steps, use_look, use_presenting};
+pub use mode::{Presenting, use_drawing_steps, use_presenter_mode, use_presenting};
+pub use strip::ScriptStrip;
 
 use crate::controls::Icon;
 

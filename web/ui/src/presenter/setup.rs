@@ -1,6 +1,6 @@
 //! The dialog that takes a script, and asks where it should run.
 
-use super::look::use_presenting;
+use super::mode::use_presenting;
 use super::script::Script;
 use super::talk::{Origin, Talk};
 use crate::console::use_runner;
@@ -128,10 +128,10 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
         let setter = place.setter();
         choice(Choice::One("gk-place"), label, detail, *place == it, (move |_| setter.set(it)).into())
     });
-    let skips = use_state_eq(|| presenting.audience.skips_drawings.get());
+    let skips = use_state_eq(|| presenting.listeners.skips_drawings.get());
     let walks = !*skips;
     let onwalk = move |_| {
-        presenting.audience.skips_drawings.set(walks);
+        presenting.listeners.skips_drawings.set(walks);
         skips.set(walks);
     };
     let body = html! {

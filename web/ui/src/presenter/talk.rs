@@ -2,7 +2,7 @@
 //! a new one, made from what the first began as, in which the script is played up to that point.
 
 use super::clicker::Way;
-use super::look::Presenting;
+use super::mode::Presenting;
 use super::script::{Script, Step};
 use crate::console::Desk;
 use crate::console::play::{CueKind, Player};
@@ -94,7 +94,7 @@ impl Delivery {
 
     pub fn begin(self: &Rc<Self>) {
         if !self.talk.script.clients.is_empty() {
-            self.desk.seat(&self.talk.script.clients);
+            self.desk.assign(&self.talk.script.clients);
         }
         self.own_uses.set(self.uses());
         self.play();

@@ -10,7 +10,7 @@ use crate::files::Files;
 use crate::i18n::Language;
 use crate::labs::{Labs, use_address};
 use crate::mount::{Options, Panels};
-use crate::presenter::{Presenting, use_look};
+use crate::presenter::{Presenting, use_presenter_mode};
 use crate::rest::later;
 use crate::share::Opener;
 use crate::spaces::{Dialogs, Spaces};
@@ -42,7 +42,7 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
     let spaces = spaces.watched(Callback::from(move |()| update.force_update()));
     let (visit, root) = (spaces.visit(), spaces.root());
     let (key, whole) = (visit.number, options.panels == Panels::All);
-    let presenting = use_look(&root);
+    let presenting = use_presenter_mode(&root);
     let lab = use_address(spaces.is_site());
     // The prompt is inert until the dialog that led here has closed, whose own way back went with the last workspace.
     let (focused, focuser) = (use_mut_ref(|| (0, false)), spaces.clone());

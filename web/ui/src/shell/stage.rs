@@ -13,7 +13,7 @@ use crate::guide::{samples, welcome::welcome};
 use crate::history::History;
 use crate::i18n::{Language, use_language};
 use crate::lessons::{self, use_class};
-use crate::presenter::{Lectern, use_presenting};
+use crate::presenter::{ScriptStrip, use_presenting};
 use crate::programs::{Part, Programs};
 use crate::reference::{Reference, use_translation};
 use crate::rest::within;
@@ -142,7 +142,7 @@ fn Frame(props: &Props) -> Html {
             <RecoveryNotice />
             <Banner />
             <Programs part={Part::Notice} />
-            <Lectern is_asking={*is_asking} onclose={move |()| is_asking.set(false)} />
+            <ScriptStrip is_asking={*is_asking} onclose={move |()| is_asking.set(false)} />
             {datasets.dialog((move |()| summoner.set(*summoner + 1)).into())}
             <div class="gk-beside">
                 if whole {

@@ -57,7 +57,7 @@ pub struct Opening {
     pub draft: String,
     /// Commands to run at once, as if typed.
     pub run: Vec<String>,
-    pub(crate) lesson: Option<Rc<crate::lessons::Taught>>,
+    pub(crate) lesson: Option<Rc<crate::lessons::OpenLesson>>,
 }
 
 /// One showing of a workspace: its consoles, selection and views last as long as this does.

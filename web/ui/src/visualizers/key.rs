@@ -1,6 +1,6 @@
 //! The drawing of one key, or of a database's table of keys, kept current.
 
-use super::toolkit::{Cue, StoryFigure, clip, use_acts};
+use super::toolkit::{Framing, StoryFigure, clip, use_acts};
 use crate::controls::toggle;
 use crate::countdown::{date_on, use_clock, use_ticks};
 use crate::i18n::{Language, use_language};
@@ -185,7 +185,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
     let idle = if query.key.is_some() { text.idle() } else { text.idle_keyspace() };
     let remark = view.execution.as_ref().map_or_else(|| idle.into(), |execution| remark(text.0, execution));
     let (shared, onpose) = (answer.view.clone(), props.onpose.clone());
-    let teller = Callback::from(move |Cue { step, age, .. }| {
+    let teller = Callback::from(move |Framing { step, age, .. }| {
         let View::Drawing(view) = &*shared else { return None };
         let date = date_on(clock);
         let (zone, now) = (-date.get_timezone_offset() as i32, date.get_time() as i64);

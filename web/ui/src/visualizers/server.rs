@@ -1,6 +1,6 @@
 //! The drawings of the whole server, kept current: Pub/Sub, and the clients taking turns.
 
-use super::toolkit::{Cue, StoryFigure, use_acts};
+use super::toolkit::{Framing, StoryFigure, use_acts};
 use crate::i18n::use_language;
 use crate::inspector::Tab;
 use crate::rest::later;
@@ -59,7 +59,7 @@ pub fn ServerDrawing(&Props { of, room }: &Props) -> Html {
         turn.replace(plot);
     }
     let shared = view.clone();
-    let teller = Callback::from(move |Cue { step, room, .. }| {
+    let teller = Callback::from(move |Framing { step, room, .. }| {
         let query = DrawingQuery { room: room as u32, ..DrawingQuery::default() };
         let occasion = Occasion { step, ..Occasion::new(language, &query) };
         match &*shared {

@@ -1,7 +1,7 @@
 //! The dialog that offers the named sets and the generator.
 
 use super::generator::{self, KINDS, Mistake};
-use super::shelf::{self, DataSet};
+use super::named::{self, DataSet};
 use crate::console::use_runner;
 use crate::controls::{Look, button, dialog, problem, select, tag, text_field};
 use crate::guide::samples;
@@ -56,7 +56,7 @@ pub struct Props {
 
 #[component]
 pub fn Picker(props: &Props) -> Html {
-    let (text, desk, fetched) = (Text(use_language()), use_runner().0, use_text(shelf::FILE, true));
+    let (text, desk, fetched) = (Text(use_language()), use_runner().0, use_text(named::FILE, true));
     let (kind, key, size) =
         (use_state_eq(|| 4), use_state_eq(|| "big".to_owned()), use_state_eq(|| "10000".to_owned()));
     let (onrun, onclose) = (props.onrun.clone(), props.onclose.clone());
@@ -78,7 +78,7 @@ pub fn Picker(props: &Props) -> Html {
             </button>
         }
     };
-    let sets = use_memo(fetched.text.clone(), |file| SETS.map(|named| shelf::find(file.as_deref()?, named.name)));
+    let sets = use_memo(fetched.text.clone(), |file| SETS.map(|named| named::find(file.as_deref()?, named.name)));
     let cards = SETS.iter().zip(&*sets).enumerate().map(|(which, (named, set))| {
         let load = set.clone().map(|set| props.onload.reform(move |()| (which, set.clone())));
         card((named.title)(text), (named.detail)(text), load)

@@ -2,7 +2,7 @@
 
 mod dialog;
 mod generator;
-mod shelf;
+mod named;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +13,7 @@ use crate::readable::{counted, number};
 use crate::rest::later;
 use dialog::Picker;
 use glasskey_protocol::resp::Value;
-use shelf::DataSet;
+use named::DataSet;
 use std::rc::Rc;
 use yew::prelude::*;
 

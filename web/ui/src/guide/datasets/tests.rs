@@ -2,7 +2,7 @@
 
 use super::dialog::SETS;
 use super::generator::{KINDS, Mistake};
-use super::shelf::{self, DataSet};
+use super::named::{self, DataSet};
 use glasskey_engine::{ClientId, Engine, Options};
 use glasskey_protocol::repeat::{self, Dice, Template};
 use glasskey_protocol::resp::{self, Value};
@@ -36,7 +36,7 @@ impl Server {
 fn set(name: &str) -> DataSet {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/datasets")).unwrap();
     let joined: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
-    shelf::find(&joined, name).unwrap()
+    named::find(&joined, name).unwrap()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::bars::{tools, transport};
 use super::controls::{Complaint, Panel, legend, log};
-use super::player::{Cue, Reel, Teller};
+use super::player::{Framing, Offer, Teller};
 use super::stage::Stage;
 use super::state::{Driver, State, Told};
 use crate::console::Runner;
@@ -40,7 +40,7 @@ pub struct Props {
     /// Gives the story, or None if there is nothing to show. It must own what it tells of, as the figure keeps it while
     /// the visitor steps through or holds a story that is no longer the latest.
     pub teller: Teller,
-    /// What is told of. [`Cue::age`] counts from when this changes.
+    /// What is told of. [`Framing::age`] counts from when this changes.
     pub view: Rc<View>,
     pub room: i32,
     /// Follows the title in the accessible name.
@@ -82,7 +82,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     let driver = Driver(use_mut_ref(State::default), use_force_update());
     let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
     // An example adds no heading to its page's outline, and keeps the page's size of type.
-    let is_guest = use_context::<Runner>().is_some_and(|runner| runner.0.state().guest.is_some());
+    let is_embedded = use_context::<Runner>().is_some_and(|runner| runner.0.state().embedding.is_some());
     let (size, clock) = (use_size(&frame), use_clock());
     let clicked = driver.clone();
     let presenting = use_drawing_steps(Callback::from(move |way| {
@@ -97,7 +97,7 @@ pub fn StoryFigure(props: &Props) -> Html {
     });
     let scale = match presenting {
         Some(_) => (f64::from(window.0) / SLIDE.0).min(f64::from(window.1) / SLIDE.1).max(1.0),
-        None if window.0 >= PROJECTOR.0 && !is_guest => PROJECTOR.1,
+        None if window.0 >= PROJECTOR.0 && !is_embedded => PROJECTOR.1,
         None => 1.0,
     };
     let room =
@@ -110,18 +110,18 @@ pub fn StoryFigure(props: &Props) -> Html {
     let Props { teller, view, subject, remark, plot, turn, .. } = props;
     let (teller, view, subject, remark) = (teller.clone(), view.clone(), subject.clone(), remark.clone());
     state.player.starts_at_first = presenting.as_ref().is_some_and(Presenting::walks_drawings);
-    state.player.offer(Reel { teller, view, subject, remark, plot: *plot, turn: *turn, arrived: now });
+    state.player.offer(Offer { teller, view, subject, remark, plot: *plot, turn: *turn, arrived: now });
     state.player.settle();
-    let reel = state.player.shown.clone().expect_throw("a reel has been offered");
-    let cue = Cue {
+    let offer = state.player.shown.clone().expect_throw("a story has been offered");
+    let framing = Framing {
         step: state.player.step.unwrap_or(usize::MAX),
-        age: clock.elapsed(reel.arrived as i64, state.player.held.unwrap_or(now) as i64) as f64,
+        age: clock.elapsed(offer.arrived as i64, state.player.held.unwrap_or(now) as i64) as f64,
         room,
     };
-    let told = state.tell(&reel.teller, cue);
+    let told = state.tell(&offer.teller, framing);
     let story = told.as_ref().map(|told| &told.story);
     state.steps = story.map_or(0, |story| story.steps.len());
-    let sentence = story.and_then(|story| story.steps.get(state.at())).unwrap_or(&reel.remark).clone();
+    let sentence = story.and_then(|story| story.steps.get(state.at())).unwrap_or(&offer.remark).clone();
 
     let ticker = driver.clone();
     let dwell = state.player.is_playing.then(|| (state.at(), state.player.dwell(&sentence)));
@@ -139,12 +139,12 @@ pub fn StoryFigure(props: &Props) -> Html {
         return html! { <div ref={frame} class="gk-frame" /> };
     };
 
-    let name = if reel.subject.is_empty() { story.title.into() } else { text.name(story.title, &reel.subject) };
+    let name = if offer.subject.is_empty() { story.title.into() } else { text.name(story.title, &offer.subject) };
     // A conversion starts with another structure, which must not move the player from under the pointer.
     let (width, height) = (scene.0.width, scene.0.height);
-    if state.first.0 != (reel.plot, width) || state.cast != name || state.steps < 2 {
-        let first = (state.steps > 1).then(|| reel.teller.emit(Cue { step: 0, ..cue })).flatten();
-        state.first = ((reel.plot, width), first.map_or(0, |first| first.scene.height));
+    if state.first.0 != (offer.plot, width) || state.cast != name || state.steps < 2 {
+        let first = (state.steps > 1).then(|| offer.teller.emit(Framing { step: 0, ..framing })).flatten();
+        state.first = ((offer.plot, width), first.map_or(0, |first| first.scene.height));
     }
     if state.at() + 1 >= state.steps || state.last.0 != room {
         state.last = (room, height);
@@ -186,7 +186,7 @@ pub fn StoryFigure(props: &Props) -> Html {
         Panel { language: text.0, onact: &onact, complaint: state.complaint.as_ref(), oncomplaint: &oncomplaint };
     let controls = panel.html(&story.controls);
     let longest = story.steps.iter().max_by_key(|step| step.len()).cloned();
-    let is_idle = story.steps.is_empty() && reel.plot == 0;
+    let is_idle = story.steps.is_empty() && offer.plot == 0;
     let is_quiet = state.player.is_flooded && state.player.step.is_none();
     let facts = story.facts.join(" · ");
     html! {
@@ -194,8 +194,8 @@ pub fn StoryFigure(props: &Props) -> Html {
             <figure class={classes!("gk-figure", is_live.then_some("gk-live"), state.is_full.then_some("gk-full"))}
                 role="figure" aria-label={name.clone()} data-type={story.tint} {onkeydown}>
                 <header>
-                    <h3 role={is_guest.then_some("none")}>{story.title}</h3>
-                    {tag("span", "gk-subject", &reel.subject)}
+                    <h3 role={is_embedded.then_some("none")}>{story.title}</h3>
+                    {tag("span", "gk-subject", &offer.subject)}
                     {props.lenses.clone()}
                     {tools(text.0, &driver, &state, &frame, props.player.is_none())}
                 </header>

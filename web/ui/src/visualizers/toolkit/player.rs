@@ -7,7 +7,7 @@ use yew::Callback;
 
 /// What a story is told for.
 #[derive(Clone, Copy)]
-pub struct Cue {
+pub struct Framing {
     /// One past the end means the last.
     pub step: usize,
     /// Milliseconds on the workspace's clock since the view arrived.
@@ -16,14 +16,14 @@ pub struct Cue {
     pub room: i32,
 }
 
-pub type Teller = Callback<Cue, Option<Story>>;
+pub type Teller = Callback<Framing, Option<Story>>;
 
 /// In percent.
 pub const SPEEDS: [u32; 4] = [100, 200, 400, 50];
 
 /// A story as it was handed to the figure.
 #[derive(Clone)]
-pub struct Reel {
+pub struct Offer {
     pub teller: Teller,
     pub view: Rc<View>,
     pub subject: String,
@@ -36,9 +36,9 @@ pub struct Reel {
 
 #[derive(Default)]
 pub struct Player {
-    pub shown: Option<Reel>,
+    pub shown: Option<Offer>,
     /// The newest, which waits while the visitor is busy with an older one.
-    latest: Option<Reel>,
+    latest: Option<Offer>,
     /// None for the last.
     pub step: Option<usize>,
     pub is_playing: bool,
@@ -53,30 +53,30 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn offer(&mut self, mut reel: Reel) {
-        let is_new = self.latest.as_ref().is_none_or(|last| (last.plot, &last.subject) != (reel.plot, &reel.subject));
+    pub fn offer(&mut self, mut offer: Offer) {
+        let is_new = self.latest.as_ref().is_none_or(|last| (last.plot, &last.subject) != (offer.plot, &offer.subject));
         // A command's story may come before its turn does, which must not take it to its end.
         let rewinds = self.starts_at_first && (is_new || self.step == Some(0) && !self.is_playing);
         if let Some(last) = self.latest.take() {
-            if Rc::ptr_eq(&last.view, &reel.view) {
-                reel.arrived = last.arrived;
+            if Rc::ptr_eq(&last.view, &offer.view) {
+                offer.arrived = last.arrived;
             }
-            if (last.turn, &last.subject) != (reel.turn, &reel.subject) {
+            if (last.turn, &last.subject) != (offer.turn, &offer.subject) {
                 self.release();
-            } else if last.plot != reel.plot {
-                self.is_flooded = reel.arrived - last.arrived < 1000.0;
+            } else if last.plot != offer.plot {
+                self.is_flooded = offer.arrived - last.arrived < 1000.0;
             }
         }
         if rewinds {
             self.release();
             (self.step, self.shown) = (Some(0), None);
         }
-        self.latest = Some(reel);
+        self.latest = Some(offer);
     }
 
     /// Puts the newest story on show, unless that would take away one that the visitor is studying.
     pub fn settle(&mut self) {
-        let is_same = |(shown, latest): (&Reel, &Reel)| match self.held {
+        let is_same = |(shown, latest): (&Offer, &Offer)| match self.held {
             Some(_) => Rc::ptr_eq(&shown.view, &latest.view),
             None => shown.plot == latest.plot,
         };
@@ -133,7 +133,7 @@ mod tests {
 
     fn offer(player: &mut Player, plot: u64, turn: u64) -> u64 {
         let (teller, view) = (Callback::from(|_| None), Rc::new(View::Unavailable));
-        player.offer(Reel { teller, view, subject: "k".into(), remark: String::new(), plot, turn, arrived: 0.0 });
+        player.offer(Offer { teller, view, subject: "k".into(), remark: String::new(), plot, turn, arrived: 0.0 });
         player.settle();
         player.shown.as_ref().unwrap().plot
     }

@@ -1,5 +1,6 @@
 //! A scene's sprites as SVG.
 
+use crate::same::Same;
 use glasskey_drawings::{Element, Scene, Shape, Sprite};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -8,19 +9,9 @@ use yew::virtual_dom::VTag;
 /// More new sprites than this appear at once, as a browser gives each one that fades a layer of its own.
 const MOST_FADING: usize = 12;
 
-/// A scene that equals only itself, so that whatever merely points at one does not draw it again.
-#[derive(Clone, Default)]
-pub struct Drawn(pub Rc<Scene>);
-
-impl PartialEq for Drawn {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub scene: Drawn,
+    pub scene: Same<Scene>,
 }
 
 #[component]

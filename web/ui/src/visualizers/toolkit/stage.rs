@@ -1,10 +1,11 @@
 //! The picture, in a box that scrolls when it is zoomed, with the detail of what is pointed at.
 
-use super::hand::{Boards, Hand};
-use super::shapes::{Drawn, Sprites, shape};
+use super::gestures::{Pointer, Surface};
+use super::shapes::{Sprites, shape};
 use super::spots::Bounds;
 use crate::controls::{use_css, use_size};
-use glasskey_drawings::{Act, Shape};
+use crate::same::Same;
+use glasskey_drawings::{Act, Scene, Shape};
 use gloo_events::{EventListener, EventListenerOptions};
 use web_sys::Element;
 use yew::prelude::*;
@@ -18,7 +19,7 @@ const SURROUNDINGS: f64 = 350.0;
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
-    pub scene: Drawn,
+    pub scene: Same<Scene>,
     /// Sprites slide only between scenes that have the same.
     pub cast: String,
     pub label: &'static str,
@@ -43,8 +44,8 @@ pub struct Props {
 #[component]
 pub fn Stage(props: &Props) -> Html {
     let (frame, tip, update) = (use_node_ref(), use_node_ref(), use_force_update());
-    let (scroller, picture, hand) = (use_node_ref(), use_node_ref(), use_mut_ref(Hand::default));
-    let boards = Boards { props: props.clone(), scroller, picture, hand };
+    let (scroller, picture, pointer) = (use_node_ref(), use_node_ref(), use_mut_ref(Pointer::default));
+    let surface = Surface { props: props.clone(), scroller, picture, pointer };
     let (size, scene) = (use_size(&frame), &props.scene.0);
     let (width, tallest) = (f64::from(scene.width.max(1)), f64::from(props.height.max(1)));
     let fit = if props.is_full {
@@ -60,14 +61,14 @@ pub fn Stage(props: &Props) -> Html {
     };
     use_css(&frame, "--gk-stage-height", format!("{}px", (tallest * fit).ceil() as i32));
 
-    if boards.hand.borrow().placed.0 != props.zoom {
-        boards.hand.borrow_mut().placed.1 = boards.placing().unwrap_or([0.0, 0.0, 1.0]);
+    if surface.pointer.borrow().placed.0 != props.zoom {
+        surface.pointer.borrow_mut().placed.1 = surface.placing().unwrap_or([0.0, 0.0, 1.0]);
     }
 
     // Yew's own listeners are passive and far from the target, so they could not keep a zoom from the browser.
-    let current = use_mut_ref(|| boards.clone());
-    current.replace(boards.clone());
-    use_effect_with(boards.scroller.clone(), move |scroller| {
+    let current = use_mut_ref(|| surface.clone());
+    current.replace(surface.clone());
+    use_effect_with(surface.scroller.clone(), move |scroller| {
         let events = "wheel touchmove touchend scroll pointerdown pointermove pointerleave click keydown focusout";
         let listen = |element: Element| {
             let listen = |name: &'static str| {
@@ -77,10 +78,10 @@ pub fn Stage(props: &Props) -> Html {
                     name,
                     EventListenerOptions::enable_prevent_default(),
                     move |event| {
-                        let boards = current.borrow().clone();
-                        let before = boards.hand.borrow().pointed.clone();
-                        boards.hear(name, event);
-                        let is_moved = boards.hand.borrow().pointed != before;
+                        let surface = current.borrow().clone();
+                        let before = surface.pointer.borrow().pointed.clone();
+                        surface.hear(name, event);
+                        let is_moved = surface.pointer.borrow().pointed != before;
                         if is_moved || (name == "scroll" && before.is_some()) {
                             update.force_update();
                         }
@@ -92,7 +93,7 @@ pub fn Stage(props: &Props) -> Html {
         let listeners = scroller.cast().map(listen);
         move || drop(listeners)
     });
-    let (shown, tipped) = (boards.clone(), tip.clone());
+    let (shown, tipped) = (surface.clone(), tip.clone());
     let sight = use_mut_ref(|| None);
     use_effect(move || {
         shown.keep_pivot();
@@ -102,11 +103,11 @@ pub fn Stage(props: &Props) -> Html {
         shown.place_tip(&tipped);
     });
 
-    let hand = boards.hand.borrow();
-    let pointed = hand.pointed.as_ref().and_then(|place| Some((place, place.spot(scene)?)));
-    let ring = pointed
-        .as_ref()
-        .and_then(|(place, _)| place.cell_bounds(scene).or_else(|| boards.bounds(place).filter(|_| hand.is_pinned)));
+    let pointer = surface.pointer.borrow();
+    let pointed = pointer.pointed.as_ref().and_then(|place| Some((place, place.spot(scene)?)));
+    let ring = pointed.as_ref().and_then(|(place, _)| {
+        place.cell_bounds(scene).or_else(|| surface.bounds(place).filter(|_| pointer.is_pinned))
+    });
     let ring = ring.map(|Bounds { left, top, right, bottom }| {
         shape(&Shape::Box {
             x: left - 1,
@@ -121,15 +122,15 @@ pub fn Stage(props: &Props) -> Html {
     let scaled = |length: i32| ((f64::from(length) * fit * props.zoom) as i32).to_string();
     html! {
         <div class="gk-boards" ref={frame}>
-            <div ref={&boards.scroller} class="gk-stage" tabindex="0" role="group" aria-label={props.label}
+            <div ref={&surface.scroller} class="gk-stage" tabindex="0" role="group" aria-label={props.label}
                 aria-description={props.keys} data-can-act={can_act.then_some("")} data-zoomed={(props.zoom > 1.0).then_some("")}>
-                <svg ref={&boards.picture} class="gk-scene" role="none" width={scaled(scene.width)} height={scaled(scene.height)}
+                <svg ref={&surface.picture} class="gk-scene" role="none" width={scaled(scene.width)} height={scaled(scene.height)}
                     viewBox={format!("0 0 {} {}", scene.width, scene.height)}>
                     <Sprites key={props.cast.as_str()} scene={props.scene.clone()} />
                     <g key="ring">{ring}</g>
                 </svg>
             </div>
-            <p ref={tip} class="gk-tip" aria-live={if hand.is_pinned { "polite" } else { "off" }}>
+            <p ref={tip} class="gk-tip" aria-live={if pointer.is_pinned { "polite" } else { "off" }}>
                 {(!hint.is_empty()).then_some(hint)}
             </p>
         </div>

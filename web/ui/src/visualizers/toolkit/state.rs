@@ -1,9 +1,9 @@
 //! What the visitor has done to a figure.
 
 use super::controls::Complaint;
-use super::player::{Cue, Player, Teller};
-use super::shapes::Drawn;
-use glasskey_drawings::Story;
+use super::player::{Framing, Player, Teller};
+use crate::same::Same;
+use glasskey_drawings::{Scene, Story};
 use std::cell::RefCell;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -14,9 +14,9 @@ pub const ZOOM_STEP: f64 = 1.4;
 /// A story, with its scene taken out, and what it was told for.
 pub struct Told {
     pub story: Story,
-    pub scene: Drawn,
+    pub scene: Same<Scene>,
     teller: Teller,
-    cue: Cue,
+    framing: Framing,
 }
 
 #[derive(Default)]
@@ -40,15 +40,15 @@ pub struct State {
 
 impl State {
     /// Keeps the last telling if it still holds, so that being measured or zoomed does not draw the picture again.
-    pub fn tell(&mut self, teller: &Teller, cue: Cue) -> Option<Rc<Told>> {
+    pub fn tell(&mut self, teller: &Teller, framing: Framing) -> Option<Rc<Told>> {
         let holds = |told: &Rc<Told>| {
-            (&told.teller, told.cue.step, told.cue.room) == (teller, cue.step, cue.room)
+            (&told.teller, told.framing.step, told.framing.room) == (teller, framing.step, framing.room)
                 && !(told.story.is_live || told.story.ticks)
         };
         self.told = self.told.take().filter(holds).or_else(|| {
-            let mut story = teller.emit(cue)?;
-            let scene = Drawn(Rc::new(std::mem::take(&mut story.scene)));
-            Some(Rc::new(Told { story, scene, teller: teller.clone(), cue }))
+            let mut story = teller.emit(framing)?;
+            let scene = Same(Rc::new(std::mem::take(&mut story.scene)));
+            Some(Rc::new(Told { story, scene, teller: teller.clone(), framing }))
         });
         self.told.clone()
     }

@@ -8,7 +8,7 @@ use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::view::{Query, View};
 use glasskey_protocol::words;
 
-pub struct Crowd {
+pub struct TestServer {
     pub engine: Engine,
     pub now: i64,
     pub room: u32,
@@ -17,7 +17,7 @@ pub struct Crowd {
     pub heard: Vec<(ClientId, Vec<Value>)>,
 }
 
-impl Crowd {
+impl TestServer {
     /// The consoles have the ids from 1, and the programs those after.
     pub fn new(consoles: u32, programs: u32) -> Self {
         let mut engine = Engine::new(Options::default());

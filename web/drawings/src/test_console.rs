@@ -8,33 +8,33 @@ use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::view::{Query, View};
 use glasskey_protocol::words;
 
-pub struct Stage {
+pub struct TestConsole {
     pub engine: Engine,
-    pub console: ClientId,
+    pub client: ClientId,
     pub now: i64,
     /// It follows the console's commands, as the inspector does.
     pub query: DrawingQuery,
     pub language: Language,
 }
 
-impl Stage {
+impl TestConsole {
     pub fn new() -> Self {
         let mut engine = Engine::new(Options::default());
         engine.configure("enable-debug-command", "yes").unwrap();
-        let console = engine.connect(Some("Console 1".into()));
+        let client = engine.connect(Some("Console 1".into()));
         let query = DrawingQuery { room: 520, ..DrawingQuery::default() };
-        let mut stage = Self { engine, console, now: 1_798_761_600_000, query, language: Language::English };
-        stage.view();
-        stage
+        let mut console = Self { engine, client, now: 1_798_761_600_000, query, language: Language::English };
+        console.view();
+        console
     }
 
     /// Nil if the command has no reply yet.
     pub fn run(&mut self, line: &str) -> Value {
         let (mut request, mut reply) = (Vec::new(), Vec::new());
         resp::encode_command(&words::arguments(line.as_bytes()).unwrap(), &mut request);
-        self.engine.receive(self.console, &request, self.now);
+        self.engine.receive(self.client, &request, self.now);
         self.engine.drain_output(|output| {
-            if output.client == self.console {
+            if output.client == self.client {
                 reply.extend(output.bytes);
                 if let Some(focus) = output.status.and_then(|status| status.focus) {
                     (self.query.db, self.query.key) = (focus.db, focus.key);

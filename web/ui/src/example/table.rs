@@ -10,7 +10,7 @@ use std::rc::{Rc, Weak};
 use yew::Callback;
 
 #[derive(Default)]
-struct Shelf {
+struct SharedTable {
     english: Rc<[CommandDoc]>,
     /// In English, and in translation.
     catalogs: [Option<Rc<Catalog>>; 2],
@@ -19,23 +19,23 @@ struct Shelf {
 }
 
 thread_local! {
-    static SHELF: RefCell<Shelf> = RefCell::default();
+    static TABLE: RefCell<SharedTable> = RefCell::default();
 }
 
 /// Lets those who wait look again: the table has come, or one of them must ask for it.
 fn wake() {
-    let waiting = SHELF.with_borrow_mut(|shelf| {
-        shelf.is_asked_for = false;
-        std::mem::take(&mut shelf.waiting)
+    let waiting = TABLE.with_borrow_mut(|table| {
+        table.is_asked_for = false;
+        std::mem::take(&mut table.waiting)
     });
     waiting.iter().filter_map(Weak::upgrade).for_each(|update| update.emit(()));
 }
 
-struct Asking {
+struct TableRequest {
     _listener: Listener,
 }
 
-impl Drop for Asking {
+impl Drop for TableRequest {
     fn drop(&mut self) {
         wake();
     }
@@ -43,7 +43,7 @@ impl Drop for Asking {
 
 pub struct Borrower {
     update: Rc<Callback<()>>,
-    asking: Option<Asking>,
+    asking: Option<TableRequest>,
 }
 
 impl Borrower {
@@ -55,7 +55,7 @@ impl Borrower {
     pub fn catalog(&mut self, workspace: &Workspace, translation: Option<Rc<str>>) -> Option<Rc<Catalog>> {
         let is_open = matches!(workspace.health(), Health::Open(_));
         self.asking.take_if(|_| !is_open);
-        SHELF.with_borrow_mut(|Shelf { english, catalogs, is_asked_for, waiting }| {
+        TABLE.with_borrow_mut(|SharedTable { english, catalogs, is_asked_for, waiting }| {
             if english.is_empty() {
                 waiting.push(Rc::downgrade(&self.update));
                 if is_open && !std::mem::replace(is_asked_for, true) {
@@ -70,13 +70,13 @@ impl Borrower {
     }
 }
 
-fn ask(workspace: &Workspace) -> Asking {
+fn ask(workspace: &Workspace) -> TableRequest {
     workspace.send(&Request::Inspect { id: workspace.next_id(), query: Query::Commands });
     let _listener = workspace.listen(|event| {
         if let Event::View { view: View::Commands(commands), .. } = event {
-            SHELF.with_borrow_mut(|shelf| shelf.english = commands.as_slice().into());
+            TABLE.with_borrow_mut(|table| table.english = commands.as_slice().into());
             wake();
         }
     });
-    Asking { _listener }
+    TableRequest { _listener }
 }

@@ -2,9 +2,9 @@
 
 use super::Options;
 use super::script::Fault;
-use super::shelf::Borrower;
+use super::table::Borrower;
 use crate::console::play::{Cue, CueKind, Player, Trouble};
-use crate::console::{Desk, Found, Guest, Job};
+use crate::console::{Desk, Embedding, Found, Job};
 use crate::selection::Select;
 use crate::workspace::{Health, Listener, Workspace};
 use glasskey_protocol::message::{Event, Focus, Open, Request, Storage};
@@ -42,7 +42,7 @@ enum Setup {
     Done,
 }
 
-pub struct Sitting {
+pub struct Attempt {
     pub workspace: Workspace,
     pub desk: Desk,
     pub following: Rc<Following>,
@@ -56,7 +56,7 @@ pub struct Sitting {
     _listener: Listener,
 }
 
-impl Drop for Sitting {
+impl Drop for Attempt {
     fn drop(&mut self) {
         self.workspace.close();
     }
@@ -77,7 +77,7 @@ fn follower(following: &Rc<Following>) -> Callback<Select> {
 /// Fixed, so that all who read a page see the same, there and in the playground.
 pub const SEED: u32 = 0;
 
-impl Sitting {
+impl Attempt {
     pub fn new(options: &Options, start: Start, update: Callback<()>) -> Self {
         let workspace =
             Workspace::open(options.open_port.clone().unchecked_into(), Open { seed: Some(SEED), ..Open::default() });
@@ -85,8 +85,8 @@ impl Sitting {
             workspace.send(&Request::ResetSettings);
         }
         let following = Rc::default();
-        let guest = Guest { is_held: true, onenter: update.clone(), ..Guest::default() };
-        let desk = Desk::for_guest(workspace.clone(), follower(&following), guest);
+        let embedding = Embedding { is_held: true, onenter: update.clone(), ..Embedding::default() };
+        let desk = Desk::for_example(workspace.clone(), follower(&following), embedding);
         if options.panels.iter().any(|panel| panel == "console") {
             desk.open();
             desk.activate(1);
@@ -109,7 +109,7 @@ impl Sitting {
 
     /// Takes the set-up as far as it can go now, and returns whether it is over. `settings` are always run.
     pub fn set_up(&mut self, settings: &[Cue], cues: &[Cue]) -> bool {
-        let hidden = || Desk::for_guest(self.workspace.clone(), follower(&self.following), Guest::default());
+        let hidden = || Desk::for_example(self.workspace.clone(), follower(&self.following), Embedding::default());
         let (desk, cues) = match &self.setup {
             Setup::Done => return true,
             Setup::Due if !matches!(self.workspace.health(), Health::Open(_)) => return false,

@@ -1,7 +1,7 @@
 //! The strip above the panes: a script's caption, the step that comes next, and buttons for those with no clicker.
 
 use super::clicker::{Way, use_clicker};
-use super::look::use_presenting;
+use super::mode::use_presenting;
 use super::script::Step;
 use super::setup::Setup;
 use super::talk::{Delivery, Refusal, Talk};
@@ -12,9 +12,9 @@ use crate::files::explain;
 use crate::i18n::use_language;
 use crate::readable::duration;
 use crate::rest::later;
+use crate::same::Same;
 use crate::spaces::use_spaces;
 use crate::workspace::use_workspace;
-use std::rc::Rc;
 use yew::prelude::*;
 
 strings! {
@@ -36,7 +36,7 @@ pub struct Props {
 }
 
 #[component]
-pub fn Lectern(props: &Props) -> Html {
+pub fn ScriptStrip(props: &Props) -> Html {
     let (presenting, workspace, spaces) = (use_presenting(), use_workspace(), use_spaces());
     // Space would press the button that led here.
     use_effect_with(presenting.is_on() && !props.is_asking, move |&has_begun| {
@@ -46,7 +46,7 @@ pub fn Lectern(props: &Props) -> Html {
     html! {
         <>
             if let Some(talk) = presenting.talk().filter(|talk| talk.workspace == workspace) {
-                {later(|| html! { <Strip talk={Held(talk)} /> })}
+                {later(|| html! { <Strip talk={Same(talk)} /> })}
             }
             if props.is_asking {
                 {later(|| html! { <Setup {onclose} /> })}
@@ -55,17 +55,9 @@ pub fn Lectern(props: &Props) -> Html {
     }
 }
 
-struct Held(Rc<Talk>);
-
-impl PartialEq for Held {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 #[derive(PartialEq, Properties)]
 struct StripProps {
-    talk: Held,
+    talk: Same<Talk>,
 }
 
 #[component]
@@ -110,7 +102,7 @@ fn Strip(props: &StripProps) -> Html {
     };
     let longest = script.captions(usize::MAX).max_by_key(|caption| (caption.lines().count(), caption.len()));
     html! {
-        <section class="gk-lectern" aria-label={text.script()} aria-busy={delivery.is_busy().to_string()}>
+        <section class="gk-script-strip" aria-label={text.script()} aria-busy={delivery.is_busy().to_string()}>
             if let Some(longest) = longest.filter(|longest| !longest.is_empty()) {
                 <div class="gk-caption" data-longest={longest.to_owned()}>
                     <p aria-live="polite">{script.captions(taken).last()}</p>

@@ -11,7 +11,7 @@ type Stepper = Callback<Way, bool>;
 
 /// What hears the clicker. Each lasts as long as the component that offered it.
 #[derive(Default)]
-pub(super) struct Audience {
+pub(super) struct Listeners {
     drawing: RefCell<Weak<Stepper>>,
     pub script: RefCell<Weak<RefCell<Callback<Way>>>>,
     /// Whether the clicker passes over a drawing's own steps.
@@ -20,7 +20,7 @@ pub(super) struct Audience {
     was_hasty: Cell<bool>,
 }
 
-impl Audience {
+impl Listeners {
     /// A drawing's steps come before the next command, unless the press is `hasty`.
     pub fn press(&self, way: Way, hasty: bool) {
         self.was_hasty.set(hasty);
@@ -38,14 +38,14 @@ pub struct Presenting {
     /// As of the render that made it. A state's handle gives its latest value, so two would always be equal.
     is_on: bool,
     setter: UseStateSetter<bool>,
-    pub(super) audience: Rc<Audience>,
+    pub(super) listeners: Rc<Listeners>,
     /// The prepared script, kept here while its workspace comes on show.
     talk: Rc<RefCell<Option<Rc<Talk>>>>,
 }
 
 impl PartialEq for Presenting {
     fn eq(&self, other: &Self) -> bool {
-        self.is_on() == other.is_on()
+        self.is_on == other.is_on
     }
 }
 
@@ -78,19 +78,19 @@ impl Presenting {
 
     /// Whether a drawing starts each story at its first step, for the clicker to go through.
     pub fn walks_drawings(&self) -> bool {
-        self.is_on() && !self.audience.skips_drawings.get() && !self.audience.was_hasty.get()
+        self.is_on() && !self.listeners.skips_drawings.get() && !self.listeners.was_hasty.get()
     }
 }
 
 /// For the root, which provides the result as a context.
 #[hook]
-pub fn use_look(root: &NodeRef) -> Presenting {
-    let (is_on, audience) = (use_state_eq(|| false), use_memo((), |()| Audience::default()));
-    let presenting = Presenting { is_on: *is_on, setter: is_on.setter(), audience, talk: use_mut_ref(|| None) };
+pub fn use_presenter_mode(root: &NodeRef) -> Presenting {
+    let (is_on, listeners) = (use_state_eq(|| false), use_memo((), |()| Listeners::default()));
+    let presenting = Presenting { is_on: *is_on, setter: is_on.setter(), listeners, talk: use_mut_ref(|| None) };
     let root = root.clone();
     use_effect_with(presenting.clone(), move |presenting| {
-        let listeners = root.cast().filter(|_| presenting.is_on()).map(|root| clicker::listen(&root, presenting));
-        move || drop(listeners)
+        let keys = root.cast().filter(|_| presenting.is_on()).map(|root| clicker::listen(&root, presenting));
+        move || drop(keys)
     });
     presenting
 }
@@ -104,6 +104,6 @@ pub fn use_presenting() -> Presenting {
 #[hook]
 pub fn use_drawing_steps(stepper: Stepper) -> Option<Presenting> {
     let (stepper, presenting) = (use_memo((), |()| stepper), use_context::<Presenting>()?);
-    presenting.audience.drawing.replace(Rc::downgrade(&stepper));
+    presenting.listeners.drawing.replace(Rc::downgrade(&stepper));
     presenting.is_on().then_some(presenting)
 }

@@ -7,7 +7,7 @@ const MOST_ROWS: u64 = 40;
 const ROW_MILLIS: u64 = 250;
 
 #[derive(Clone, Copy, Default)]
-pub struct Voice {
+pub struct Announcer {
     printed: u64,
     /// When it will have said everything so far.
     quiet_at: u64,
@@ -16,7 +16,7 @@ pub struct Voice {
     is_hushed: bool,
 }
 
-impl Voice {
+impl Announcer {
     /// The visitor has run something, and its reply matters more than what came before.
     pub fn attend(&mut self) {
         (self.quiet_at, self.is_overwhelmed) = (0, false);
@@ -49,10 +49,10 @@ mod tests {
     #[test]
     fn a_trickle_is_read_out_and_a_stream_is_not() {
         let spoken = |gap: u64| {
-            let mut voice = Voice::default();
+            let mut announcer = Announcer::default();
             let heard = (1..=1000).filter(|message| {
-                voice.hear(message * 3, message * gap);
-                voice.is_live()
+                announcer.hear(message * 3, message * gap);
+                announcer.is_live()
             });
             heard.count()
         };
@@ -61,11 +61,11 @@ mod tests {
 
     #[test]
     fn the_reply_after_a_long_one_is_read_out() {
-        let mut voice = Voice::default();
-        voice.hear(250, 0);
-        assert!(!voice.is_live());
-        voice.attend();
-        voice.hear(251, 1);
-        assert!(voice.is_live());
+        let mut announcer = Announcer::default();
+        announcer.hear(250, 0);
+        assert!(!announcer.is_live());
+        announcer.attend();
+        announcer.hear(251, 1);
+        assert!(announcer.is_live());
     }
 }

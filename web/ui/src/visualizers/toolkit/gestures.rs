@@ -17,7 +17,7 @@ extern "C" {
 }
 
 #[derive(Default)]
-pub struct Hand {
+pub struct Pointer {
     pub pointed: Option<Place>,
     /// The keyboard or a tap put it there, so it stays when the pointer leaves.
     pub is_pinned: bool,
@@ -35,22 +35,22 @@ pub struct Hand {
 
 /// What the handlers and the effects work with.
 #[derive(Clone)]
-pub struct Boards {
+pub struct Surface {
     pub props: Props,
     pub scroller: NodeRef,
     pub picture: NodeRef,
-    pub hand: Rc<RefCell<Hand>>,
+    pub pointer: Rc<RefCell<Pointer>>,
 }
 
-impl Boards {
+impl Surface {
     pub fn hear(&self, name: &str, event: &Event) -> Option<()> {
         let (mouse, scroller) = (event.unchecked_ref::<PointerEvent>(), self.scroller.cast::<Element>()?);
-        let mut hand = self.hand.borrow_mut();
+        let mut pointer = self.pointer.borrow_mut();
         match name {
             "wheel" if mouse.ctrl_key() || mouse.meta_key() => {
                 event.prevent_default();
-                hand.pivot = Some((mouse.client_x().into(), mouse.client_y().into()));
-                drop(hand);
+                pointer.pivot = Some((mouse.client_x().into(), mouse.client_y().into()));
+                drop(pointer);
                 let turned = event.unchecked_ref::<WheelEvent>().delta_y().clamp(-25.0, 25.0);
                 self.props.onzoom.emit(1.0 - turned / 100.0);
             }
@@ -59,50 +59,50 @@ impl Boards {
                 if event.cancelable() {
                     event.prevent_default();
                 }
-                hand.pivot = Some((x, y));
-                let before = hand.pinch.replace(apart)?;
-                drop(hand);
+                pointer.pivot = Some((x, y));
+                let before = pointer.pinch.replace(apart)?;
+                drop(pointer);
                 self.props.onzoom.emit(apart / before);
             }
-            "touchend" => hand.pinch = None,
+            "touchend" => pointer.pinch = None,
             "pointerdown" => {
-                hand.is_touch = mouse.pointer_type() == "touch";
-                let is_grip = !hand.is_touch && mouse.button() == 0;
-                (hand.grip, hand.has_dragged) = (is_grip.then(|| (mouse.client_x(), mouse.client_y())), false);
+                pointer.is_touch = mouse.pointer_type() == "touch";
+                let is_grip = !pointer.is_touch && mouse.button() == 0;
+                (pointer.grip, pointer.has_dragged) = (is_grip.then(|| (mouse.client_x(), mouse.client_y())), false);
             }
             "pointermove" if mouse.pointer_type() != "touch" => {
                 let can_pan = scroller.scroll_width() > scroller.client_width()
                     || scroller.scroll_height() > scroller.client_height();
-                let Some((x, y)) = hand.grip.filter(|_| mouse.buttons() == 1 && can_pan) else {
-                    (hand.pointed, hand.is_pinned) = (self.place_of(mouse), false);
+                let Some((x, y)) = pointer.grip.filter(|_| mouse.buttons() == 1 && can_pan) else {
+                    (pointer.pointed, pointer.is_pinned) = (self.place_of(mouse), false);
                     return None;
                 };
                 let (across, down) = (x - mouse.client_x(), y - mouse.client_y());
-                if hand.has_dragged || across.abs() + down.abs() > SLOP {
-                    (hand.grip, hand.has_dragged, hand.pointed) = (Some((x - across, y - down)), true, None);
+                if pointer.has_dragged || across.abs() + down.abs() > SLOP {
+                    (pointer.grip, pointer.has_dragged, pointer.pointed) = (Some((x - across, y - down)), true, None);
                     _ = scroller.set_pointer_capture(mouse.pointer_id());
                     scroller.scroll_by_with_x_and_y(across.into(), down.into());
                 }
             }
-            "pointerleave" if !hand.is_pinned => hand.pointed = None,
+            "pointerleave" if !pointer.is_pinned => pointer.pointed = None,
             "focusout" => {
                 let next = event.unchecked_ref::<FocusEvent>().related_target();
-                if hand.is_pinned && !scroller.contains(next.as_ref().map(JsCast::unchecked_ref)) {
-                    hand.pointed = None;
+                if pointer.is_pinned && !scroller.contains(next.as_ref().map(JsCast::unchecked_ref)) {
+                    pointer.pointed = None;
                 }
             }
-            "click" if !std::mem::take(&mut hand.has_dragged) => {
-                (hand.pointed, hand.is_pinned) = (self.place_of(mouse), hand.is_touch);
-                drop(hand);
+            "click" if !std::mem::take(&mut pointer.has_dragged) => {
+                (pointer.pointed, pointer.is_pinned) = (self.place_of(mouse), pointer.is_touch);
+                drop(pointer);
                 self.act()?;
             }
             "keydown" if !(mouse.ctrl_key() || mouse.meta_key() || mouse.alt_key() || mouse.shift_key()) => {
                 if let Some(key) =
-                    sprite_key(event).filter(|key| hand.pointed.as_ref().is_none_or(|place| place.key != *key))
+                    sprite_key(event).filter(|key| pointer.pointed.as_ref().is_none_or(|place| place.key != *key))
                 {
-                    (hand.pointed, hand.is_pinned) = (Some(Place { key, cell: None }), true);
+                    (pointer.pointed, pointer.is_pinned) = (Some(Place { key, cell: None }), true);
                 }
-                drop(hand);
+                drop(pointer);
                 self.press(&event.unchecked_ref::<KeyboardEvent>().key())?;
                 event.prevent_default();
                 event.stop_propagation();
@@ -120,22 +120,22 @@ impl Boards {
             "ArrowUp" => (0, -1),
             "ArrowDown" => (0, 1),
             "Enter" => return self.act(),
-            " " if self.hand.borrow().is_pinned => return self.act(),
-            "Escape" => return self.hand.borrow_mut().pointed.take().map(drop),
+            " " if self.pointer.borrow().is_pinned => return self.act(),
+            "Escape" => return self.pointer.borrow_mut().pointed.take().map(drop),
             _ => return None,
         };
-        let (scene, from) = (&self.props.scene.0, self.hand.borrow().pointed.clone());
+        let (scene, from) = (&self.props.scene.0, self.pointer.borrow().pointed.clone());
         let next = Place::toward(scene, from.as_ref(), way, &|at| self.bounds_of(at).unwrap_or_default())?;
         let button = self.element(self.index(&next)?).filter(|element| element.has_attribute("role"));
         _ = button.or(self.scroller.cast())?.unchecked_into::<HtmlElement>().focus();
         self.reveal(self.bounds(&next)?);
-        let mut hand = self.hand.borrow_mut();
-        (hand.pointed, hand.is_pinned) = (Some(next), true);
+        let mut pointer = self.pointer.borrow_mut();
+        (pointer.pointed, pointer.is_pinned) = (Some(next), true);
         Some(())
     }
 
     fn act(&self) -> Option<()> {
-        let act = self.hand.borrow().pointed.as_ref()?.spot(&self.props.scene.0)?.act?;
+        let act = self.pointer.borrow().pointed.as_ref()?.spot(&self.props.scene.0)?.act?;
         self.props.onact.emit(act);
         Some(())
     }
@@ -193,25 +193,25 @@ impl Boards {
 
     /// After a zoom, scrolls so that what was under the pointer, or in the middle, is there still.
     pub fn keep_pivot(&self) -> Option<()> {
-        let mut hand = self.hand.borrow_mut();
-        let (zoom, [left, top, scale]) = hand.placed;
+        let mut pointer = self.pointer.borrow_mut();
+        let (zoom, [left, top, scale]) = pointer.placed;
         if zoom == self.props.zoom || zoom == 0.0 {
-            hand.placed.0 = self.props.zoom;
+            pointer.placed.0 = self.props.zoom;
             return None;
         }
         let (now, scroller) = (self.placing()?, self.scroller.cast::<Element>()?);
         let frame = scroller.get_bounding_client_rect();
         let middle = (frame.left() + frame.width() / 2.0, frame.top() + frame.height() / 2.0);
-        let (x, y) = hand.pivot.take().unwrap_or(middle);
+        let (x, y) = pointer.pivot.take().unwrap_or(middle);
         let by = |pivot: f64, was: f64, is: f64| is + (pivot - was) / scale * now[2] - pivot;
         scroller.scroll_by_with_x_and_y(by(x, left, now[0]), by(y, top, now[1]));
-        hand.placed.0 = self.props.zoom;
+        pointer.placed.0 = self.props.zoom;
         Some(())
     }
 
     /// Under what it is about, or else over it, and inside the box.
     pub fn place_tip(&self, tip: &NodeRef) -> Option<()> {
-        let [left, top, right, bottom] = self.in_box(self.bounds(self.hand.borrow().pointed.as_ref()?)?)?;
+        let [left, top, right, bottom] = self.in_box(self.bounds(self.pointer.borrow().pointed.as_ref()?)?)?;
         let (tip, scroller) = (tip.cast::<HtmlElement>()?, self.scroller.cast::<Element>()?);
         let (width, height) = (tip.offset_width(), tip.offset_height());
         let x = ((left + right - width) / 2).min(scroller.client_width() - width).max(0);

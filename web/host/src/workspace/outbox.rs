@@ -6,12 +6,12 @@ use glasskey_protocol::view::View;
 use std::collections::VecDeque;
 
 /// Makes the event that is sent in place of another, from the error.
-pub type Otherwise = Box<dyn FnOnce(&str) -> Event>;
+pub type Fallback = Box<dyn FnOnce(&str) -> Event>;
 
 #[derive(Default)]
 pub struct Outbox {
     pub ready: VecDeque<Event>,
-    held: VecDeque<(Event, Option<Otherwise>)>,
+    held: VecDeque<(Event, Option<Fallback>)>,
     /// How many of the held events the commit in flight will free.
     covered: usize,
 }
@@ -21,8 +21,8 @@ impl Outbox {
         self.held.push_back((event, None));
     }
 
-    pub fn hold_or(&mut self, event: Event, otherwise: Otherwise) {
-        self.held.push_back((event, Some(otherwise)));
+    pub fn hold_or(&mut self, event: Event, fallback: Fallback) {
+        self.held.push_back((event, Some(fallback)));
     }
 
     /// A commit of everything written so far has begun.
@@ -43,9 +43,9 @@ impl Outbox {
     /// the connections that were answered so.
     pub fn refuse_all(&mut self, error: &str) -> Vec<Connection> {
         let mut refused = Vec::new();
-        for (event, otherwise) in &mut self.held {
-            if let Some(otherwise) = otherwise.take() {
-                *event = otherwise(error.trim_start_matches("ERR "));
+        for (event, fallback) in &mut self.held {
+            if let Some(fallback) = fallback.take() {
+                *event = fallback(error.trim_start_matches("ERR "));
             }
             match event {
                 Event::Output { client, bytes, status, session, .. } if !bytes.is_empty() || session.is_some() => {
