@@ -12,6 +12,10 @@
 //! Each later insert or removal moves one bucket across, so no command pays for the whole move. Unlike Redis, a lookup
 //! moves nothing: reading needs no write access, and looking at a table leaves it as it was.
 
+mod scan;
+#[cfg(test)]
+mod tests;
+
 use crate::random::Random;
 use std::hint::black_box;
 use std::iter;
@@ -121,23 +125,6 @@ fn buckets<N>(at_least: usize) -> Box<[Option<N>]> {
 #[inline]
 fn index<N>(table: &[N], hash: u32) -> usize {
     hash as usize & table.len().wrapping_sub(1)
-}
-
-/// Visits a cursor's bucket in the smaller table and all that it splits into in the larger: `visit(in_old, bucket)`.
-fn scan_buckets(mut cursor: u64, sizes: Option<(usize, usize)>, mut visit: impl FnMut(bool, usize)) -> u64 {
-    let Some((main, old)) = sizes else { return 0 };
-    let large_mask = main.max(old) as u64 - 1;
-    let small_mask = if old == 0 { large_mask } else { main.min(old) as u64 - 1 };
-    if old != 0 {
-        visit(old <= main, (cursor & small_mask) as usize);
-    }
-    loop {
-        visit(old > main, (cursor & large_mask) as usize);
-        cursor = (cursor | !large_mask).reverse_bits().wrapping_add(1).reverse_bits();
-        if cursor & (small_mask ^ large_mask) == 0 {
-            return cursor;
-        }
-    }
 }
 
 impl<N: Node> Dict<N> {
@@ -361,14 +348,6 @@ impl<N: Node> Dict<N> {
         Iter { buckets: self.old[self.moved..].iter(), then: &self.main, node: None, left: self.len }
     }
 
-    /// Visits the nodes that the cursor stands for, and returns the next cursor, or 0 at the end.
-    ///
-    /// The cursor counts with its bits reversed. Doubling a table splits bucket `x` into `0x` and `1x`, which are
-    /// neighbours in that order, so a node present throughout a scan is visited however the table is resized.
-    pub fn scan<'a>(&'a self, cursor: u64, mut visit: impl FnMut(&'a N)) -> u64 {
-        scan_buckets(cursor, self.sizes(), |in_old, bucket| self.bucket(in_old, bucket).for_each(&mut visit))
-    }
-
     #[inline]
     pub fn bucket(&self, in_old: bool, bucket: usize) -> impl Iterator<Item = &N> {
         chain(if in_old { &self.old[bucket] } else { &self.main[bucket] })
@@ -394,30 +373,6 @@ impl<N: Node> Dict<N> {
             visit(node);
             link = node.next_mut();
         }
-    }
-
-    /// The buckets in the main table and in the old one, unless there is nothing in them.
-    fn sizes(&self) -> Option<(usize, usize)> {
-        (!self.is_empty()).then_some((self.main.len(), self.old.len()))
-    }
-
-    /// One page of SCAN: visits about `count` nodes, giving up after ten times as many buckets.
-    pub fn scan_page<'a>(&'a self, cursor: u64, count: usize, mut visit: impl FnMut(&'a N)) -> u64 {
-        self.scan_page_buckets(cursor, count, |in_old, bucket| {
-            self.bucket(in_old, bucket).inspect(|node| visit(node)).count()
-        })
-    }
-
-    /// The same, a bucket at a time: `visit(in_old, bucket)` returns how many nodes it holds.
-    pub fn scan_page_buckets(&self, mut cursor: u64, count: usize, mut visit: impl FnMut(bool, usize) -> usize) -> u64 {
-        let mut seen = 0;
-        for _ in 0..=count.saturating_mul(EMPTY_VISITS) {
-            cursor = scan_buckets(cursor, self.sizes(), |in_old, bucket| seen += visit(in_old, bucket));
-            if cursor == 0 || seen >= count {
-                break;
-            }
-        }
-        cursor
     }
 
     /// A node picked at random, all but evenly.
@@ -488,68 +443,3 @@ impl<N: Node> Iter<'_, N> {
 }
 
 impl<N: Node> ExactSizeIterator for Iter<'_, N> {}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::types::Entry;
-    use std::collections::{BTreeMap, BTreeSet};
-
-    fn set(dict: &mut Dict<Entry>, key: &[u8], value: &[u8]) {
-        let entry = Entry::new((), key, &[value]);
-        match dict.find(key) {
-            Ok(place) => drop(dict.replace(place, entry)),
-            Err(vacancy) => _ = dict.insert(vacancy, entry),
-        }
-    }
-
-    #[test]
-    fn agrees_with_a_map_while_growing_and_shrinking() {
-        let mut random = Random::new(1);
-        let (mut dict, mut model) = (Dict::default(), BTreeMap::new());
-        for step in 0..40_000 {
-            let key = random.below(3_000).to_string().into_bytes();
-            if step % 20_000 < 5_000 {
-                let value = vec![step as u8; random.below(300)];
-                set(&mut dict, &key, &value);
-                model.insert(key, value);
-            } else {
-                assert_eq!(dict.remove(&key).map(|entry| entry.value().to_vec()), model.remove(&key));
-            }
-            assert_eq!(dict.len(), model.len());
-            assert!(dict.memory() <= 4 * 80 * dict.len().max(1), "the table shrinks with its contents");
-        }
-        let listed = dict.clone().iter().map(|entry| (entry.key().to_vec(), entry.value().to_vec())).collect();
-        assert_eq!(model, listed);
-    }
-
-    #[test]
-    fn a_scan_sees_every_lasting_key_however_the_table_is_resized() {
-        let mut dict = Dict::default();
-        (0..50).for_each(|n| set(&mut dict, format!("keep{n}").as_bytes(), b""));
-        let (mut cursor, mut seen) = (0, BTreeSet::new());
-        for round in 0.. {
-            cursor = dict.scan_page(cursor, 3, |entry| _ = seen.insert(entry.key().to_vec()));
-            if cursor == 0 {
-                break;
-            }
-            for n in 0..700 {
-                let key = format!("churn{n}").into_bytes();
-                if round % 2 == 0 { set(&mut dict, &key, b"") } else { drop(dict.remove(&key)) }
-            }
-        }
-        assert_eq!(seen.iter().filter(|key| key.starts_with(b"keep")).count(), 50);
-    }
-
-    #[test]
-    fn random_picks_are_even() {
-        let mut dict = Dict::default();
-        (0..20).for_each(|n| set(&mut dict, n.to_string().as_bytes(), b""));
-        let (mut random, mut counts) = (Random::new(2), BTreeMap::new());
-        for _ in 0..20_000 {
-            *counts.entry(dict.random(&mut random).unwrap().key()).or_insert(0) += 1;
-        }
-        assert_eq!(counts.len(), 20);
-        assert!(counts.values().all(|count| (750..1250).contains(count)), "{counts:?}");
-    }
-}

@@ -13,6 +13,13 @@ use yew::prelude::*;
 #[derive(Clone, PartialEq)]
 pub struct ForeignClock;
 
+/// `2027-01-02 13:04:05`, by the visitor's clock.
+pub fn local_time(millis: u64) -> String {
+    let date = Date::new(&(millis as f64).into());
+    let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
+    format!("{year}-{month:02}-{day:02} {:02}:{:02}:{:02}", date.get_hours(), date.get_minutes(), date.get_seconds())
+}
+
 /// Asks for the workspace's clock after each change, whoever made it, on behalf of every [`use_clock`].
 #[component]
 pub fn FollowClock() -> Html {

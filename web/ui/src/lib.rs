@@ -11,6 +11,7 @@ mod clock;
 mod console;
 mod controls;
 mod countdown;
+mod download;
 mod editors;
 mod example;
 mod files;

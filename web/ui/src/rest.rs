@@ -2,7 +2,6 @@
 //! is reached through this module alone is in the rest: see `web/split`.
 
 use crate::i18n::use_language;
-use crate::reference::retry_delay;
 use gloo_timers::callback::Timeout;
 use std::cell::LazyCell;
 use wasm_bindgen::prelude::*;
@@ -13,6 +12,9 @@ strings! {
     loading: "Loading…", "正在加载…";
     failed: "Part of Glasskey could not be downloaded. Check the connection. Trying again…", "Glasskey 的一部分未能下载，请检查网络。正在重试…";
 }
+
+/// The wait after a failure doubles from the first of these to the second.
+const RETRY_MS: (u32, u32) = (1000, 32_000);
 
 #[wasm_bindgen(raw_module = "./ui-rest.js")]
 extern "C" {
@@ -31,6 +33,11 @@ pub fn within<R>(work: impl FnOnce() -> R) -> R {
 /// Shows `content` once the rest is here, and fetches it if need be.
 pub fn later(content: impl FnOnce() -> Html + 'static) -> Html {
     gate(Box::new(|| within(content)))
+}
+
+/// How many milliseconds to wait before asking for a file.
+pub fn retry_delay(failures: u32) -> u32 {
+    failures.checked_sub(1).map_or(0, |more| (RETRY_MS.0 << more.min(8)).min(RETRY_MS.1))
 }
 
 type Content = Box<dyn FnOnce() -> Html>;

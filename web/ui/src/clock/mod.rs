@@ -114,7 +114,7 @@ fn seconds(date: &Date) -> f64 {
 
 fn readout(text: Text, face: Face) -> Html {
     let weekday = Date::new(&(face.time as f64).into()).get_day();
-    let moment = crate::inspector::moment::local(face.time.max(0) as u64);
+    let moment = crate::countdown::local_time(face.time.max(0) as u64);
     html! { <span class="gk-clock-time" role="timer">{tag("span", "", text.weekday(weekday))}{" "}{moment}</span> }
 }
 

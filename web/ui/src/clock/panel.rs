@@ -3,9 +3,9 @@
 use super::text::Text;
 use super::{Face, jumps, pause_button, readout, seconds};
 use crate::controls::{Icon, Look, button, menu_item, problem, tag, toggle};
+use crate::countdown::local_time;
 use crate::countdown::{use_clock, use_ticks};
 use crate::i18n::use_language;
-use crate::inspector::moment;
 use crate::readable::number;
 use glasskey_protocol::clock::{Anchor, ClockChange, FASTEST};
 use js_sys::Date;
@@ -69,7 +69,7 @@ fn Destination(DestinationProps { onchange }: &DestinationProps) -> Html {
     let (text, field, clock) = (Text(use_language()), use_node_ref(), use_clock());
     let is_incomplete = use_state_eq(|| false);
     use_effect_with(field.clone(), move |field| {
-        let now = moment::local(Face::of(clock).time.max(0) as u64).replace(' ', "T");
+        let now = local_time(Face::of(clock).time.max(0) as u64).replace(' ', "T");
         field.cast::<HtmlInputElement>().inspect(|field| field.set_value(&now[..now.len() - ":00".len()]));
     });
     let (read, complain, onchange) = (field.clone(), is_incomplete.setter(), onchange.clone());

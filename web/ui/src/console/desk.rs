@@ -1,20 +1,20 @@
-//! All of one mount's consoles, and their connections to the workspace.
+//! All of one mount's consoles.
+
+mod connections;
+mod routing;
 
 use super::catalog::Catalog;
 use super::history::History;
-use super::play::{Cue, CueKind};
-use super::script;
-use super::scrollback::{Body, Note};
-use super::session::{Job, Session};
+use super::play::Cue;
+use super::scrollback::Note;
+use super::session::Session;
 use crate::i18n::Language;
 use crate::reference::Table;
 use crate::selection::Select;
 use crate::workspace::{Health, Listener, Workspace};
-use glasskey_protocol::message::{Connection, Event, Request};
-use glasskey_protocol::resp::encode_command;
+use glasskey_protocol::message::{Connection, Request};
 pub use glasskey_protocol::transcript::cue::MOST_CONSOLES;
-use glasskey_protocol::view::{Query, View};
-use gloo_render::{AnimationFrame, request_animation_frame};
+use gloo_render::AnimationFrame;
 use std::cell::{Cell, Ref, RefCell};
 use std::mem::take;
 use std::rc::Rc;
@@ -63,7 +63,7 @@ pub struct State {
     tutor: Option<Callback<String, bool>>,
     /// The engine has been at one thing for a while.
     busy: bool,
-    /// The last [`Event::Position`].
+    /// The last `Event::Position`.
     position: Option<u64>,
     workspace: Workspace,
     select: Callback<Select>,
@@ -272,160 +272,11 @@ impl Desk {
             }
         });
     }
-
-    /// Runs what was typed. Returns false if it has several lines and a fault, in which case none of them ran.
-    pub fn submit(&self, number: usize, text: &str) -> bool {
-        let text = text.trim_start_matches('\u{feff}').trim_ascii();
-        let tutor = self.state().tutor.clone();
-        if tutor.is_some_and(|tutor| tutor.emit(text.into())) {
-            self.0.borrow_mut().history.add(&[text]);
-            return true;
-        }
-        let lines = if text.contains('\n') { script::commands(text) } else { Ok(vec![text.into()]) };
-        let accepted = lines.is_ok();
-        let jobs = match lines {
-            Ok(lines) => lines.into_iter().map(Job::Line).collect(),
-            Err(fault) => vec![Job::Print(Body::Fault(fault))],
-        };
-        self.enqueue(Some(number), jobs);
-        accepted
-    }
-
-    /// Runs jobs in the active console, or in another if that one is not free, which then becomes the active one.
-    pub fn run(&self, jobs: Vec<Job>) {
-        let number = self.0.borrow_mut().find(&|console| console.session.is_free() && !console.session.is_watching);
-        self.enqueue(number, jobs);
-    }
-
-    /// Runs a SUBSCRIBE beside the console that [`Desk::run`] would use.
-    pub fn listen(&self, line: String) {
-        let mut state = self.0.borrow_mut();
-        let speaker = state.find(&|console| console.session.is_free());
-        let listening =
-            state.consoles.iter().find(|console| console.session.status.subscribed).map(|console| console.number);
-        let number =
-            listening.or_else(|| state.find(&|console| console.session.is_free() && Some(console.number) != speaker));
-        drop(state);
-        self.enqueue(number, vec![Job::Line(line)]);
-    }
-
-    /// Runs jobs in a console of their own, and leaves the active one active. They never take the last one that could
-    /// publish: a console that is subscribed already runs them then.
-    pub fn spawn(&self, jobs: Vec<Job>) {
-        let mut state = self.0.borrow_mut();
-        let active = state.active;
-        let usable = MOST_CONSOLES - state.consoles.iter().filter(|console| !console.session.is_free()).count();
-        let number = if usable > 1 {
-            state.open().or_else(|| state.find(&|other| other.session.is_free() && other.number != active))
-        } else {
-            state.consoles.iter().rfind(|console| console.session.status.subscribed).map(|console| console.number)
-        };
-        drop(state);
-        self.enqueue(number, jobs);
-        self.activate(active);
-    }
-
-    /// This many consoles that have nothing under way, in order, opening them if need be.
-    pub(super) fn cast(&self, count: usize) -> Option<Vec<usize>> {
-        let mut state = self.0.borrow_mut();
-        let idle = state.consoles.iter().filter(|console| console.session.is_free() && !console.session.is_watching);
-        let mut cast: Vec<usize> = idle.map(|console| console.number).take(count).collect();
-        if cast.len() + MOST_CONSOLES - state.consoles.len() < count {
-            return None;
-        }
-        cast.extend((cast.len()..count).filter_map(|_| state.open()));
-        Some(cast)
-    }
-
-    pub(super) fn enqueue(&self, number: Option<usize>, mut jobs: Vec<Job>) {
-        let workspace = self.state().workspace.clone();
-        if matches!(workspace.health(), Health::Crashed(_)) {
-            workspace.reopen();
-        }
-        let lines: Vec<_> = jobs.iter().filter_map(Job::line).filter(|line| !line.is_empty()).collect();
-        self.0.borrow_mut().history.add(&lines);
-        if let Some(client) = number.and_then(|number| self.state().client(number)) {
-            for line in lines {
-                self.record(Cue { client: client.clone(), line: 0, kind: CueKind::Enter(line.into()) });
-            }
-        }
-        self.change(&mut |state| {
-            let used = number.unwrap_or(state.active);
-            let Some(console) = state.consoles.iter_mut().find(|console| console.number == used) else { return };
-            (state.active, console.uses) = (used, console.uses.wrapping_add(1));
-            match number {
-                Some(_) => console.session.enqueue(take(&mut jobs)),
-                None => console.session.scrollback.print(Body::Note(Note::AllBusy)),
-            }
-        });
-    }
-
-    fn hear(&self, event: &Event) {
-        let mut state = self.0.borrow_mut();
-        let mut found = None;
-        match event {
-            Event::Output { client, bytes, status, .. } => {
-                let Some(console) = state.connected_as(*client) else { return };
-                let seen = !console.session.is_probing() && console.session.route.away.is_none();
-                console.session.now = js_sys::Date::now() as u64;
-                found = console.session.receive(bytes, status.as_ref());
-                if let Some(focus) = status.as_ref().and_then(|status| status.focus.clone()).filter(|_| seen) {
-                    state.select.emit(Select::Follow(focus));
-                }
-            }
-            Event::Closed { client } => {
-                state.connected_as(*client).into_iter().for_each(|console| console.hang_up(Note::Closed))
-            }
-            Event::Busy(busy) => state.busy = *busy,
-            Event::Interrupted { cause, .. } => {
-                state.forget_requests();
-                let position = state.position;
-                state.consoles.iter_mut().for_each(|console| console.session.cut_off(*cause, position));
-            }
-            Event::Position(position) => {
-                state.position = Some(*position);
-                state.consoles.iter_mut().for_each(|console| console.session.resumed(Some(*position)));
-            }
-            Event::Crashed { .. } => {
-                state.forget_requests();
-                state.consoles.iter_mut().for_each(|console| console.session.stranded());
-            }
-            Event::Storage(_) => state.request_catalog(),
-            Event::View { id, view } if state.catalog_request == Some(*id) => {
-                state.catalog_request = None;
-                if let View::Commands(commands) = view {
-                    state.table.english = commands.as_slice().into();
-                    state.catalog = Rc::new(Catalog::new(state.table.translated()));
-                }
-            }
-            _ => return,
-        }
-        state.settle();
-        // However fast replies come, they are drawn once a frame.
-        let desk = Rc::downgrade(&self.0);
-        state.frame.get_or_insert_with(|| {
-            request_animation_frame(move |_| {
-                if let Some(state) = desk.upgrade() {
-                    Self(state).change(&mut |state| state.frame = None);
-                }
-            })
-        });
-        drop(state);
-        if let Some((then, found)) = found {
-            then.emit(found);
-        }
-    }
 }
 
 impl Console {
     pub fn name(&self, language: Language) -> String {
         if self.given_name.is_empty() { Text(language).name(self.number) } else { self.given_name.clone() }
-    }
-
-    fn hang_up(&mut self, why: Note) {
-        if self.connection.take().is_some() {
-            self.session.disconnected(why);
-        }
     }
 }
 
@@ -439,18 +290,8 @@ impl State {
         &self.workspace
     }
 
-    /// What a transcript would call a console.
-    fn client(&self, number: usize) -> Option<String> {
-        let name = &self.consoles.iter().find(|console| console.number == number)?.given_name;
-        Some(if name.is_empty() && number > 1 { format!("console{number}") } else { name.clone() })
-    }
-
     fn session(&mut self, number: usize) -> Option<&mut Session> {
         self.consoles.iter_mut().find(|console| console.number == number).map(|console| &mut console.session)
-    }
-
-    fn connected_as(&mut self, client: Connection) -> Option<&mut Console> {
-        self.consoles.iter_mut().find(|console| console.connection == Some(client))
     }
 
     fn open(&mut self) -> Option<usize> {
@@ -458,74 +299,5 @@ impl State {
             (1..=MOST_CONSOLES).find(|&number| self.consoles.iter().all(|console| console.number != number))?;
         self.consoles.insert(number - 1, Console { number, ..Console::default() });
         Some(number)
-    }
-
-    /// The active console if it suits, or else another that does, or else a new one.
-    fn find(&mut self, suits: &dyn Fn(&Console) -> bool) -> Option<usize> {
-        let suitable = self.consoles.iter().filter(|console| suits(console)).map(|console| console.number);
-        suitable.min_by_key(|&number| number != self.active).or_else(|| self.open())
-    }
-
-    fn disconnect(&mut self, number: usize, why: Note) {
-        if let Some(console) = self.consoles.iter_mut().find(|console| console.number == number)
-            && let Some(client) = console.connection
-        {
-            self.workspace.send(&Request::Disconnect { client });
-            console.hang_up(why);
-        }
-    }
-
-    /// Nothing asked so far will be answered. A connection whose greeting is among that must be made again.
-    fn forget_requests(&mut self) {
-        (self.catalog_request, self.busy) = (None, false);
-        for Console { session, connection, .. } in &mut self.consoles {
-            if let Some(client) = connection.take_if(|_| session.is_greeting()) {
-                self.workspace.send(&Request::Disconnect { client });
-            }
-        }
-    }
-
-    fn request_catalog(&mut self) {
-        if self.embedding.is_none() && self.catalog.is_empty() && self.catalog_request.is_none() {
-            let id = *self.catalog_request.insert(self.workspace.next_id());
-            self.workspace.send(&Request::Inspect { id, query: Query::Commands });
-        }
-    }
-
-    /// Sends what each console is ready to send, and tells the key browser which database is in view.
-    fn settle(&mut self) {
-        if self.embedding.as_ref().is_some_and(|embedding| embedding.is_held) {
-            return;
-        }
-        for console in &mut self.consoles {
-            console.session.now = js_sys::Date::now() as u64;
-            console.session.clock = self.workspace.clock();
-            console.session.dice.seed =
-                self.workspace.given_seed().map(|seed| u64::from(seed) << 16 | console.number as u64);
-            console.session.route.home = self.node.as_ref().map(|(address, _)| address.clone());
-            let mut bytes = console.session.advance();
-            if take(&mut console.session.route.has_moved)
-                && let Some(client) = console.connection.take()
-            {
-                self.workspace.send(&Request::Disconnect { client });
-            }
-            let label = console.connection.is_none().then(|| console.name(self.language));
-            let Console { number, session, connection, .. } = console;
-            if !bytes.is_empty() {
-                let client = *connection.get_or_insert_with(|| {
-                    let (client, mut greeting) = (self.workspace.next_id(), Vec::new());
-                    let address = session.route.away.clone();
-                    self.workspace.send(&Request::Connect { client, label, session: Vec::new(), address });
-                    session.greeting().iter().for_each(|args| encode_command(args, &mut greeting));
-                    bytes = [&greeting[..], &bytes].concat();
-                    client
-                });
-                self.workspace.send(&Request::Send { client, bytes: bytes.into() });
-            }
-            if *number == self.active && session.status.db != self.selected_db {
-                self.selected_db = session.status.db;
-                self.select.emit(Select::Database(self.selected_db));
-            }
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::scrollback::{FOLD_ROWS, Wire};
 use crate::controls::{Icon, Look, button, icon_button, tag};
-use crate::files::{download, file_of};
+use crate::download::{download, file_of};
 use crate::i18n::Language;
 use crate::readable::{number, size};
 use glasskey_protocol::format::{self, ALL_ROWS, Kind, Layout, Options};

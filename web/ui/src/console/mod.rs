@@ -10,6 +10,7 @@ mod bar;
 mod catalog;
 mod click;
 mod copying;
+pub(crate) mod cues;
 mod desk;
 mod entry;
 mod folded;

@@ -20,7 +20,7 @@ impl Desk {
         if self.state().is_performing.get() {
             return;
         }
-        match self.cast(cues.iter().map(|(part, _)| part + 1).max().unwrap_or(0)) {
+        match self.idle_consoles(cues.iter().map(|(part, _)| part + 1).max().unwrap_or(0)) {
             Some(cast) => Performance { desk: self.clone(), db, cast, cues: cues.into_iter() }.go_on(),
             None => self.enqueue(None, Vec::new()),
         }

@@ -4,15 +4,18 @@
 mod entering;
 mod recovery;
 mod redirects;
+mod replies;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use super::click::{Click, Group};
-use super::scrollback::{Body, Echo, MOST_TOKENS_READ, Note, Reply, Scrollback};
+use super::scrollback::{Body, Echo, Note, Scrollback};
 use super::{Command, command, starts_with};
 use glasskey_protocol::clock::Anchor;
 use glasskey_protocol::message::Status;
 use glasskey_protocol::repeat::Dice;
-use glasskey_protocol::resp::{self, Reader, Token, Value, encode_command};
+use glasskey_protocol::resp::encode_command;
 pub use redirects::FOLLOWED_RUN;
 use run::Run;
 pub use run::{Count, SHORT_RUN, Summary};
@@ -242,118 +245,6 @@ impl Session {
         commands
     }
 
-    /// Returns the answer to a [`Job::Exists`], for the caller to deliver once it has let go of the session.
-    pub fn receive(&mut self, bytes: &[u8], status: Option<&Status>) -> Option<(Callback<Found>, Found)> {
-        let (mut reader, mut found) = (Reader { rest: bytes }, None);
-        self.status.failed_calls = status.map(|status| status.failed_calls.clone()).unwrap_or_default();
-        let is_listening = self.status.is_listening() || status.is_some_and(Status::is_listening);
-        while !reader.rest.is_empty() {
-            let is_push = self.is_push(reader).unwrap_or(false);
-            let is_last =
-                matches!(self.awaited, Some(Awaited::Command(..))) && self.ahead.is_empty() && self.unseen == 0;
-            let is_alone = is_last && !is_push && !is_listening;
-            let mut quoted = Vec::new();
-            let wire = match reader.skip(if is_alone { MOST_TOKENS_READ } else { usize::MAX }) {
-                Some(wire) => wire,
-                None if is_alone && reader.peek().is_some() => std::mem::take(&mut reader.rest),
-                // What SYNC sends is not RESP.
-                None => {
-                    Value::Bulk(std::mem::take(&mut reader.rest).into()).encode(&mut quoted);
-                    &quoted
-                }
-            };
-            if is_push {
-                self.scrollback.push(wire);
-            } else if self.unseen > 0 {
-                self.unseen -= 1;
-            } else if let Some(Awaited::Run(run)) = &mut self.awaited {
-                if run.hear(wire, self.now, &self.status) {
-                    self.end_run();
-                }
-            } else {
-                found = self.take_reply(wire).or(found);
-            }
-        }
-        if let Some(status) = status.filter(|_| !self.route.has_moved) {
-            self.status = status.clone();
-        }
-        found
-    }
-
-    fn is_push(&self, mut reader: Reader) -> Option<bool> {
-        Some(match reader.token()? {
-            Token { marker: b'>', .. } => !reader.token()?.text().ends_with(b"subscribe"),
-            // Only a monitor's line begins with the time.
-            Token { marker: b'+', line, .. } => self.status.monitoring && line.first()?.is_ascii_digit(),
-            Token { marker: b'*', children: 1.., .. } if self.status.subscribed && !self.status.resp3 => {
-                reader.token()?.text().ends_with(b"message")
-            }
-            _ => false,
-        })
-    }
-
-    fn take_reply(&mut self, wire: &[u8]) -> Option<(Callback<Found>, Found)> {
-        let is_zero = wire.starts_with(b":").then(|| wire == b":0\r\n");
-        match (self.awaited.take(), is_zero) {
-            (Some(Awaited::Exists(then)), Some(none)) => return Some((then, Found { db: self.status.db, any: !none })),
-            (Some(Awaited::Vacancy { line, .. }), Some(true)) => {
-                line.lines().rev().for_each(|line| self.queue.push_front(Job::Line(line.into())));
-            }
-            (Some(Awaited::Vacancy { key, .. }), Some(false)) => self.scrollback.print(Body::Note(Note::Kept(key))),
-            (Some(Awaited::Unseen(group)), _) => {
-                resp::parse(wire).into_iter().flatten().for_each(|(value, _)| group.hear(value));
-            }
-            (Some(Awaited::Discard), _) => {}
-            (Some(Awaited::Command(args, None)), _) if self.follow(&args, wire) => {}
-            (Some(Awaited::Command(args, group)), _) => {
-                let is = |name| starts_with(&args, &[name]);
-                let unwatches =
-                    is("unwatch") || is("reset") || self.status.transaction && (is("exec") || is("discard"));
-                let watches = is("watch") && group.is_none() && !wire.starts_with(b"-");
-                self.is_watching = watches || self.is_watching && !unwatches;
-                if let Some(group) = group
-                    && let Ok(Some((value, _))) = resp::parse(wire)
-                {
-                    group.hear(value);
-                }
-                self.answer(args, wire);
-            }
-            (awaited, _) => {
-                self.scrollback
-                    .print(Body::Reply(Reply { failure: None, ..Reply::new(Vec::new(), wire, &self.status) }));
-                if awaited.is_some() {
-                    self.drop_queue();
-                }
-            }
-        }
-        None
-    }
-
-    fn answer(&mut self, args: Command, wire: &[u8]) {
-        let is_error = Reader { rest: wire }.peek().is_some_and(|token| token.is_error());
-        if !is_error {
-            self.note_credentials(&args);
-            self.awaited = starts_with(&args, &["quit"]).then_some(Awaited::Hangup);
-        }
-        let mut reply = Reply::new(args, wire, &self.status);
-        reply.failure.take_if(|_| std::mem::replace(&mut self.has_failed, true));
-        self.scrollback.answer(Body::Reply(reply));
-        if let Some((line, args)) = self.ahead.pop_front() {
-            line.inspect(|line| self.echo(line, false));
-            self.awaited = Some(Awaited::Command(args, None));
-        }
-    }
-
-    fn note_credentials(&mut self, args: &Command) {
-        let auth = args.iter().position(|arg| arg.eq_ignore_ascii_case(b"auth"));
-        match auth {
-            Some(0) => self.credentials = Some(args.clone()),
-            Some(at) if starts_with(args, &["hello"]) => self.credentials = args.get(at..at + 3).map(<[_]>::to_vec),
-            _ if starts_with(args, &["reset"]) => self.credentials = None,
-            _ => {}
-        }
-    }
-
     /// The connection is gone. Unless QUIT ended it, queued commands go too: they were written to follow what it
     /// was doing.
     pub fn disconnected(&mut self, why: Note) {
@@ -404,157 +295,5 @@ impl Session {
         if dropped > 0 {
             self.scrollback.print(Body::Note(Note::Dropped(dropped)));
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use glasskey_protocol::words;
-
-    pub(super) fn with_lines(lines: &[&str]) -> Session {
-        let mut session = Session::default();
-        session.enqueue(lines.iter().map(|&line| Job::Line(line.into())).collect());
-        session
-    }
-
-    /// The commands that it sends next, a line each.
-    pub(super) fn sent(session: &mut Session) -> Option<String> {
-        let (out, mut lines) = (session.advance(), Vec::new());
-        let mut rest = &out[..];
-        while let Ok(Some((command, length))) = resp::parse(rest) {
-            lines.push(words::join(&command.items().iter().filter_map(Value::bytes).collect::<Vec<_>>()));
-            rest = &rest[length..];
-        }
-        (!lines.is_empty()).then(|| lines.join("\n"))
-    }
-
-    #[test]
-    fn each_command_waits_for_the_last_and_meets_its_prompt() {
-        let mut session = with_lines(&["SELECT 3", "GET k"]);
-        assert_eq!(sent(&mut session).unwrap(), "SELECT 3");
-        assert_eq!(sent(&mut session), None);
-        session.receive(b"+OK\r\n", Some(&Status { db: 3, ..Status::default() }));
-        assert_eq!(sent(&mut session).unwrap(), "GET k");
-        let prompts: Vec<_> = session.scrollback.entries().map(|entry| entry.echo.clone().unwrap().prompt).collect();
-        assert_eq!(prompts, ["redis> ", "redis[3]> "]);
-    }
-
-    #[test]
-    fn a_click_does_not_run_in_another_database_than_its_own() {
-        for (reply, db, next) in [("+OK\r\n", 1, Some("DEL k".into())), ("-NOPERM\r\n", 0, None)] {
-            let mut session = Session::default();
-            session.enqueue(vec![Job::Select(1), Job::Click(Click::new(command(&[&"DEL", &"k"]), None))]);
-            assert_eq!(sent(&mut session).unwrap(), "SELECT 1");
-            session.receive(reply.as_bytes(), Some(&Status { db, ..Status::default() }));
-            assert_eq!(sent(&mut session), next);
-        }
-    }
-
-    #[test]
-    fn a_typed_watch_stands_until_its_transaction_ends() {
-        let mut session = Session::default();
-        let lines = ["WATCH k", "EXEC", "MULTI", "EXEC", "WATCH k", "UNWATCH"];
-        let watching = lines.map(|line| {
-            session.enqueue(vec![Job::Line(line.into())]);
-            session.advance();
-            session.receive(b"+OK\r\n", Some(&Status { transaction: line == "MULTI", ..Status::default() }));
-            session.is_watching
-        });
-        assert_eq!(watching, [true, true, true, false, true, false]);
-    }
-
-    #[test]
-    fn a_click_hears_once_how_its_commands_fared() {
-        use crate::console::{Outcome, Refusal};
-        let outcome = |is_transaction, replies: &[&str]| {
-            let heard: Rc<std::cell::RefCell<Vec<Outcome>>> = Rc::default();
-            let ear = heard.clone();
-            let group = Group::new(3, is_transaction, Callback::from(move |outcome| ear.borrow_mut().push(outcome)));
-            let mut session = Session::default();
-            let click = |name| Job::Click(Click::new(command(&[&name]), Some(group.clone())));
-            session.enqueue(["A", "B", "C"].map(click).into());
-            drop(group);
-            for (at, reply) in replies.iter().enumerate() {
-                assert!(sent(&mut session).is_some());
-                let status = Status { transaction: is_transaction && at < 2, ..Status::default() };
-                session.receive(reply.replace(';', "\r\n").as_bytes(), Some(&status));
-            }
-            let goes_on = sent(&mut session).is_some();
-            session.disconnected(Note::Closed);
-            (heard.take(), goes_on)
-        };
-        let refused = |text: &str| vec![Err(Refusal::Error(text.into()))];
-        assert_eq!(outcome(false, &[":1;"; 3]), (vec![Ok(vec![Value::Integer(1); 3])], false));
-        assert_eq!(outcome(false, &["-NO;"]), (refused("NO"), false));
-        assert_eq!(outcome(false, &[":1;"]), (vec![Err(Refusal::Unanswered)], true));
-        assert_eq!(outcome(true, &["+OK;", "+QUEUED;", "*1;:1;"]), (vec![Ok(vec![Value::Integer(1)])], false));
-        assert_eq!(outcome(true, &["+OK;", "+QUEUED;", "*1;-NO;"]), (refused("NO"), false));
-        assert_eq!(outcome(true, &["+OK;", "-NO;", "-EXECABORT;"]), (refused("NO"), false));
-    }
-
-    #[test]
-    fn a_message_is_not_taken_for_a_reply() {
-        for (resp3, marker) in [(false, "*"), (true, ">")] {
-            let mut session = with_lines(&["PING"]);
-            session.status = Status { subscribed: true, resp3, ..Status::default() };
-            session.advance();
-            session.receive(format!("{marker}3\r\n+message\r\n+c\r\n+hi\r\n").as_bytes(), None);
-            assert!(session.is_waiting());
-            session.receive(b"+PONG\r\n", None);
-            assert!(!session.is_waiting());
-        }
-    }
-
-    #[test]
-    fn a_monitors_line_is_not_taken_for_a_reply() {
-        let mut session = with_lines(&["PING"]);
-        session.status = Status { monitoring: true, ..Status::default() };
-        session.advance();
-        session.receive(b"+1.000000 [0 local:2] \"GET\" \"k\"\r\n", None);
-        assert!(session.is_waiting());
-        session.receive(b"+PONG\r\n", None);
-        assert!(!session.is_waiting() && !session.is_free());
-    }
-
-    #[test]
-    fn silenced_commands_are_not_waited_for() {
-        let mut session = with_lines(&["CLIENT REPLY SKIP", "A", "client reply off", "B", "CLIENT REPLY ON", "C"]);
-        assert_eq!(sent(&mut session).unwrap().lines().last().unwrap(), "CLIENT REPLY ON");
-    }
-
-    #[test]
-    fn the_rest_of_a_lost_transaction_never_runs() {
-        let mut session = with_lines(&["MULTI", "GET a", "INCR b", "EXEC"]);
-        session.advance();
-        session.receive(b"+OK\r\n", Some(&Status { transaction: true, ..Status::default() }));
-        session.advance();
-        session.disconnected(Note::Closed);
-        assert_eq!(sent(&mut session), None);
-        assert_eq!(session.scrollback.entries().last().unwrap().body, Some(Body::Note(Note::Dropped(2))));
-    }
-
-    #[test]
-    fn commands_after_quit_wait_for_the_next_connection() {
-        let mut session = with_lines(&["QUIT", "PING"]);
-        session.advance();
-        session.receive(b"+OK\r\n", None);
-        assert_eq!(sent(&mut session), None);
-        session.disconnected(Note::Closed);
-        assert_eq!(sent(&mut session).unwrap(), "PING");
-    }
-
-    #[test]
-    fn a_new_connection_is_put_back_as_it_was_unseen() {
-        let mut session = with_lines(&["HELLO 3 AUTH ann pw SETNAME x", "AUTH wrong"]);
-        session.advance();
-        session.receive(b"%0\r\n", Some(&Status { db: 2, resp3: true, ..Status::default() }));
-        session.advance();
-        session.receive(b"-WRONGPASS\r\n", None);
-        session.disconnected(Note::Interrupted);
-        let greeting: Vec<_> = session.greeting().iter().map(|args| words::join(args)).collect();
-        assert_eq!(greeting, ["AUTH ann pw", "HELLO 3", "SELECT 2"]);
-        session.receive(b"+OK\r\n%0\r\n+OK\r\n", None);
-        assert_eq!(session.scrollback.entries().count(), 3);
     }
 }

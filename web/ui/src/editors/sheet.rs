@@ -8,10 +8,11 @@ use super::problem::Problem;
 use super::session::Session;
 use super::text::Text as Words;
 use crate::console::{Command, command};
-use crate::controls::{Choice, Icon, Look, button, cancel_button, choice, dialog, is_composing, problem, tag, toggle};
+use crate::controls::{
+    Choice, Icon, Look, button, cancel_button, choice, dialog, is_composing, pager, problem, tag, toggle,
+};
 use crate::i18n::Language;
 use crate::readable::whole_characters;
-use crate::visualizers::toolkit::pager;
 use glasskey_protocol::words::quote;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

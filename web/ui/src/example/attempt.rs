@@ -1,8 +1,8 @@
 //! One go at an example: a port to its workspace, the consoles, and the set-up that comes before anything is entered.
 
 use super::Options;
-use super::script::Fault;
 use super::table::Borrower;
+use crate::console::cues::Fault;
 use crate::console::play::{Cue, CueKind, Player, Trouble};
 use crate::console::{Desk, Embedding, Found, Job};
 use crate::selection::Select;

@@ -1,15 +1,15 @@
 //! A runnable example in someone else's page. `web/js/runtime/mount.js` documents the options.
 //!
-//! `script` reads its text, `attempt` is one go at it in one workspace, `model` is what outlasts a Reset, and `view`
+//! `attempt` is one go at its text in one workspace, `model` is what outlasts a Reset, and `view`
 //! and `panels` draw it with the playground's own components.
 
 mod attempt;
 mod model;
 mod panels;
-pub(crate) mod script;
-mod table;
+pub(crate) mod table;
 mod view;
 
+use crate::console::cues;
 use crate::theme::Theme;
 use serde::Deserialize;
 use std::rc::Rc;
@@ -67,8 +67,8 @@ impl MountedExample {
 #[wasm_bindgen(js_name = mountExample)]
 pub fn mount_example(host: Element, options: JsValue, appearance: JsValue) -> Result<MountedExample, JsValue> {
     let mut options: Options = serde_wasm_bindgen::from_value(options)?;
-    options.text = script::dedented(&options.text);
-    options.setup = script::dedented(&options.setup);
+    options.text = cues::dedented(&options.text);
+    options.setup = cues::dedented(&options.setup);
     let (options, appearance) = (Rc::new(options), serde_wasm_bindgen::from_value(appearance)?);
     let app = Renderer::with_root_and_props(host, Props { options: options.clone(), appearance }).render();
     Ok(MountedExample { app, options })

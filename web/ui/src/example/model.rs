@@ -1,8 +1,8 @@
 //! An example's state, and what its buttons do.
 
 use super::attempt::{Attempt, Start, unwritten};
-use super::script::{self, Fault};
 use super::{Options, panels};
+use crate::console::cues::{self, Fault};
 use crate::console::play::{self, Cue, CueKind, Player, Trouble};
 use crate::console::{self, Catalog, shareable};
 use crate::i18n::Language;
@@ -165,7 +165,7 @@ impl Model {
     /// What the editor opens with. A text with a fault is left whole, so that its line can be found.
     pub fn editable(&self) -> String {
         match &self.reading {
-            Some(Ok(cues)) if self.text == self.options.text => script::without_replies(&self.text, cues),
+            Some(Ok(cues)) if self.text == self.options.text => cues::without_replies(&self.text, cues),
             _ => self.text.clone(),
         }
     }
@@ -205,7 +205,7 @@ impl Model {
 }
 
 fn read(text: &str, catalog: &Catalog) -> Reading {
-    script::read(text, &|name| catalog.notation(name))
+    cues::read(text, &|name| catalog.notation(name))
 }
 
 fn cues(reading: Option<&Reading>) -> &[Cue] {

@@ -2,8 +2,8 @@
 
 use super::model::{Action, Model};
 use super::panels::{self, Panels};
-use super::script::is_directive;
 use super::{Appearance, Options};
+use crate::console::cues::is_directive;
 use crate::controls::{Icon, Look, button, icon_button, is_composing, tag};
 use crate::i18n::{self, Language};
 use crate::reference::{ask_help, use_chinese};

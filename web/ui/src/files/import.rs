@@ -1,12 +1,12 @@
 //! The import dialog: choose files and where they go, watch, and read the report.
 
 use super::outcome::{self, explain};
-use super::{Step, Task, picking, stage};
+use super::{picking, stage};
 use crate::controls::{Choice, Look, Wanted, button, cancel_button, choice, dialog, file_button, problem, tag};
 use crate::i18n::{Language, use_language};
 use crate::rest::later;
 use crate::spaces::{Ask, Opening, Space, Spaces, name, use_spaces};
-use crate::workspace::Health;
+use crate::workspace::{Health, Step, Task};
 use crate::{readable, share};
 use glasskey_protocol::message::Storage;
 use glasskey_protocol::transfer::{Cause, Failure, ImportOptions, Report};

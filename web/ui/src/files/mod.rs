@@ -1,15 +1,11 @@
 //! Importing and exporting files.
 
-mod download;
 mod export;
 mod import;
 mod outcome;
 mod picking;
-mod task;
 
-pub use download::{download, file_of, joined};
 pub use outcome::{explain, under_way};
-pub use task::{Step, Task};
 
 use crate::rest::later;
 use crate::spaces::{Ask, use_spaces};

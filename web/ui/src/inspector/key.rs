@@ -1,12 +1,11 @@
 //! One key: its facts, its drawing and its value.
 
-use super::gaze::Gaze;
 use crate::controls::{Icon, Look, button, icon_button, type_badge};
 use crate::countdown::use_age;
 use crate::editors::{Action, Edit, Kind, Words, use_editor};
 use crate::i18n::{Language, use_language};
 use crate::readable::{duration, excerpt, length, number, size};
-use crate::selection::use_selection;
+use crate::selection::{Viewpoint, use_selection};
 use crate::visualizers::KeyDrawing;
 use crate::workspace::{Answer, use_answer};
 use glasskey_protocol::Bytes;
@@ -43,15 +42,15 @@ pub struct Props {
 pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
     let text = Text(use_language());
     let (selection, update) = (use_selection(), use_force_update());
-    let (gaze, editor) = (selection.gaze.clone(), use_editor());
+    let (viewpoint, editor) = (selection.viewpoint.clone(), use_editor());
     let opening = use_memo((selection.picks, db, name.clone()), |_| {
-        let mut gaze = gaze.borrow_mut();
-        gaze.turn_to(db, name);
-        (selection.picks, gaze.pose)
+        let mut viewpoint = viewpoint.borrow_mut();
+        viewpoint.turn_to(db, name);
+        (selection.picks, viewpoint.pose)
     });
-    let onpose = use_callback(gaze.clone(), |pose, gaze| gaze.borrow_mut().pose = pose);
+    let onpose = use_callback(viewpoint.clone(), |pose, viewpoint| viewpoint.borrow_mut().pose = pose);
     let drawing = html! { <KeyDrawing {db} name={name.clone()} {room} opening={*opening} {onpose} /> };
-    let query = gaze.borrow().query();
+    let query = viewpoint.borrow().query();
     let answer = use_answer(Some(Query::Key(query)));
     let opened = answer.as_ref().and_then(opened);
     let view = opened.and_then(|(_, view)| view);
@@ -59,14 +58,14 @@ pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
         .is_some_and(|view| view.info.ttl.is_some() || view.page.items.iter().any(|item| item.ttl.is_some()))
         || opened.is_some_and(|(query, _)| matches!(query.part, Part::Consumers | Part::Pending));
     let age = use_age(answer.as_ref().map(|answer| &answer.view), timed);
-    let steer = (gaze.clone(), update);
+    let steer = (viewpoint.clone(), update);
 
     // All that follows is about the key that was answered, which for a moment may not be the one asked for.
     let Some((query, _)) = opened else { return Html::default() };
     let name = excerpt(&Excerpt::new(&query.key));
-    let gaze = gaze.borrow();
+    let viewpoint = viewpoint.borrow();
     let (language, kind) = (text.0, view.map(Kind::of).unwrap_or_default());
-    let shown = Shown { language, query, gaze: &gaze, kind, room, age, steer: &steer, editor: &editor };
+    let shown = Shown { language, query, viewpoint: &viewpoint, kind, room, age, steer: &steer, editor: &editor };
     html! {
         <>
             <div class="gk-key-name">
@@ -98,40 +97,40 @@ pub(super) struct Shown<'a> {
     pub language: Language,
     /// The query that was answered.
     pub query: &'a KeyQuery,
-    pub gaze: &'a Gaze,
+    pub viewpoint: &'a Viewpoint,
     pub kind: Kind,
     pub room: i32,
     /// How old the view is, in milliseconds.
     pub age: f64,
-    steer: &'a (Rc<RefCell<Gaze>>, UseForceUpdateHandle),
+    steer: &'a (Rc<RefCell<Viewpoint>>, UseForceUpdateHandle),
     editor: &'a Callback<Edit>,
 }
 
 impl Shown<'_> {
     fn facts(&self, KeyView { info, figures, .. }: &KeyView) -> Html {
         let text = Text(self.language);
+        let fact = |class: Option<&'static str>, term: &str, value: String| html! { <div {class}><dt>{term}</dt><dd>{value}</dd></div> };
+        let ttl = info.ttl.map_or(text.no_ttl().into(), |ttl| duration(text.0, ttl - self.age));
         let common = [
-            (text.encoding(), info.encoding.clone()),
-            (text.length(), length(text.0, info)),
-            (text.memory(), size(info.memory)),
-            (text.ttl(), info.ttl.map_or(text.no_ttl().into(), |ttl| duration(text.0, ttl - self.age))),
+            fact(None, text.encoding(), info.encoding.clone()),
+            fact(None, text.length(), length(text.0, info)),
+            fact(None, text.memory(), size(info.memory)),
+            fact(info.ttl.map(|_| "gk-expiry"), text.ttl(), ttl),
         ];
         let terms = match self.kind {
             Kind::HyperLogLog => vec![text.count()],
             Kind::Bloom => vec![text.items(), text.capacity()],
             _ => Vec::new(),
         };
-        let facts =
-            common.into_iter().chain(terms.into_iter().zip(figures.iter().map(|&figure| number(figure as u64))));
-        let fact = |(term, fact)| html! { <div class={(term == text.ttl() && info.ttl.is_some()).then_some("gk-expiry")}><dt>{term}</dt><dd>{fact}</dd></div> };
-        html! { <dl class="gk-facts">{for facts.map(fact)}</dl> }
+        let own = terms.into_iter().zip(figures).map(|(term, &figure)| fact(None, term, number(figure as u64)));
+        html! { <dl class="gk-facts">{for common.into_iter().chain(own)}</dl> }
     }
 
-    /// A handler that changes the gaze.
-    pub fn steering<Event: 'static>(&self, change: impl Fn(&mut Gaze, Event) + 'static) -> Callback<Event> {
-        let (gaze, update) = (self.steer.0.clone(), self.steer.1.clone());
+    /// A handler that changes the viewpoint.
+    pub fn steering<Event: 'static>(&self, change: impl Fn(&mut Viewpoint, Event) + 'static) -> Callback<Event> {
+        let (viewpoint, update) = (self.steer.0.clone(), self.steer.1.clone());
         Callback::from(move |event| {
-            change(&mut gaze.borrow_mut(), event);
+            change(&mut viewpoint.borrow_mut(), event);
             update.force_update();
         })
     }

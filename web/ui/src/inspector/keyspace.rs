@@ -1,8 +1,7 @@
 //! The tab that draws the active console's database as the hash table that it is.
 
-use super::Tab;
 use crate::rest::later;
-use crate::selection::{Select, Target, use_selection};
+use crate::selection::{KEYSPACE, Select, Tab, Target, use_selection};
 use crate::visualizers::KeyDrawing;
 use glasskey_drawings::Act;
 use yew::prelude::*;
@@ -12,7 +11,7 @@ strings! {
 }
 
 pub const TAB: Tab = Tab {
-    name: "keyspace",
+    name: KEYSPACE,
     label: |language| Text(language).keyspace(),
     content: |room| later(move || html! { <Keyspace {room} /> }),
 };

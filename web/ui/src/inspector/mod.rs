@@ -1,22 +1,20 @@
 //! The inspector: whatever a console last touched, or the visitor last picked.
 
-mod gaze;
 mod key;
-pub mod keyspace;
-pub(crate) mod moment;
+mod keyspace;
+mod moment;
 mod paging;
 mod string;
 mod table;
 
-pub use gaze::Gaze;
 pub use key::KeyInspector;
 
 use crate::controls::{Icon, tag, toggle, use_size};
-use crate::i18n::{Language, use_language};
+use crate::i18n::use_language;
 use crate::keys::memory;
 use crate::monitor;
 use crate::rest::later;
-use crate::selection::{Select, Target, use_selection};
+use crate::selection::{Select, Tab, Target, use_selection};
 use crate::visualizers::server::{self, ServerDrawing, Subject};
 use yew::prelude::*;
 
@@ -28,15 +26,6 @@ strings! {
     explanation:
         "Run a command, or pick a key, and the structure that holds it is drawn here, byte for byte and link for link.",
         "运行一条命令或选择一个键，这里就会如实画出保存它的数据结构，每个字节、每根指针都看得见。";
-}
-
-/// A view of the whole server, beside those of a key and of Pub/Sub.
-pub struct Tab {
-    /// What [`Target::Tab`] and links call it.
-    pub name: &'static str,
-    pub label: fn(Language) -> &'static str,
-    /// Given the width that it may take.
-    pub content: fn(i32) -> Html,
 }
 
 pub const TABS: &[Tab] = &[keyspace::TAB, server::CLIENTS, memory::TAB, monitor::TAB];

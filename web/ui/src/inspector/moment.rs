@@ -1,7 +1,5 @@
 //! Scores and stream IDs that look like times.
 
-use js_sys::Date;
-
 /// From 2001 to 2100, in Unix seconds.
 const PLAUSIBLE: std::ops::Range<u64> = 1_000_000_000..4_102_444_800;
 
@@ -17,13 +15,6 @@ pub fn of_id(id: &[u8]) -> Option<u64> {
 
 fn leading(text: &[u8], end: char) -> Option<u64> {
     str::from_utf8(text).ok()?.split(end).next()?.parse().ok()
-}
-
-/// `2027-01-02 13:04:05`, by the visitor's clock.
-pub fn local(millis: u64) -> String {
-    let date = Date::new(&(millis as f64).into());
-    let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
-    format!("{year}-{month:02}-{day:02} {:02}:{:02}:{:02}", date.get_hours(), date.get_minutes(), date.get_seconds())
 }
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
 //! Reaching any page of a value.
 
 use super::key::Shown;
-use crate::controls::{Icon, tag};
+use crate::controls::{Icon, limited, stepper, tag};
 use crate::readable::number;
-use crate::visualizers::toolkit::{limited, stepper};
 use glasskey_protocol::view::Page;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -26,7 +25,8 @@ impl Shown<'_> {
             return Html::default();
         }
         if !self.query.filter.is_empty() && bytes.is_empty() {
-            let (trail, go) = (&self.gaze.trail, self.steering(|gaze, page: u64| gaze.turn_page(page as u32)));
+            let (trail, go) =
+                (&self.viewpoint.trail, self.steering(|viewpoint, page: u64| viewpoint.turn_page(page as u32)));
             return stepper(
                 text.0,
                 trail.last().map(|&page| page.into()),
@@ -35,14 +35,14 @@ impl Shown<'_> {
                 &go,
             );
         }
-        let go = self.steering(|gaze, page: u64| gaze.page = page as u32);
+        let go = self.steering(|viewpoint, page: u64| viewpoint.page = page as u32);
         let (label, asking) = match scanned {
             true => (text.scan_page(&number(first / count + 1), &number(len.div_ceil(count))), text.go_to_page()),
             false => (text.range(&number(first), &number(next.unwrap_or(len) - 1), &number(len)), text.go_to()),
         };
-        let onchange = self.steering(move |gaze, event: Event| {
+        let onchange = self.steering(move |viewpoint, event: Event| {
             let input: HtmlInputElement = event.target_unchecked_into();
-            gaze.page = place(&input.value(), len, scanned.then_some(count)).unwrap_or(gaze.page);
+            viewpoint.page = place(&input.value(), len, scanned.then_some(count)).unwrap_or(viewpoint.page);
             input.set_value("");
         });
         let middle = html! {

@@ -1,10 +1,10 @@
 //! A page of a string, as text, hex or JSON.
 
-use super::gaze::{Gaze, STRING_PAGE};
 use super::key::Shown;
 use crate::controls::{Icon, tag, toggle};
 use crate::editors::{Action, Kind, json};
 use crate::readable::{hex, size, whole_characters};
+use crate::selection::viewpoint::{STRING_PAGE, Viewpoint};
 use glasskey_protocol::view::{KeyView, Page, is_text};
 use glasskey_protocol::words::is_visible;
 use yew::prelude::*;
@@ -27,7 +27,7 @@ impl Shown<'_> {
         let Page { first, bytes, .. } = page;
         // Until the answer comes, the page is that of the view before.
         let as_json = self.query.room.page_bytes != STRING_PAGE;
-        let as_hex = !as_json && self.gaze.hex.unwrap_or_else(|| *first == 0 && !is_text(bytes));
+        let as_hex = !as_json && self.viewpoint.hex.unwrap_or_else(|| *first == 0 && !is_text(bytes));
         let whole = if page.next.is_some() { whole_characters(bytes) } else { bytes };
         let content = match () {
             () if bytes.is_empty() => tag("em", "", text.empty()),
@@ -39,9 +39,9 @@ impl Shown<'_> {
                 .collect(),
         };
         let switch = |label, pressed, hex: Option<bool>| {
-            let change = move |gaze: &mut Gaze, _| match hex {
-                Some(_) => (gaze.hex, gaze.json) = (hex, false),
-                None => gaze.rewind().json = true,
+            let change = move |viewpoint: &mut Viewpoint, _| match hex {
+                Some(_) => (viewpoint.hex, viewpoint.json) = (hex, false),
+                None => viewpoint.rewind().json = true,
             };
             toggle(label, pressed, self.steering(change))
         };

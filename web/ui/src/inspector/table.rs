@@ -1,11 +1,12 @@
 //! A page of any value but a string, or of a stream's groups, consumers or pending entries.
 
-use super::gaze::{Gaze, PAGE};
 use super::key::Shown;
 use super::moment;
 use crate::controls::{Icon, icon_button, tag, toggle};
+use crate::countdown::local_time;
 use crate::editors::{Action, Kind, Words};
 use crate::readable::{duration, excerpt, number, size};
+use crate::selection::viewpoint::{PAGE, Viewpoint};
 use glasskey_protocol::view::{Excerpt, Item, KeyView, Part};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -134,7 +135,8 @@ impl Shown<'_> {
 
     fn parts(&self, view: &KeyView) -> Html {
         let (text, shown) = (Text(self.language), self.query.part);
-        let switch = |label: &str, part| toggle(label, part == shown, self.steering(move |gaze, _| gaze.show(part)));
+        let switch =
+            |label: &str, part| toggle(label, part == shown, self.steering(move |viewpoint, _| viewpoint.show(part)));
         let groups = format!("{} {}", text.groups(), number(view.figures.first().map_or(0, |&count| count as u64)));
         let mut nodes = vec![switch(text.entries(), Part::Value), switch(&groups, Part::Groups)];
         if matches!(shown, Part::Consumers | Part::Pending) {
@@ -146,9 +148,9 @@ impl Shown<'_> {
     }
 
     fn tools(&self, layout: &Layout, len: u32) -> Html {
-        let (text, Gaze { filter, reverse, .. }) = (Text(self.language), self.gaze);
-        let oninput = self.steering(|gaze, event: InputEvent| {
-            gaze.rewind().filter = event.target_unchecked_into::<HtmlInputElement>().value();
+        let (text, Viewpoint { filter, reverse, .. }) = (Text(self.language), self.viewpoint);
+        let oninput = self.steering(|viewpoint, event: InputEvent| {
+            viewpoint.rewind().filter = event.target_unchecked_into::<HtmlInputElement>().value();
         });
         let order = match (self.kind, self.part()) {
             (Kind::SortedSet | Kind::Geo, _) => Some(text.highest_first()),
@@ -164,7 +166,7 @@ impl Shown<'_> {
                 } else {
                     {tag("span", "gk-spacer", "")}
                 }
-                {order.map(|label| toggle(label, *reverse, self.steering(|gaze, _| gaze.rewind().reverse ^= true)))}
+                {order.map(|label| toggle(label, *reverse, self.steering(|viewpoint, _| viewpoint.rewind().reverse ^= true)))}
                 {for layout.on_all.iter().map(|&action| self.action(action, icon(action)))}
             </>
         }
@@ -181,22 +183,22 @@ impl Shown<'_> {
             layout.position.map(|_| tag("td", "gk-position", &number(item.at))).into_iter().collect();
         cells.push(if part == Part::Groups && !item.name.is_cut() {
             let group = item.name.bytes.clone();
-            let onclick = self.steering(move |gaze, _: MouseEvent| {
-                gaze.group = group.clone();
-                gaze.show(Part::Pending);
+            let onclick = self.steering(move |viewpoint, _: MouseEvent| {
+                viewpoint.group = group.clone();
+                viewpoint.show(Part::Pending);
             });
             html! { <td class="gk-data"><button type="button" {onclick}>{excerpt(&item.name)}</button></td> }
         } else {
             let is_id = is_stream && matches!(part, Part::Value | Part::Pending);
-            cell(&item.name, moment::of_id(&item.name.bytes).filter(|_| is_id).map(moment::local))
+            cell(&item.name, moment::of_id(&item.name.bytes).filter(|_| is_id).map(local_time))
         });
         cells.extend(layout.value.map(|_| match (&item.value, &item.figures[..]) {
             (None, _) => tag("td", "", "—"),
             (Some(score), &[Some(longitude), Some(latitude)]) if is_scored => {
                 cell(score, Some(text.place(&degrees(longitude), &degrees(latitude))))
             }
-            (Some(score), _) if is_scored => cell(score, moment::of_score(&score.bytes).map(moment::local)),
-            (Some(id), _) if part == Part::Groups => cell(id, moment::of_id(&id.bytes).map(moment::local)),
+            (Some(score), _) if is_scored => cell(score, moment::of_score(&score.bytes).map(local_time)),
+            (Some(id), _) if part == Part::Groups => cell(id, moment::of_id(&id.bytes).map(local_time)),
             (Some(value), _) => cell(value, None),
         }));
         cells.extend(layout.figures.iter().zip(&item.figures).map(|(&label, figure)| {

@@ -4,10 +4,9 @@ use super::bar::database_picker;
 use super::row::kind_label;
 use crate::controls::{Icon, Look, button, progress, tag, type_badge};
 use crate::i18n::{Language, use_language};
-use crate::inspector::Tab;
 use crate::readable::{counted, excerpt, length, name, number, size};
 use crate::rest::later;
-use crate::selection::{Select, Target, use_selection};
+use crate::selection::{Select, Survey, Tab, Target, use_selection};
 use crate::workspace::use_answer;
 use glasskey_protocol::Bytes;
 use glasskey_protocol::view::{MemoryQuery, MemoryView, Query, Share, View, folders};
@@ -39,14 +38,6 @@ const REST: u32 = 2000;
 
 pub const TAB: Tab =
     Tab { name: "memory", label: |language| Text(language).memory(), content: |_| later(|| html! { <Memory /> }) };
-
-/// Where the view is looking. It outlives the view, so that a visit to a key does not lose the place.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Survey {
-    query: MemoryQuery,
-    /// The console's database when the view last followed it.
-    followed: u32,
-}
 
 #[component]
 fn Memory() -> Html {

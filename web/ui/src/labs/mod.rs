@@ -11,9 +11,8 @@ mod screen;
 mod share;
 mod time;
 
-use crate::controls::{Icon, Look, button, problem, progress, tag};
+use crate::controls::{Icon, Look, brand, button, problem, progress, switches, tag};
 use crate::i18n::{Language, use_language};
-use crate::shell::top_bar::{brand, switches};
 use crate::theme::{Theme, use_theme};
 use glasskey_drawings::remote::Listing;
 use gloo_events::EventListener;

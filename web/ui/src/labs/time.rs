@@ -2,9 +2,9 @@
 
 use super::events::tone;
 use super::remote::{Lab, Remote};
-use crate::controls::{Icon, icon_button, select, tag};
+use crate::controls::{Icon, icon_button, limited, select, tag};
 use crate::i18n::Language;
-use crate::visualizers::toolkit::{PAUSE, limited};
+use crate::visualizers::toolkit::PAUSE;
 use glasskey_drawings::remote::{Clock, Order, SPEEDS, Tone};
 use glasskey_protocol::lab::Time;
 use wasm_bindgen::JsCast;

@@ -1,7 +1,7 @@
 //! A prepared script, as the steps that a clicker goes through.
 
+use crate::console::cues::{self, Fault};
 use crate::console::play::{self, Cue};
-use crate::example::script::{self, Fault};
 use glasskey_protocol::paste::Vocabulary;
 
 #[derive(Debug, PartialEq)]
@@ -25,7 +25,7 @@ impl Script {
     /// Comment lines that follow each other make one caption.
     pub fn read(text: &str, vocabulary: Vocabulary) -> Result<Self, Fault> {
         let text = text.trim_start_matches('\u{feff}');
-        let cues = script::read(text, vocabulary)?;
+        let cues = cues::read(text, vocabulary)?;
         let (clients, is_prompted) = (play::clients(&cues), play::names_clients(&cues));
         let (mut cues, mut steps) = (cues.into_iter().peekable(), Vec::new());
         let (mut resumes, mut is_open) = (0, false);

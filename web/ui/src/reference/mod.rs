@@ -13,7 +13,7 @@ pub use groups::{GROUPS, Group};
 pub use pages::{definitions, facts};
 pub use search::search;
 pub use sheet::Reference;
-pub use texts::{Table, fetch, retry_delay, use_chinese, use_text, use_translation};
+pub use texts::{Table, fetch, use_chinese, use_text, use_translation};
 
 use crate::console::Desk;
 use crate::controls::Icon;

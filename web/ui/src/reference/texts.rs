@@ -2,6 +2,7 @@
 
 use crate::console::Desk;
 use crate::i18n::{Language, use_language};
+use crate::rest::retry_delay;
 use glasskey_protocol::reference::phrases;
 use glasskey_protocol::view::CommandDoc;
 use gloo_timers::callback::Timeout;
@@ -12,8 +13,6 @@ use yew::prelude::*;
 
 pub const CHINESE: &str = "zh-Hans.txt";
 pub const EXAMPLES: &str = "examples.txt";
-/// The wait after a failure doubles from the first of these to the second.
-const RETRY_MS: (u32, u32) = (1000, 32_000);
 
 #[wasm_bindgen(raw_module = "./texts.js")]
 extern "C" {
@@ -24,11 +23,6 @@ extern "C" {
 /// A file beside the wasm.
 pub async fn fetch(name: &str) -> Option<String> {
     JsFuture::from(fetch_text(name)).await.ok()?.as_string()
-}
-
-/// How many milliseconds to wait before asking for a file.
-pub fn retry_delay(failures: u32) -> u32 {
-    failures.checked_sub(1).map_or(0, |more| (RETRY_MS.0 << more.min(8)).min(RETRY_MS.1))
 }
 
 #[derive(Clone, Default)]

@@ -4,13 +4,14 @@ use super::parcel::{self, Label};
 use super::{EXTENSION, LIMIT, PREFIX, pack};
 use crate::console::{shareable, use_runner};
 use crate::controls::{Choice, Icon, Look, button, choice, dialog, problem, progress, tag};
-use crate::files::{Task, download, explain, joined};
+use crate::download::{download, joined};
+use crate::files::explain;
 use crate::i18n::{Language, use_language};
 use crate::readable::{number, size};
 use crate::rest::later;
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
-use crate::workspace::{Workspace, use_view, use_workspace};
+use crate::workspace::{Task, Workspace, use_view, use_workspace};
 use glasskey_protocol::transfer::{ExportOptions, Failure, Format};
 use glasskey_protocol::view::{Query, View};
 use js_sys::{Array, Uint8Array};
@@ -114,7 +115,7 @@ fn Dialog(Props { onclose }: &Props) -> Html {
             seed: seed.unwrap_or_default(),
             commands,
             target: selection.target.clone(),
-            gaze: selection.gaze.borrow().clone(),
+            viewpoint: selection.viewpoint.borrow().clone(),
         });
         let current = std::rc::Rc::new(show.clone());
         match seed.ok_or(Made::NotYet).and_then(|_| assemble(text, label, data)) {

@@ -7,7 +7,7 @@ mod parcel;
 pub use dialog::Share;
 pub use opener::{Opener, Source, bare};
 
-use crate::files::joined;
+use crate::download::joined;
 use crate::selection::Target;
 use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;

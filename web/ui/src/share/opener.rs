@@ -3,11 +3,13 @@
 use super::parcel::{self, Label, Unreadable};
 use super::{LIMIT, PREFIX, unpack};
 use crate::controls::{cancel_button, dialog, problem, progress};
-use crate::files::{self, Task, joined};
+use crate::download::joined;
+use crate::files::{self};
 use crate::i18n::use_language;
 use crate::rest::later;
 use crate::selection::Selection;
 use crate::spaces::{Ask, Opening, Space, Spaces, use_spaces};
+use crate::workspace::Task;
 use crate::{labs, lessons};
 use glasskey_protocol::transfer::{Cause, Failure, ImportOptions};
 use gloo_events::EventListener;
@@ -178,10 +180,10 @@ async fn open(source: Source, spaces: &Spaces, task: &Task, text: Text) -> Resul
         }
     };
     let head = JsFuture::from(parcel.slice_with_i32_and_i32(0, parcel::LONGEST as i32)?.array_buffer()).await?;
-    let (Label { seed, commands, target, gaze }, length) =
+    let (Label { seed, commands, target, viewpoint }, length) =
         Label::read(&Uint8Array::new(&head).to_vec()).map_err(Refusal::Label)?;
     let data = parcel.slice_with_i32(length as i32)?;
-    let selection = Selection { target, gaze: Rc::new(gaze.into()), ..Selection::default() };
+    let selection = Selection { target, viewpoint: Rc::new(viewpoint.into()), ..Selection::default() };
     let space = Space { link, ..spaces.open_seeded(text.label(), seed) };
     if data.size() == 0.0 {
         return Ok((space, Opening { selection, run: vec![commands], ..Opening::default() }));

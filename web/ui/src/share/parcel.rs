@@ -7,9 +7,8 @@
 //! The names are `seed`, `commands`, `db`, `key`, `pubsub` or `tab`, and the view of the key: `lens`, `hex`, `json`,
 //! `first`, `mode`, `zoom`. Each may be left out, and one that is not known is passed over.
 
-use crate::inspector::{Gaze, tab_named};
-use crate::selection::Target;
-use crate::visualizers::Pose;
+use crate::inspector::tab_named;
+use crate::selection::{Pose, Target, Viewpoint};
 use glasskey_protocol::Bytes;
 use glasskey_protocol::drawing::Lens;
 use glasskey_protocol::resp::{self, Value};
@@ -35,7 +34,7 @@ pub struct Label {
     pub seed: u32,
     pub commands: String,
     pub target: Option<Target>,
-    pub gaze: Gaze,
+    pub viewpoint: Viewpoint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,8 +58,8 @@ impl Label {
         if let Some(Target::Key { db, key }) = &self.target {
             field("db", (*db != 0).then(|| number((*db).into())));
             field("key", Some(key.to_vec()));
-            if (self.gaze.db, &self.gaze.key) == (*db, key) {
-                let Gaze { hex, json, pose: Pose { lens, first, mode, zoom, .. }, .. } = &self.gaze;
+            if (self.viewpoint.db, &self.viewpoint.key) == (*db, key) {
+                let Viewpoint { hex, json, pose: Pose { lens, first, mode, zoom, .. }, .. } = &self.viewpoint;
                 field("lens", LENSES.iter().find(|(known, _)| Some(*known) == *lens).map(|(_, name)| Vec::from(*name)));
                 field("hex", hex.map(|hex| number(hex.into())));
                 field("json", json.then(Vec::new));
@@ -87,7 +86,7 @@ impl Label {
         let text = |name: &str| str::from_utf8(field(name)?).ok();
         let number = |name: &str| text(name)?.parse::<u64>().ok();
         let small = |name: &str| number(name).and_then(|number| u32::try_from(number).ok()).unwrap_or(0);
-        let gaze = Gaze {
+        let viewpoint = Viewpoint {
             db: small("db"),
             key: Bytes::from(field("key").unwrap_or_default()),
             hex: number("hex").map(|hex| hex != 0),
@@ -99,12 +98,15 @@ impl Label {
                 zoom: small("zoom"),
                 turn: None,
             },
-            ..Gaze::default()
+            ..Viewpoint::default()
         };
-        let key = field("key").map(|_| Target::Key { db: gaze.db, key: gaze.key.clone() });
+        let key = field("key").map(|_| Target::Key { db: viewpoint.db, key: viewpoint.key.clone() });
         let tab = text("tab").and_then(tab_named).map(|tab| Target::Tab(tab.name));
         let target = key.or(tab).or(field("pubsub").map(|_| Target::PubSub));
-        Ok((Self { seed: small("seed"), commands: text("commands").unwrap_or_default().into(), target, gaze }, length))
+        Ok((
+            Self { seed: small("seed"), commands: text("commands").unwrap_or_default().into(), target, viewpoint },
+            length,
+        ))
     }
 }
 
@@ -115,20 +117,20 @@ mod tests {
     #[test]
     fn a_label_comes_back_as_it_was() {
         let key = Bytes::from(&b"\xff\r\n"[..]);
-        let gaze = Gaze {
+        let viewpoint = Viewpoint {
             db: 3,
             key: key.clone(),
             hex: Some(false),
             json: true,
             pose: Pose { lens: Some(Lens::Bitmap), first: 1 << 32, mode: 2, zoom: 7, turn: None },
-            ..Gaze::default()
+            ..Viewpoint::default()
         };
         for label in [
             Label::default(),
             Label {
                 commands: "SET 臺南 \"% + # &\"\nGET k".into(), target: Some(Target::PubSub), ..Label::default()
             },
-            Label { seed: u32::MAX, commands: String::new(), target: Some(Target::Key { db: 3, key }), gaze },
+            Label { seed: u32::MAX, commands: String::new(), target: Some(Target::Key { db: 3, key }), viewpoint },
         ] {
             let bytes = label.write();
             assert_eq!(Label::read(&[&bytes[..], b"data"].concat()), Ok((label, bytes.len())));
@@ -145,9 +147,9 @@ mod tests {
 
     #[test]
     fn the_view_of_another_key_is_left_out() {
-        let gaze = Gaze { key: Bytes::from("earlier"), hex: Some(true), ..Gaze::default() };
-        let label = Label { target: Some(Target::Key { db: 0, key: Bytes::from("k") }), gaze, ..Label::default() };
-        assert_eq!(Label::read(&label.write()).unwrap().0.gaze.hex, None);
+        let viewpoint = Viewpoint { key: Bytes::from("earlier"), hex: Some(true), ..Viewpoint::default() };
+        let label = Label { target: Some(Target::Key { db: 0, key: Bytes::from("k") }), viewpoint, ..Label::default() };
+        assert_eq!(Label::read(&label.write()).unwrap().0.viewpoint.hex, None);
     }
 
     #[test]

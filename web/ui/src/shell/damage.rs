@@ -1,7 +1,7 @@
 //! A damaged store: exactly what is missing, its bytes to download, and a way to carry on.
 
 use crate::controls::{Icon, Look, button, dialog, tag};
-use crate::files::{download, file_of};
+use crate::download::{download, file_of};
 use crate::i18n::use_language;
 use crate::readable::{self, counted};
 use crate::spaces::{Ask, use_spaces};

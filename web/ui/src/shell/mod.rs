@@ -4,7 +4,7 @@ mod damage;
 mod panes;
 mod stage;
 pub(crate) mod storage;
-pub(crate) mod top_bar;
+mod top_bar;
 
 use crate::files::Files;
 use crate::i18n::Language;

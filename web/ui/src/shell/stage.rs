@@ -55,9 +55,9 @@ pub fn Stage(props: &Props) -> Html {
         }
         // The commands move the inspector, so it goes back to what the opening chose.
         if let Some(target) = opening.selection.target.clone().filter(|_| !opening.run.is_empty()) {
-            let (selection, chosen) = (selection.clone(), selection.gaze.borrow().clone());
+            let (selection, chosen) = (selection.clone(), selection.viewpoint.borrow().clone());
             desk.run(vec![Job::Then(Callback::from(move |()| {
-                selection.gaze.replace(chosen.clone());
+                selection.viewpoint.replace(chosen.clone());
                 selection.dispatch(Select::Pick(target.clone()));
             }))]);
         }

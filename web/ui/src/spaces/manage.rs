@@ -3,8 +3,7 @@
 use super::catalog::settled;
 use super::{Note, Opening, Space, Spaces, name};
 use crate::console::History;
-use crate::files::Task;
-use crate::workspace::{Health, Workspace};
+use crate::workspace::{Health, Task, Workspace};
 use glasskey_protocol::message::{Event, Request, Storage};
 use glasskey_protocol::transfer::{Cause, Failure};
 use glasskey_protocol::view::{Query, View};

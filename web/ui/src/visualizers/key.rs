@@ -5,6 +5,7 @@ use crate::controls::toggle;
 use crate::countdown::{date_on, use_clock, use_ticks};
 use crate::i18n::{Language, use_language};
 use crate::readable::{counted, excerpt, name};
+use crate::selection::Pose;
 use crate::workspace::use_answer;
 use glasskey_drawings::peer::client_name;
 use glasskey_drawings::{Act, Control, Occasion, tell};
@@ -28,17 +29,6 @@ strings! {
     idle_keyspace: "Run a command on any key, and its way through this table is shown here.",
         "对任意键运行一条命令，这里就会显示它在这张表中的路径。";
     idle: "Run a command on this key, and what it does is shown here.", "对这个键运行一条命令，这里就会显示它做了什么。";
-}
-
-/// How a drawing is being looked at, as a link keeps it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pose {
-    pub lens: Option<Lens>,
-    pub first: u64,
-    pub mode: u32,
-    pub zoom: u32,
-    /// The turn that it holds for. A link's holds for whichever it meets.
-    pub turn: Option<u64>,
 }
 
 #[derive(PartialEq, Properties)]

@@ -4,4 +4,4 @@ mod key;
 pub mod server;
 pub mod toolkit;
 
-pub use key::{KeyDrawing, Pose};
+pub use key::KeyDrawing;

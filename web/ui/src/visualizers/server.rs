@@ -2,9 +2,8 @@
 
 use super::toolkit::{Framing, StoryFigure, use_acts};
 use crate::i18n::use_language;
-use crate::inspector::Tab;
 use crate::rest::later;
-use crate::selection::use_selection;
+use crate::selection::{Tab, use_selection};
 use crate::workspace::use_view;
 use glasskey_drawings::{Occasion, clients, pubsub};
 use glasskey_protocol::drawing::DrawingQuery;

@@ -1,10 +1,9 @@
 //! A figure's own buttons.
 
-use super::pager::limited;
 use super::player::SPEEDS;
 use super::state::{Driver, MOST_ZOOM, State, ZOOM_STEP};
-use crate::controls::{Icon, Look, Menu, button, icon_button, menu_item, tag};
-use crate::files::download;
+use crate::controls::{Icon, Look, Menu, button, icon_button, limited, menu_item, tag};
+use crate::download::download;
 use crate::i18n::Language;
 use js_sys::Date;
 use wasm_bindgen::prelude::*;

@@ -1,7 +1,6 @@
 //! What stands under a picture: its controls, its legend and its log.
 
-use super::pager::pager;
-use crate::controls::{Look, button, is_composing, problem, select, tag, toggle};
+use crate::controls::{Look, button, is_composing, pager, problem, select, tag, toggle};
 use crate::i18n::Language;
 use glasskey_drawings::{Act, Control, Field, Log, Submit};
 use wasm_bindgen::JsCast;

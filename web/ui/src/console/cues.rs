@@ -1,7 +1,7 @@
-//! Reads an example's text as a paste is read, except that a line which holds no command is a fault.
+//! Reads an example or a presenter's script into cues, as a paste is read, except that a line which holds no command is a fault.
 
-use crate::console::MOST_CONSOLES;
-use crate::console::play::{self, Cue, CueKind, Trouble};
+use super::MOST_CONSOLES;
+use super::play::{self, Cue, CueKind, Trouble};
 use crate::i18n::Language;
 use glasskey_protocol::paste::{self, Doubt, Item, Kind, Reader, Vocabulary};
 use glasskey_protocol::transcript::cue::without_console;

@@ -1,6 +1,6 @@
 //! Moves a window over something long.
 
-use crate::controls::{Icon, icon_button};
+use super::{Icon, icon_button};
 use crate::i18n::Language;
 use crate::readable::number;
 use web_sys::HtmlInputElement;

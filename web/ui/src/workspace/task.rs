@@ -1,7 +1,7 @@
 //! Running an import or an export on a workspace.
 
-use super::download::joined;
-use crate::workspace::{Health, Workspace};
+use super::{Health, Workspace};
+use crate::download::{file_of, joined};
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::transfer::{
     Cause, ExportOptions, Failure, FileInfo, Format, ImportOptions, News, Order, Progress, Report,
@@ -151,7 +151,7 @@ impl Task {
                 News::Begun => continue,
                 News::Piece { bytes, progress } => {
                     // As a blob, the piece leaves the page's heap, and joining the pieces copies nothing.
-                    pieces.push(&super::file_of("", &bytes));
+                    pieces.push(&file_of("", &bytes));
                     Step::Writing(progress)
                 }
                 News::Done(report) => return Ok(*report),

@@ -1,9 +1,13 @@
 //! What the inspector follows, shared by the consoles and the key browser.
 
-use crate::inspector::{Gaze, keyspace};
-use crate::keys::memory::Survey;
+pub mod viewpoint;
+
+pub use viewpoint::{Pose, Viewpoint};
+
+use crate::i18n::Language;
 use glasskey_protocol::Bytes;
 use glasskey_protocol::message::Focus;
+use glasskey_protocol::view::MemoryQuery;
 use gloo_render::request_animation_frame;
 use gloo_timers::callback::Timeout;
 use std::cell::{Cell, RefCell};
@@ -17,8 +21,28 @@ pub enum Target {
         key: Bytes,
     },
     PubSub,
-    /// One of [`crate::inspector::TABS`], by name. Once picked by hand, it stays in front while commands run.
+    /// A [`Tab`], by name. Once picked by hand, it stays in front while commands run.
     Tab(&'static str),
+}
+
+/// A view of the whole server, beside those of a key and of Pub/Sub.
+pub struct Tab {
+    /// What [`Target::Tab`] and links call it.
+    pub name: &'static str,
+    pub label: fn(Language) -> &'static str,
+    /// Given the width that it may take.
+    pub content: fn(i32) -> Html,
+}
+
+/// The name of the tab that SCAN brings up.
+pub const KEYSPACE: &str = "keyspace";
+
+/// Where the memory view is looking. It outlives the view, so that a visit to a key does not lose the place.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Survey {
+    pub query: MemoryQuery,
+    /// The console's database when the view last followed it.
+    pub followed: u32,
 }
 
 /// The command that touched the target, by its name and group in the command table.
@@ -44,11 +68,11 @@ pub struct Selection {
     /// Counts the commands followed, so that one run twice is followed twice.
     pub follows: u32,
     /// Where in a key the inspector is looking. It moves in place, since nothing else is drawn from it.
-    pub gaze: Rc<RefCell<Gaze>>,
-    /// A command that is about to be followed, unless something is picked first.
-    pub heard: Rc<RefCell<Option<Focus>>>,
+    pub viewpoint: Rc<RefCell<Viewpoint>>,
     /// The same for the memory view.
     pub survey: Rc<RefCell<Survey>>,
+    /// A command that is about to be followed, unless something is picked first.
+    pub heard: Rc<RefCell<Option<Focus>>>,
 }
 
 pub enum Select {
@@ -86,7 +110,7 @@ impl Reducible for Selection {
             }
             Select::Back => (next.target, next.cause) = (next.last_key.clone(), None),
             Select::Follow(Focus { command, group, db, key }) => {
-                let keyless = if command == "scan" { Target::Tab(keyspace::TAB.name) } else { Target::PubSub };
+                let keyless = if command == "scan" { Target::Tab(KEYSPACE) } else { Target::PubSub };
                 next.target = Some(key.map_or(keyless, |key| Target::Key { db, key }));
                 next.cause = Some(Cause { command, group });
                 next.follows = next.follows.wrapping_add(1);
@@ -107,11 +131,11 @@ impl Reducible for Selection {
 /// would hold that frame back.
 pub fn after_the_reply(selection: &UseReducerHandle<Selection>) -> Callback<Select> {
     let (select, heard, frame) = (selection.dispatcher(), selection.heard.clone(), Cell::new(None));
-    let gaze = selection.gaze.clone();
+    let viewpoint = selection.viewpoint.clone();
     Callback::from(move |action| {
         let Select::Follow(focus) = action else { return select.dispatch(action) };
         // A link's pose that has not been drawn yet is meant for the key as it came, not for this command.
-        gaze.borrow_mut().pose.turn.get_or_insert(0);
+        viewpoint.borrow_mut().pose.turn.get_or_insert(0);
         heard.replace(Some(focus));
         let (select, heard) = (select.clone(), heard.clone());
         let follow = move || heard.take().into_iter().for_each(|focus| select.dispatch(Select::Follow(focus)));
@@ -158,7 +182,7 @@ mod tests {
     fn scan_brings_up_the_keyspace_until_the_next_command_on_a_key() {
         let follow =
             |command: &str, key| Select::Follow(Focus { command: command.into(), group: String::new(), db: 0, key });
-        let (key, keyspace) = (Bytes::from("k"), Target::Tab(keyspace::TAB.name));
+        let (key, keyspace) = (Bytes::from("k"), Target::Tab(KEYSPACE));
         let scanned = Rc::new(Selection::default()).reduce(follow("scan", None));
         assert_eq!(scanned.target, Some(keyspace.clone()));
         let picked = scanned.clone().reduce(Select::Pick(keyspace.clone()));

@@ -1,7 +1,7 @@
 //! Where in a key the inspector is looking.
 
-use crate::visualizers::Pose;
 use glasskey_protocol::Bytes;
+use glasskey_protocol::drawing::Lens;
 use glasskey_protocol::view::{KeyQuery, Part, Room};
 
 /// The elements on a page of a value.
@@ -11,8 +11,19 @@ pub const STRING_PAGE: u32 = 1024;
 /// The bytes of a string that are laid out as JSON.
 const JSON_PAGE: u32 = 64_000;
 
+/// How a drawing is being looked at, as a link keeps it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    pub lens: Option<Lens>,
+    pub first: u64,
+    pub mode: u32,
+    pub zoom: u32,
+    /// The turn that it holds for. A link's holds for whichever it meets.
+    pub turn: Option<u64>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Gaze {
+pub struct Viewpoint {
     pub db: u32,
     pub key: Bytes,
     /// Hex or text, if the visitor has chosen.
@@ -28,7 +39,7 @@ pub struct Gaze {
     pub pose: Pose,
 }
 
-impl Gaze {
+impl Viewpoint {
     pub fn turn_to(&mut self, db: u32, key: &Bytes) {
         if (self.db, &self.key) != (db, key) {
             *self = Self { db, key: key.clone(), ..Self::default() };
