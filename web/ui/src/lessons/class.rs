@@ -1,5 +1,6 @@
-//! A lesson in progress: its page, what has been run and answered, and the work that is queued for its consoles.
+//! A lesson in progress: turning its pages, and playing its agenda in the consoles.
 
+use super::agenda::{Agenda, Task, Work};
 use super::progress::{Mark, Progress};
 use super::{OpenLesson, address, course, exercise};
 use crate::console::play::{Cue, CueKind, Player, Trouble, clients};
@@ -11,7 +12,6 @@ use glasskey_protocol::lesson::Page;
 use glasskey_protocol::words::arguments;
 use gloo_timers::callback::Timeout;
 use std::cell::{Ref, RefCell};
-use std::collections::VecDeque;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -24,45 +24,15 @@ strings! {
     no_lesson: "No lesson is open. TUTORIAL opens one.", "当前没有打开课程。输入 TUTORIAL 即可开始。";
 }
 
-enum Task {
-    /// Gives a page's clients new connections.
-    Assign(usize),
-    /// Plays one of a page's cues.
-    Cue(usize, usize),
-    /// Wipes what catching up has printed.
-    Clear,
-    Solution,
-    SetUp,
-    Check,
-}
-
-/// What the visitor has done on a page.
-#[derive(Clone, Default)]
-pub struct Work {
-    /// How many of its cues have been run.
-    pub ran: usize,
-    /// By the place of its part: the option that was picked, or the language.
-    pub picks: Vec<(usize, usize)>,
-    pub hints: usize,
-    pub shows_solution: bool,
-    /// Of each check, when they were last run.
-    pub verdict: Option<Vec<bool>>,
-    pub trouble: Option<Trouble>,
-    is_set_up: bool,
-}
-
 #[derive(Default)]
 pub struct State {
     pub mark: Mark,
-    pub work: Vec<Work>,
+    agenda: Agenda,
     /// Counts the turns of the page.
     pub turns: usize,
-    queue: VecDeque<Task>,
     /// Counts the tasks that were begun or given up, so that the end of an old one starts nothing.
     serial: u32,
     pub is_busy: bool,
-    /// The page whose clients the consoles are.
-    assigned: Option<usize>,
     player: Option<Player>,
 }
 
@@ -165,12 +135,12 @@ impl Class {
 
     /// On the present page.
     pub fn work(&self) -> Work {
-        self.state().work.get(self.page_number()).cloned().unwrap_or_default()
+        self.state().agenda.work.get(self.page_number()).cloned().unwrap_or_default()
     }
 
     pub fn change(&self, change: &mut dyn FnMut(&mut Work)) {
         let page = self.page_number();
-        self.state.borrow_mut().work.get_mut(page).into_iter().for_each(change);
+        self.state.borrow_mut().agenda.work.get_mut(page).into_iter().for_each(change);
         self.update.force_update();
     }
 
@@ -184,17 +154,13 @@ impl Class {
         let pages = self.opened.lesson.pages.len();
         let mark = Progress::load().of(&self.opened.name).cloned().unwrap_or_default();
         let page = if mark.is_done { 0 } else { mark.page.min(pages - 1) };
-        *self.state.borrow_mut() = State { mark, work: vec![Work::default(); pages], ..State::default() };
+        *self.state.borrow_mut() = State { mark, agenda: Agenda::new(pages), ..State::default() };
         self.turn(page);
     }
 
     fn stop(&self) {
         let mut state = self.state.borrow_mut();
-        for task in std::mem::take(&mut state.queue) {
-            if let Task::Cue(page, cue) = task {
-                state.work[page].ran = cue.min(state.work[page].ran);
-            }
-        }
+        state.agenda.give_up();
         (state.player, state.is_busy) = (None, false);
         state.serial += 1;
     }
@@ -203,24 +169,11 @@ impl Class {
         self.stop();
         let mut state = self.state.borrow_mut();
         (state.mark.page, state.turns) = (page, state.turns + 1);
-        let is_bare = self.opened.lesson.pages[page].exercise.is_some() && !state.work[page].is_set_up;
+        let is_bare = self.opened.lesson.pages[page].exercise.is_some() && !state.agenda.work[page].is_set_up;
+        state.agenda.arrive(&self.opened.lesson.pages, page);
         drop(state);
         self.keep_mark();
-        self.enqueue(self.arrival().into_iter().chain(is_bare.then_some(Task::SetUp)).collect());
-    }
-
-    /// Brings the server to where the present page expects it, by the cues that were skipped on earlier ones.
-    fn arrival(&self) -> Vec<Task> {
-        let (pages, now, mut tasks) = (&self.opened.lesson.pages, self.page_number(), Vec::new());
-        let State { work, assigned, .. } = &mut *self.state.borrow_mut();
-        for (page, Work { ran, .. }) in work[..now].iter_mut().enumerate() {
-            let skipped = std::mem::replace(ran, pages[page].cues.len())..pages[page].cues.len();
-            let is_assigned = tasks.is_empty() && *assigned == Some(page);
-            tasks.extend((!skipped.is_empty() && !is_assigned).then_some(Task::Assign(page)));
-            tasks.extend(skipped.map(|cue| Task::Cue(page, cue)));
-        }
-        let wipe = (!tasks.is_empty()).then_some(Task::Clear);
-        tasks.into_iter().chain([Task::Assign(now)]).chain(wipe).collect()
+        self.enqueue(is_bare.then_some(Task::SetUp).into_iter().collect());
     }
 
     /// Turns the page, or opens the next lesson. None if there is neither.
@@ -258,12 +211,8 @@ impl Class {
     /// Runs the page's cues in this range, after its earlier ones that were skipped.
     pub fn run(&self, cues: std::ops::Range<usize>) {
         let now = self.page_number();
-        let mut state = self.state.borrow_mut();
-        let ran = &mut state.work[now].ran;
-        let tasks = (cues.start.min(*ran)..cues.end).map(|cue| Task::Cue(now, cue)).collect();
-        *ran = cues.end.max(*ran);
-        drop(state);
-        self.enqueue(tasks);
+        self.state.borrow_mut().agenda.run(now, cues);
+        self.enqueue(Vec::new());
     }
 
     /// Someone who types the next command has run it.
@@ -280,11 +229,14 @@ impl Class {
 
     pub fn start_again(&self, solves: bool) {
         self.stop();
-        self.enqueue(self.arrival().into_iter().chain([Task::SetUp]).chain(solves.then_some(Task::Solution)).collect());
+        let now = self.page_number();
+        self.state.borrow_mut().agenda.arrive(&self.opened.lesson.pages, now);
+        self.enqueue([Task::SetUp].into_iter().chain(solves.then_some(Task::Solution)).collect());
     }
 
+    /// Adds these to the agenda, and works through it.
     fn enqueue(&self, tasks: Vec<Task>) {
-        self.state.borrow_mut().queue.extend(tasks);
+        self.state.borrow_mut().agenda.queue.extend(tasks);
         if !self.state().is_busy {
             self.go_on();
         }
@@ -293,7 +245,7 @@ impl Class {
 
     fn go_on(&self) {
         let mut state = self.state.borrow_mut();
-        let task = state.queue.pop_front();
+        let task = state.agenda.queue.pop_front();
         (state.player, state.is_busy, state.serial) = (None, task.is_some(), state.serial + 1);
         let (class, serial) = (self.clone(), state.serial);
         drop(state);
@@ -312,7 +264,7 @@ impl Class {
         let player = match task {
             None => return self.update.force_update(),
             Some(Task::Assign(page)) => {
-                self.state.borrow_mut().assigned = Some(page);
+                self.state.borrow_mut().agenda.assigned = Some(page);
                 self.desk.assign(&clients_of(&pages[page]));
                 return self.go_on();
             }
@@ -320,7 +272,7 @@ impl Class {
                 (1..=MOST_CONSOLES).for_each(|number| self.desk.clear(number));
                 return self.go_on();
             }
-            Some(Task::Cue(page, cue)) => {
+            Some(Task::Cue { page, cue, .. }) => {
                 Player::act(&self.desk, clients_of(&pages[page]), vec![pages[page].cues[cue].clone()], onend)
             }
             Some(Task::Solution) => Player::act(&self.desk, clients_of(self.page()), exercise().solution, onend),

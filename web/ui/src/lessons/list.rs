@@ -4,7 +4,7 @@ use super::course::{self, Entry, INDEX};
 use super::progress::{Progress, Unreadable};
 use super::{ICON, PREFIX, address};
 use crate::controls::{Icon, Look, button, dialog, is_composing, one_file_button, problem, progress, tag};
-use crate::files::{download, file_of};
+use crate::download::{download, file_of};
 use crate::i18n::use_language;
 use crate::reference::use_text;
 use crate::rest::later;

@@ -1,8 +1,9 @@
 //! Lessons: the course's, and a teacher's own. Each is open in a temporary workspace for as long as the address names it.
 //!
-//! `address` finds a lesson and `class` plays it; `pane`, `exercise` and `prose` draw it.
+//! `address` finds a lesson and `class` plays it, by its `agenda`; `pane`, `exercise` and `prose` draw it.
 
 mod address;
+mod agenda;
 mod class;
 mod course;
 mod exercise;
