@@ -29,7 +29,11 @@ impl Clock {
 
     /// One that shows the real time at this moment, and is paused if this one is.
     pub fn restarted(self, real: i64) -> Self {
-        if self.anchor.rate == 0 { Self::running(Anchor { real, time: real, rate: 0 }) } else { Self::REAL }
+        if self.anchor.rate == 0 { Self::paused(real, real) } else { Self::REAL }
+    }
+
+    pub fn paused(real: i64, time: i64) -> Self {
+        Self::running(Anchor { real, time, rate: 0 })
     }
 
     pub fn anchor(self) -> Anchor {

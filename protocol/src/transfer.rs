@@ -25,6 +25,9 @@ pub struct ImportOptions {
     pub skip_modules: bool,
     /// Takes the whole commands of an AOF that was cut short, which otherwise fails the import.
     pub allow_truncated: bool,
+    /// Reads the files with the clock paused at this Unix second, so that keys which have expired since are kept. An
+    /// import that replaces leaves the workspace's clock there.
+    pub paused_at: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,6 +114,8 @@ pub struct Report {
     pub version: Option<u32>,
     /// The server that wrote the file, if it says: `Redis 7.2.4`.
     pub server: Option<String>,
+    /// The Unix second at which an imported RDB was begun, if it says.
+    pub saved_at: Option<u32>,
     pub keys: u64,
     /// Keys that had expired, and were left out.
     pub expired: u64,

@@ -1,7 +1,18 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { AOF_PARTS, aof, jsonKey, manyKeys, rdb, string, withRedis } from "../node/files.js";
+import {
+  AOF_PARTS,
+  aof,
+  database,
+  expired,
+  jsonKey,
+  manyKeys,
+  rdb,
+  savedAt,
+  string,
+  withRedis,
+} from "../node/files.js";
 import { chooseInMenu, expect, test, visit } from "./harness.js";
 import { stores } from "./saved.js";
 
@@ -124,6 +135,25 @@ test("keys of modules and a torn tail can each be left out", async ({ page, cli 
   await expect(dialog).toContainText(/“crashed”.*Module keys skipped\s*1.*unfinished end/);
   await button(dialog, "Done").click();
   expect(await cli.run("DBSIZE")).toBe("(integer) 2");
+});
+
+test("an old dump opens at its biggest keys, and can be shown as it was when saved", async ({ page, cli }) => {
+  await cli.run("SET mine 1");
+  const keys = [string("small", "1"), expired(string("cached", "x".repeat(60))), database(3), string("aside", "1")];
+  const dialog = await pick(page, file("dump.rdb", rdb(savedAt(0), ...keys)));
+  await button(dialog, "Import").click();
+  await expect(dialog).toContainText(/Keys\s*2\s*Expired keys left out\s*1/);
+  await button(dialog, "Show it as it was then").click();
+  await expect(dialog).toContainText(/Keys\s*3\s*Format/);
+  await button(dialog, "Done").click();
+  const biggest = page.getByRole("list", { name: "Biggest keys" }).getByRole("listitem");
+  await expect(biggest).toHaveText([/cached/, /small/]);
+  await button(page, "db3 · 1 key").click();
+  await expect(biggest).toHaveText([/aside/]);
+  expect(await cli.run("EXISTS cached mine")).toBe("(integer) 1");
+  await expect(page.getByRole("heading", { name: "cached", exact: true })).toBeVisible();
+  await page.reload();
+  expect(await cli.run("PTTL cached")).toBe("(integer) 1");
 });
 
 test("a cancelled import leaves no workspace", async ({ page, cli }) => {

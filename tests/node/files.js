@@ -11,6 +11,12 @@ export const rdb = (...records) =>
 
 export const string = (key, value) => Buffer.concat([Buffer.of(0), short(key), short(value)]);
 
+/** When the file was saved, in Unix seconds. */
+export const savedAt = (second) => Buffer.concat([Buffer.of(0xfa), short("ctime"), short(String(second))]);
+
+export const database = (number) => Buffer.of(0xfe, number);
+
+/** It expired a millisecond into 1970. */
 export const expired = (record) => Buffer.concat([Buffer.of(0xfc, 1, 0, 0, 0, 0, 0, 0, 0), record]);
 
 /** A key of RedisJSON's type, whose id is nine letters of six bits and a version. */

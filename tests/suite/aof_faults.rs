@@ -8,7 +8,8 @@ use glasskey_engine::transfer::File;
 use glasskey_protocol::resp;
 use glasskey_protocol::transfer::{Cause, Format, ImportOptions, Warning};
 
-const FORGIVING: ImportOptions = ImportOptions { replace: true, skip_modules: true, allow_truncated: true };
+const FORGIVING: ImportOptions =
+    ImportOptions { replace: true, skip_modules: true, allow_truncated: true, paused_at: None };
 
 #[test]
 fn a_tail_that_is_cut_short_is_left_out_only_when_that_is_allowed() {

@@ -3,7 +3,7 @@
 use crate::persistence::{digest, start};
 use glasskey_engine::random::Random;
 use glasskey_engine::transfer::File;
-use glasskey_engine::{Engine, Options};
+use glasskey_engine::{ClockChange, Engine, Options};
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, Format, ImportOptions, Report};
 use std::cell::RefCell;
 
@@ -132,4 +132,31 @@ fn a_function_that_another_library_has_fails_the_whole_import() {
     assert_eq!([session.show("", "FCALL f 0"), session.show("", "EXISTS k")], ["\"ours\"", "(integer) 0"]);
     assert_eq!(import(&engine, file.as_bytes(), true, now).unwrap().libraries, 1);
     assert_eq!(session.show("", "FCALL f 0"), "\"theirs\"");
+}
+
+#[test]
+fn an_old_rdb_can_be_opened_as_it_was_when_saved() {
+    const DAY: i64 = 86_400_000;
+    let (mut session, engine, now) = start(Options::default());
+    // An export's times are real, whatever the clock shows.
+    engine.borrow_mut().change_clock(ClockChange::Advance(9 * DAY), now).unwrap();
+    for line in ["SET kept 1", "SET cached 1 EX 60", "HSETEX h EX 30 FIELDS 1 f v"] {
+        session.show("", line);
+    }
+    let mut bytes = Vec::new();
+    engine.borrow_mut().begin_export(ExportOptions::default(), now).unwrap();
+    while let Some(piece) = engine.borrow_mut().next_piece(100) {
+        bytes.extend(piece.bytes);
+    }
+    let (mut session, engine, _) = start(Options::default());
+    session.wait(DAY as u64);
+    let report = import(&engine, &bytes, true, now + DAY).unwrap();
+    assert_eq!((report.keys, report.saved_at), (1, Some((now / 1000) as u32)));
+
+    let options = ImportOptions { replace: true, paused_at: report.saved_at, ..ImportOptions::default() };
+    let report = engine.borrow_mut().import(vec![File { name: String::new(), bytes }], options, now + DAY).unwrap();
+    assert_eq!((report.keys, report.expired), (3, 0));
+    session.wait(DAY as u64);
+    assert_eq!(session.show("", "TTL cached"), "(integer) 60");
+    assert_eq!(session.show("", "HTTL h FIELDS 1 f"), "1) (integer) 30");
 }

@@ -24,12 +24,12 @@ impl Ctx {
         Contents { keys: true, functions: true, compress, checksum, aof_base: false, for_replica: false }
     }
 
-    /// All that comes before the keys.
-    pub(crate) fn begin_rdb(&self, format: u16, contents: &Contents) -> FileWriter {
+    /// All that comes before the keys. `time` is on the clock of their expiries.
+    pub(crate) fn begin_rdb(&self, format: u16, contents: &Contents, time: i64) -> FileWriter {
         let mut file = FileWriter::new(format, contents.compress);
         file.fact("redis-ver", &REDIS_VERSION);
         file.fact("redis-bits", &64);
-        file.fact("ctime", &(self.now / 1000));
+        file.fact("ctime", &(time / 1000));
         file.fact("used-mem", &self.keyspace.memory());
         if contents.for_replica {
             file.fact("repl-stream-db", &self.journal.stream_db());
@@ -43,7 +43,7 @@ impl Ctx {
 
     /// Gives up once the file passes `room` bytes.
     pub fn write_rdb(&self, contents: &Contents, room: usize) -> Result<Vec<u8>> {
-        let mut file = self.begin_rdb(VERSION, contents);
+        let mut file = self.begin_rdb(VERSION, contents, self.now);
         let by_idleness = self.settings.text("maxmemory-policy").ends_with(b"lru");
         let usage = |object: &Object| match self.settings.ranking {
             Ranking::Frequency => Some(Usage::Frequency(self.frequency(object) as u8)),

@@ -73,6 +73,7 @@ impl Loader {
                     self.is_valkey = name == "Valkey";
                     report.server = Some(format!("{name} {version}"));
                 }
+                Item::SavedAt(time) => report.saved_at = time,
                 Item::ModuleKey(key, module) => report.skipped.add(self.db, &key, &module),
                 Item::ModuleData(module) => note_module_data(report, module),
                 Item::Library(source) => return self.library(&source, cx, report).map(|()| false),

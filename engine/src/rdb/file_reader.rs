@@ -4,6 +4,7 @@ use super::collection::Collection;
 use super::file::{Usage, opcode};
 use super::values::{Begun, Layout, Source, require};
 use super::{Damage, Reader, VERSION, bloom, checksum, code, module};
+use crate::number::parse_int;
 use crate::types::{Limits, Object, Value};
 use glasskey_protocol::transfer::{Cause, Failure};
 use glasskey_protocol::words::join;
@@ -56,6 +57,8 @@ pub enum Item {
     ModuleData(String),
     /// Who wrote the file, and its version.
     Server(&'static str, String),
+    /// The Unix second at which the file was begun.
+    SavedAt(Option<u32>),
     /// A fact about where in a replication stream the file stands: its name and its value.
     Replication(Vec<u8>, Vec<u8>),
     Nothing,
@@ -283,6 +286,7 @@ fn fact(reader: &mut Reader) -> Result<Item, Damage> {
     let server = match &*reader.string()? {
         b"redis-ver" => "Redis",
         b"valkey-ver" => "Valkey",
+        b"ctime" => return Ok(Item::SavedAt(parse_int(&reader.string()?).and_then(|time| time.try_into().ok()))),
         name if name.starts_with(b"repl-") => return Ok(Item::Replication(name.into(), reader.string()?.into())),
         _ => return reader.skip_string().map(|()| Item::Nothing),
     };

@@ -48,7 +48,10 @@ impl Import {
     pub fn step(&mut self, now: i64) -> Result<Option<Progress>, Failure> {
         let (stage, total) = (&mut *self.stage, self.size);
         if let Some(clock) = self.clock.take() {
-            stage.cx.clock = clock.restarted(now);
+            stage.cx.clock = match stage.options.paused_at {
+                Some(second) => Clock::paused(now, i64::from(second) * 1000),
+                None => clock.restarted(now),
+            };
         }
         stage.cx.set_real_time(now);
         let Some(reader) = &mut self.reader else {
@@ -114,7 +117,7 @@ impl Engine {
 
 impl Ctx {
     fn adopt_stage(&mut self, stage: Stage) -> Result<Report, Failure> {
-        let Stage { cx: mut staged, options: ImportOptions { replace, .. }, mut report, is_whole } = stage;
+        let Stage { cx: mut staged, options: ImportOptions { replace, paused_at, .. }, mut report, is_whole } = stage;
         let overlap = if replace { Default::default() } else { self.overlap(&staged) };
         let kept = if replace { 0 } else { self.keyspace.memory() - overlap.memory };
         let limit = self.settings.data_limit as u64;
@@ -129,7 +132,7 @@ impl Ctx {
             let loaded = self.load_libraries(&staged.library_sources().collect::<Vec<_>>(), Policy::Replace);
             loaded.map_err(|error| Cause::Command { detail: error.to_string() })?;
         }
-        if replace && is_whole {
+        if replace && (is_whole || paused_at.is_some()) {
             self.set_clock(staged.clock);
         }
         staged.postpone_keys(self.now.saturating_sub(staged.clock.read(self.real)));

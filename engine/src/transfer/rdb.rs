@@ -11,7 +11,7 @@ use crate::{Ctx, DATABASES};
 pub fn writer(cx: &Ctx) -> Box<dyn Writer> {
     let objects = (0..DATABASES).flat_map(|db| cx.keyspace.keys(db).iter());
     let format = objects.map(|object| oldest_format(object.value())).max().unwrap_or(OLDEST_WRITTEN);
-    let file = Some(cx.begin_rdb(format, &cx.whole_contents()));
+    let file = Some(cx.begin_rdb(format, &cx.whole_contents(), cx.real));
     Box::new(RdbWriter { file, format, db: None, expiries: std::array::from_fn(|db| Some(cx.keyspace.volatile(db))) })
 }
 

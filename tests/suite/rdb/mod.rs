@@ -17,7 +17,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-const ADD: ImportOptions = ImportOptions { replace: false, skip_modules: false, allow_truncated: false };
+const ADD: ImportOptions =
+    ImportOptions { replace: false, skip_modules: false, allow_truncated: false, paused_at: None };
 const REPLACE: ImportOptions = ImportOptions { replace: true, ..ADD };
 
 struct Ours {

@@ -27,6 +27,8 @@ export interface Report {
   version?: number;
   /** The server that wrote the file, if it says. */
   server?: string;
+  /** The Unix second at which an imported RDB was begun, if it says. */
+  savedAt?: number;
   keys: number;
   /** Keys that had expired, and were left out. */
   expired: number;

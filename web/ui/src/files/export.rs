@@ -112,7 +112,7 @@ pub fn Export() -> Html {
             });
             let body = html! {
                 <>
-                    <div class="gk-options" role="radiogroup" aria-label={text.format()}>
+                    <div class="gk-choices" role="radiogroup" aria-label={text.format()}>
                         {formats.into_iter().collect::<Html>()}
                     </div>
                     {loading}

@@ -3,13 +3,16 @@
 use super::outcome::{self, explain};
 use super::{picking, stage};
 use crate::controls::{Choice, Look, Wanted, button, cancel_button, choice, dialog, file_button, problem, tag};
+use crate::countdown::local_time;
 use crate::i18n::{Language, use_language};
+use crate::keys::memory;
 use crate::rest::later;
+use crate::selection::Selection;
 use crate::spaces::{Ask, Opening, Space, Spaces, name, use_spaces};
-use crate::workspace::{Health, Step, Task};
+use crate::workspace::{Health, Step, Task, Workspace};
 use crate::{readable, share};
 use glasskey_protocol::message::Storage;
-use glasskey_protocol::transfer::{Cause, Failure, ImportOptions, Report};
+use glasskey_protocol::transfer::{Cause, Failure, Format, ImportOptions, Report};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
@@ -42,6 +45,8 @@ strings! {
     unchanged: "Nothing was imported, and nothing has changed.", "没有导入任何内容，现有数据未受影响。";
     unsure: "The file was imported either whole or not at all. Look at the keys to see which.", "文件要么已完整导入，要么完全没有导入。请查看键来确认。";
     cut: "Import all but the unfinished end", "略去未完成的结尾，导入其余内容";
+    as_saved: "Show it as it was then", "查看保存时的样子";
+    as_saved_detail(time: &str): "The file was saved at {time}. To see the keys that have expired since, import it again with the clock paused there.", "该文件保存于 {time}。要查看此后过期的键，可以把时钟暂停在那一刻，重新导入。";
     skip: "Skip them and import the rest", "跳过这些键，导入其余内容";
 }
 
@@ -68,8 +73,10 @@ struct Importer {
     render: UseForceUpdateHandle,
     files: RefCell<Vec<File>>,
     target: Cell<Target>,
-    /// What the user has agreed to leave out of these files.
+    /// What the user has agreed to for these files.
     leave: Cell<ImportOptions>,
+    /// Where they were last sent.
+    destination: RefCell<Option<Workspace>>,
     phase: RefCell<Phase>,
     hovering: Cell<bool>,
 }
@@ -110,6 +117,7 @@ impl Importer {
     fn reset(&self) {
         self.files.take();
         self.target.take();
+        self.destination.take();
         self.enter(Phase::Choosing);
     }
 
@@ -138,6 +146,7 @@ impl Importer {
     async fn run(self: Rc<Self>, task: Task, space: Space) {
         let (files, target) = (self.files.borrow().clone(), self.target.get());
         let options = ImportOptions { replace: target != Target::Add, ..self.leave.get() };
+        self.destination.replace(Some(space.workspace.clone()));
         let outcome = task.import(&space.workspace, &files, options).await;
         if target != Target::New {
             return self.end(outcome, None);
@@ -145,6 +154,10 @@ impl Importer {
         let outcome = if task.is_cancelled() { Err(Cause::Cancelled.into()) } else { outcome };
         let name = space.workspace.name().or(space.label.as_deref()).map(String::from);
         match outcome {
+            // A server's own file is most often opened to see what fills it.
+            Ok(Report { format: Format::Rdb | Format::Aof, .. }) => {
+                self.spaces.show(space, Opening { selection: Selection::passing(&memory::TAB), ..Opening::default() })
+            }
             Ok(_) => self.spaces.show(space, Opening::default()),
             Err(_) => self.spaces.discard(&space),
         }
@@ -208,10 +221,30 @@ impl Importer {
             Phase::Done(report, name) => {
                 let headline = name.as_ref().map_or(text.imported().into(), |name| text.made(name));
                 let done = button(Look::Primary, None, text.done(), onclose.reform(|_| ()));
-                ("done", outcome::report(&headline, report, language), done)
+                let (detail, again) = self.offer_of_expired(report, text).unzip();
+                (
+                    "done",
+                    html! { <>{outcome::report(&headline, report, language)}{detail}</> },
+                    html! { <>{again}{done}</> },
+                )
             }
         };
         stage(key, dialog(text.title(), onclose, body, actions))
+    }
+
+    /// A sentence and a button. Pausing the clock in the past would disturb keys that are not the file's.
+    fn offer_of_expired(self: &Rc<Self>, report: &Report, text: Text) -> Option<(Html, Html)> {
+        let is_wanted = report.format == Format::Rdb && report.expired + report.expired_fields > 0;
+        // A new workspace is not on show at once, nor at all if the visitor stays with unsaved changes.
+        let is_shown = self.destination.borrow().as_ref() == Some(&self.spaces.current().workspace);
+        let is_possible = is_shown && self.target.get() != Target::Add && self.leave.get().paused_at.is_none();
+        let (second, this) = (report.saved_at.filter(|_| is_wanted && is_possible)?, self.clone());
+        let again = Callback::from(move |_| {
+            this.target.set(Target::Replace);
+            this.start(ImportOptions { paused_at: Some(second), ..this.leave.get() });
+        });
+        let detail = text.as_saved_detail(&local_time(u64::from(second) * 1000));
+        Some((tag("p", "gk-hint", &detail), button(Look::Plain, None, text.as_saved(), again)))
     }
 
     fn form(self: &Rc<Self>, language: Language) -> Html {
@@ -254,7 +287,7 @@ impl Importer {
                     <div>{for pickers}</div>
                     {tag("p", "gk-hint", text.private())}
                 </div>
-                <div class="gk-options" role="radiogroup" aria-label={text.target()}>
+                <div class="gk-choices" role="radiogroup" aria-label={text.target()}>
                     {targets.collect::<Html>()}
                 </div>
             </>
@@ -271,6 +304,7 @@ pub fn Import() -> Html {
         files: RefCell::default(),
         target: Cell::default(),
         leave: Cell::default(),
+        destination: RefCell::default(),
         phase: RefCell::default(),
         hovering: Cell::new(false),
     });

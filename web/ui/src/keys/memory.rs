@@ -27,10 +27,11 @@ strings! {
     biggest: "Biggest keys", "最大的键";
     others(count: &str): "Other prefixes ({count})", "其他前缀（{count}）";
     loose: "No further prefix", "没有更深的前缀";
+    elsewhere: "Not counted here:", "未计入：";
     none: "There are no keys here.", "这里没有键。";
     explanation:
-        "Each figure is a sum of MEMORY USAGE: the bytes that a key's name and value take in this engine. A native server's differ somewhat.",
-        "每个数字都是 MEMORY USAGE 之和，即键名和值在这个引擎中占用的字节数。原生服务器上的数字会略有不同。";
+        "Each figure is a sum of MEMORY USAGE: the bytes that a key's name and value take in this engine. A native server's are often larger, most of all for small keys and large sorted sets.",
+        "每个数字都是 MEMORY USAGE 之和，即键名和值在这个引擎中占用的字节数。原生服务器上的数字往往更大，小键和大的有序集合尤其如此。";
 }
 
 /// The milliseconds between the end of one long count and the start of the next, while keys keep changing.
@@ -150,6 +151,12 @@ fn report(
             }),
         }
     });
+    let elsewhere =
+        view.databases.iter().zip(0..).filter(|&(&keys, db)| keys > 0 && db != query.db).map(|(&keys, db)| {
+            let label = format!("db{db} · {}", counted(text.0, keys, text.key()));
+            button(Look::Plain, None, &label, go(MemoryQuery { db, ..MemoryQuery::default() }))
+        });
+    let elsewhere: Vec<_> = elsewhere.collect();
     let ondb = ask.reform(|db| MemoryQuery { db, ..MemoryQuery::default() });
     html! {
         <>
@@ -158,6 +165,9 @@ fn report(
                 {database_picker(text.database(), &view.databases, query.db, ondb)}
                 if view.progress.is_some() { {progress(text.counting(), view.progress)} }
             </div>
+            if !elsewhere.is_empty() {
+                <p class="gk-hint gk-memory-elsewhere">{text.elsewhere()}{elsewhere}</p>
+            }
             <nav aria-label={text.path()}>{crumbs}</nav>
             if keys == 0 { {tag("p", "gk-hint", if view.progress.is_some() { text.counting() } else { text.none() })} }
             {chart(text.0, text.by_type(), kinds.collect(), total)}

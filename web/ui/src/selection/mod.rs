@@ -46,7 +46,7 @@ pub struct Survey {
 }
 
 /// The command that touched the target, by its name and group in the command table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cause {
     pub command: String,
     pub group: String,
@@ -73,6 +73,13 @@ pub struct Selection {
     pub survey: Rc<RefCell<Survey>>,
     /// A command that is about to be followed, unless something is picked first.
     pub heard: Rc<RefCell<Option<Focus>>>,
+}
+
+impl Selection {
+    /// A tab that gives way to the first command on a key.
+    pub fn passing(tab: &Tab) -> Self {
+        Self { target: Some(Target::Tab(tab.name)), cause: Some(Cause::default()), ..Self::default() }
+    }
 }
 
 pub enum Select {

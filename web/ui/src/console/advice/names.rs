@@ -14,6 +14,7 @@ strings! {
     quoted_whole: "The quotes make all of this one word. Quote only an argument that has spaces in it.", "引号把这些内容变成了一个词。只需给含空格的参数加引号。";
     belongs: "`$1` is a subcommand: it needs its command in front.", "`$1` 是子命令，前面还要写上主命令。";
     inside_already: "This prompt is like being inside `redis-cli` already, so type only the command.", "这里相当于已经进入了 `redis-cli`，直接输入命令即可。";
+    big_keys: "That is a report of redis-cli's own. Here the inspector's Memory tab lists the biggest keys.", "这是 redis-cli 自带的统计功能。在这里，“透视”中的“内存”页会列出最大的键。";
     prompt: "`$1` is a prompt, not part of the command.", "`$1` 是提示符，不是命令的一部分。";
     shell: "That is for a system's shell. Here the server is already running, so type Redis commands.", "这是在系统终端里用的命令。这里的服务器已经在运行，直接输入 Redis 命令即可。";
     sql: "Redis has no SQL and no tables: each value is reached by its key. A row is usually a hash, written with `HSET` and read with `HGETALL`.", "Redis 没有 SQL，也没有表，每个值都通过键来访问。一行记录通常存成一个哈希：用 `HSET` 写入，用 `HGETALL` 读取。";
@@ -44,6 +45,9 @@ pub fn unknown_command(case: &Case) -> Advice {
     let name = String::from_utf8_lossy(case.word(0)).to_ascii_lowercase();
     if case.has("which Glasskey does not have") {
         return absent_module(case, &name);
+    }
+    if case.words.iter().any(|word| is_one_of(self::text(word).trim_start_matches('-'), "bigkeys memkeys keystats")) {
+        return say(text.big_keys(), &[]);
     }
     if name.ends_with("redis-cli") || name == "redis" && case.doc_of(&case.words[1..]).is_some() {
         return say(text.inside_already(), &[]).offer(after_flags(case));
