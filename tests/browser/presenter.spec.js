@@ -63,6 +63,8 @@ test("in the manual's script the lock is taken, refused, and taken once it has e
   await press(page, 5, ...Array(5).fill("PageDown"));
   await expect(named(page, "ann").log.locator(".gk-reply")).toHaveText(["OK"]);
   await expect(named(page, "bob").log.locator(".gk-reply")).toHaveText(["(nil)", "OK"]);
+  // Only the script's wait has moved the clock.
+  expect(await named(page, "bob").run("PTTL lock")).toBe("(integer) 30000");
 });
 
 test("what is typed live keeps its keys, and is not dropped without a word", async ({ page, cli }) => {

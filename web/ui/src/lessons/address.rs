@@ -5,9 +5,7 @@ use crate::i18n::Language;
 use crate::share::{bare, pack};
 use crate::spaces::{Opening, Space, Spaces};
 use glasskey_drawings::label::clip_end;
-use glasskey_protocol::clock::ClockChange;
 use glasskey_protocol::lesson::{Both, LARGEST, Lesson, Mistake};
-use glasskey_protocol::message::Request;
 use js_sys::{Promise, Uint8Array};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -104,7 +102,7 @@ pub async fn open(fragment: &str, spaces: &Spaces, language: Language) -> Result
     let opened = read(&fragment[PREFIX.len()..], language).await?;
     let space = spaces.open_seeded(super::Text(language).lesson(), SEED);
     if opened.lesson.is_paused {
-        space.workspace.send(&Request::Clock { id: space.workspace.next_id(), change: Some(ClockChange::Pause) });
+        space.workspace.pause_clock();
     }
     let opening = Opening { lesson: Some(Rc::new(opened)), ..Opening::default() };
     Ok((Space { link: Some(fragment.to_owned().into()), ..space }, opening))

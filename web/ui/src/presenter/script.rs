@@ -1,7 +1,7 @@
 //! A prepared script, as the steps that a clicker goes through.
 
 use crate::console::cues::{self, Fault};
-use crate::console::play::{self, Cue};
+use crate::console::play::{self, Cue, CueKind};
 use glasskey_protocol::paste::Vocabulary;
 
 #[derive(Debug, PartialEq)]
@@ -52,6 +52,10 @@ impl Script {
 
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty() && self.opening.is_empty()
+    }
+
+    pub fn has_wait(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Cue(Cue { kind: CueKind::Wait(_), .. })))
     }
 
     /// The captions that have been up by the end of this many steps, in order.

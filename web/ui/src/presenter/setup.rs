@@ -106,7 +106,7 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
             let (spaces, task, presenting) = (spaces.clone(), task.clone(), presenting.clone());
             let (troubled, is_preparing, onclose) = (troubled.clone(), is_preparing.clone(), onclose.clone());
             spawn_local(async move {
-                match prepare(&spaces, place, text.label(), &task).await {
+                match prepare(&spaces, place, script.has_wait(), text.label(), &task).await {
                     Ok((space, _)) if task.is_cancelled() => spaces.discard(&space),
                     Ok((space, origin)) => {
                         presenting.set_talk(talk(&space, Some(origin), script));
@@ -148,7 +148,7 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
                 }
                 {tag("p", "gk-hint", text.hint())}
             </div>
-            <div class="gk-places" role="radiogroup" aria-label={text.place()}>{for places}</div>
+            <div class="gk-choices" role="radiogroup" aria-label={text.place()}>{for places}</div>
             {choice(Choice::Checkbox, text.walk(), text.walk_detail(), walks, onwalk.into())}
             if *is_preparing {
                 {progress(text.preparing(), None)}
@@ -163,13 +163,22 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
     dialog(super::Text(text.0).title(), onclose.clone(), body, actions.into_iter().collect())
 }
 
-async fn prepare(spaces: &Spaces, place: Place, label: &str, task: &Task) -> Result<(Space, Origin), Failure> {
+async fn prepare(
+    spaces: &Spaces,
+    place: Place,
+    is_paused: bool,
+    label: &str,
+    task: &Task,
+) -> Result<(Space, Origin), Failure> {
     if place == Place::Copy {
-        let origin = Origin::of(&spaces.current().workspace, label, task).await?;
+        let origin = Origin::of(&spaces.current().workspace, is_paused, label, task).await?;
         return Ok((origin.open(spaces, task).await?, origin));
     }
     let space = spaces.open_temporary(label);
-    let origin = Origin::of(&space.workspace, label, task).await.inspect_err(|_| spaces.discard(&space))?;
+    if is_paused {
+        space.workspace.pause_clock();
+    }
+    let origin = Origin::of(&space.workspace, is_paused, label, task).await.inspect_err(|_| spaces.discard(&space))?;
     Ok((space, origin))
 }
 

@@ -23,19 +23,25 @@ const MOST_AT_ONCE: usize = 50;
 pub struct Origin {
     file: File,
     label: String,
+    /// Only the script moves the clock, so a key does not expire while the presenter talks.
+    is_paused: bool,
 }
 
 impl Origin {
-    pub async fn of(workspace: &Workspace, label: &str, task: &Task) -> Result<Self, Failure> {
+    pub async fn of(workspace: &Workspace, is_paused: bool, label: &str, task: &Task) -> Result<Self, Failure> {
         let (file, _) = task.export(workspace, ExportOptions { format: Format::Container, public: false }).await?;
-        Ok(Self { file, label: label.into() })
+        Ok(Self { file, label: label.into(), is_paused })
     }
 
     pub async fn open(&self, spaces: &Spaces, task: &Task) -> Result<Space, Failure> {
         let (space, options) =
             (spaces.open_temporary(&self.label), ImportOptions { replace: true, ..Default::default() });
         let filled = task.import(&space.workspace, std::slice::from_ref(&self.file), options).await;
-        filled.inspect_err(|_| spaces.discard(&space)).map(|_| space)
+        filled.inspect_err(|_| spaces.discard(&space))?;
+        if self.is_paused {
+            space.workspace.pause_clock();
+        }
+        Ok(space)
     }
 }
 

@@ -37,6 +37,7 @@ strings! {
     unreadable: "These commands cannot be read. Look for a quote that is never closed.", "无法解析这些命令，请检查是否有未闭合的引号。";
     too_many: "That is more than 1 MB of commands. Run them, and share the data instead.", "命令超过了 1 MB。请先运行它们，然后改为分享数据。";
     long(length: &str): "{length} characters. Some chat and mail programs cut a link this long; a file is safer there.", "共 {length} 个字符。有些聊天或邮件软件会截断这么长的链接，这时用文件更稳妥。";
+    local: "This address leads to your own computer, so the link opens only here. To send one to others, make it on a copy of Glasskey that they can reach: a published site, or “glasskey --lan”.", "这个地址指向你自己的电脑，所以链接只能在本机打开。要发给别人，请在对方能访问的 Glasskey 上生成链接：已发布的网站，或者“glasskey --lan”。";
     too_long(size: &str): "At {size}, this is too much for a link. Send a file instead: dropped on this page, it opens as the link would.", "内容有 {size}，链接放不下。请改为发送文件：把文件拖到此页面上，效果与打开链接相同。";
     copy: "Copy link", "复制链接";
     copied: "Copied", "已复制";
@@ -214,9 +215,15 @@ pub fn link_field(language: Language, link: &str, field: &NodeRef) -> Html {
     html! {
         <>
             <input ref={field} class="gk-field gk-link" aria-label={text.link()} readonly=true value={link.to_owned()} {onfocus} />
+            {is_local(link).then(|| tag("p", "gk-hint gk-caution", text.local()))}
             {(link.len() > SAFE_LINK).then(|| tag("p", "gk-hint", &text.long(&number(link.len() as u32))))}
         </>
     }
+}
+
+fn is_local(link: &str) -> bool {
+    let address = link.split('/').nth(2).unwrap_or_default();
+    address.starts_with("[::1]") || matches!(address.split(':').next(), Some("localhost" | "127.0.0.1"))
 }
 
 pub fn copy_button(language: Language, copied: UseStateHandle<bool>, field: NodeRef) -> Html {

@@ -10,7 +10,7 @@ pub use recovery::{RecoveryNotice, explain};
 pub use task::{Step, Task};
 pub use views::{Answer, Shown, use_answer, use_view};
 
-use glasskey_protocol::clock::Anchor;
+use glasskey_protocol::clock::{Anchor, ClockChange};
 use glasskey_protocol::message::{Connection, Event, Eviction, Open, Request, Storage};
 use glasskey_protocol::view::View;
 use js_sys::Function;
@@ -141,6 +141,10 @@ impl Workspace {
     }
 
     /// A number not yet used, for a connection or a view.
+    pub fn pause_clock(&self) {
+        self.send(&Request::Clock { id: self.next_id(), change: Some(ClockChange::Pause) });
+    }
+
     pub fn next_id(&self) -> Connection {
         self.0.last_id.update(|id| id.wrapping_add(1));
         self.0.last_id.get()
