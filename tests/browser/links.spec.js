@@ -190,6 +190,18 @@ test("too much for a link becomes a file, which opens as the link would", async 
   expect(await cli.run("SCARD hashes")).toBe("(integer) 5000");
 });
 
+test("a link made at 127.0.0.1 says that others cannot open it", async ({ cli: _, page }) => {
+  await expect(await shareDialog(page)).toContainText("opens only here");
+});
+
+test("on a phone, a link with no commands opens at its drawing", async ({ cli, page }) => {
+  await cli.run("RPUSH jobs mail");
+  const link = await share(page);
+  await page.setViewportSize({ width: 360, height: 640 });
+  await follow(page, link);
+  await expect(figure(page, "Listpack")).toBeVisible();
+});
+
 test("the link is copied on a click", async ({ cli, page, context }) => {
   await context.grantPermissions(["clipboard-read"]);
   await cli.run("SET k v");

@@ -68,6 +68,26 @@ test.describe("on a phone", () => {
     await page.getByRole("menuitem", { name: "First steps" }).tap();
     await expect(cli.log).toContainText("SET greeting hello");
   });
+
+  test("the inspector's tab names the key that it has drawn, until it is seen", async ({ page, cli }) => {
+    const tab = page.getByRole("tab", { name: "Inspector", exact: true });
+    await cli.run("SET greeting hello");
+    await expect(tab).toContainText("greeting");
+    await tab.tap();
+    await page.getByRole("tab", { name: "Console", exact: true }).tap();
+    await expect(tab).toHaveText("Inspector");
+  });
+
+  test("a lesson brings up no keyboard, and above one its replies are still in sight", async ({ page, cli }) => {
+    await page.getByRole("button", { name: "Learn Redis" }).tap();
+    await expect(page.getByRole("region", { name: "Lesson" })).toHaveAttribute("aria-busy", "false");
+    await expect(cli.input).not.toBeFocused();
+    await cli.input.tap();
+    await page.setViewportSize({ width: 360, height: 330 });
+    await cli.run("SET k v");
+    await cli.input.fill("SET k ");
+    await expect(cli.log.locator(".gk-entry").last()).toBeInViewport({ ratio: 1 });
+  });
 });
 
 test("consoles mount in shadow roots on a page of a second origin", async ({ page, site }) => {

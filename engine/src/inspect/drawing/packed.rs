@@ -100,7 +100,9 @@ impl<'a> Subject<'a> {
         let cells = columns * (pack.size() - Listpack::OVERHEAD).div_ceil(pack.len().max(1)).clamp(2, 11);
         let rows = if cells > per_line { lines / columns } else { (per_line / cells * lines).min(200 / cells) };
         // The header, the end and the stretches outside the window take room too.
-        rows.saturating_sub(12 / cells).max(2)
+        let rows = rows.saturating_sub(12 / cells).max(2);
+        // Saying that one row is left out takes as much room as the row.
+        rows + usize::from(pack.len() / columns == rows + 1)
     }
 }
 

@@ -40,7 +40,7 @@ strings! {
     took(command: &str, removed: &str, size: &str): "{command} took out {removed}, and the header now says {size}.", "{command} 移除了 {removed}，头部现在记录 {size}。";
     swapped(command: &str, removed: &str, added: &str, size: &str):
         "{command} took out {removed} and wrote {added}. The header says {size}.", "{command} 移除了 {removed}，写入了 {added}。头部记录 {size}。";
-    ordered: " Members are kept in order of score.", "成员按分值排序。";
+    ordered: " Members are kept in order of score.", "成员按分数排序。";
 }
 
 /// Of a long walk, this many rows at each end have a step to themselves.

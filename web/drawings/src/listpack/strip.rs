@@ -15,7 +15,7 @@ strings! {
     end: "end", "结尾";
     more: "more", "省略";
     value: "value", "值";
-    score: "score", "分值";
+    score: "score", "分数";
     expires: "expires", "过期";
     never: "never", "永不";
     tag: "encoding tag", "编码标记";

@@ -20,7 +20,7 @@ strings! {
     not_json(line: usize): "This is not JSON: see line {line}. Text takes anything.", "这不是 JSON，请检查第 {line} 行。“文本”可以接受任何内容。";
     bad_hex: "Hex takes two digits for each byte, such as 00 ff.", "十六进制的每个字节是两位数，例如 00 ff。";
     bad_escape: "A backslash starts an escape, such as \\r or \\xff. Write \\\\ for a backslash.", "反斜杠用于转义，例如 \\r 或 \\xff。反斜杠本身请写作 \\\\。";
-    bad_score: "A score is a number, such as 12.5, 1e9 or -inf.", "分值是一个数，例如 12.5、1e9 或 -inf。";
+    bad_score: "A score is a number, such as 12.5, 1e9 or -inf.", "分数是一个数，例如 12.5、1e9 或 -inf。";
     bad_ttl: "A TTL is a time above zero and up to 1000 years, such as 90, 15m or 1h 30m.", "剩余时间须大于零且不超过 1000 年，例如 90、15分 或 1小时30分。";
     nothing_new: "The group has no new entries to read.", "这个消费者组没有可读的新条目。";
 }

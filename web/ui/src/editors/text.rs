@@ -37,7 +37,7 @@ strings! {
     element: "Element", "元素";
     member: "Member", "成员";
     item: "Item", "项";
-    score: "Score", "分值";
+    score: "Score", "分数";
     longitude: "Longitude", "经度";
     latitude: "Latitude", "纬度";
     index: "Index", "下标";

@@ -28,5 +28,4 @@ strings! {
     refused: "The lesson could not be opened", "无法打开课程";
 }
 
-pub const ICON: Icon =
-    Icon("M8 4.2C6.5 3 4.5 2.8 2 3v9.5c2.5-.2 4.5 0 6 1.2 1.5-1.2 3.5-1.4 6-1.2V3c-2.5-.2-4.5 0-6 1.2v9.5");
+pub const ICON: Icon = Icon("M14.5 10V6L8 2.8 1.5 6 8 9.2 14.5 6M4 7.4v3.8c2 2.2 6 2.2 8 0V7.4");

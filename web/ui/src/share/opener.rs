@@ -183,7 +183,9 @@ async fn open(source: Source, spaces: &Spaces, task: &Task, text: Text) -> Resul
     let (Label { seed, commands, target, viewpoint }, length) =
         Label::read(&Uint8Array::new(&head).to_vec()).map_err(Refusal::Label)?;
     let data = parcel.slice_with_i32(length as i32)?;
-    let selection = Selection { target, viewpoint: Rc::new(viewpoint.into()), ..Selection::default() };
+    // With nothing for the console, a phone opens at what the sharer was looking at.
+    let picks = u32::from(target.is_some() && commands.is_empty());
+    let selection = Selection { picks, target, viewpoint: Rc::new(viewpoint.into()), ..Selection::default() };
     let space = Space { link, ..spaces.open_seeded(text.label(), seed) };
     if data.size() == 0.0 {
         return Ok((space, Opening { selection, run: vec![commands], ..Opening::default() }));

@@ -6,6 +6,7 @@ mod stage;
 pub(crate) mod storage;
 mod top_bar;
 
+use crate::controls::is_touched;
 use crate::files::Files;
 use crate::i18n::Language;
 use crate::labs::{Labs, use_address};
@@ -47,7 +48,7 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
     // The prompt is inert until the dialog that led here has closed, whose own way back went with the last workspace.
     let (focused, focuser) = (use_mut_ref(|| (0, false)), spaces.clone());
     use_effect_with(((key, lab.is_some()), spaces.asked().is_none()), move |&(key, is_free)| {
-        if is_free && focused.replace(key) != key {
+        if is_free && focused.replace(key) != key && !is_touched() {
             _ = focuser.prompt().map(|prompt| prompt.focus());
         }
     });
@@ -55,8 +56,10 @@ pub fn App(AppProps { options, spaces }: &AppProps) -> Html {
         let (start, onlanguage, ontheme) = (options.labs.clone(), onlanguage.clone(), ontheme.clone());
         later(move || html! { <Labs {address} {way_back} {start} {onlanguage} {ontheme} /> })
     });
+    // On a phone, the focus would bring up a keyboard over the lesson or the link that has just opened.
+    let focus = options.focus && (key == 0 || !is_touched());
     // Yew heeds a key only where every sibling has one, so the stage has a list to itself.
-    let stage = html! { <><Stage {key} {visit} {whole} focus={options.focus} {onlanguage} {ontheme} /></> };
+    let stage = html! { <><Stage {key} {visit} {whole} {focus} {onlanguage} {ontheme} /></> };
     html! {
         <ContextProvider<Language> context={language}>
         <ContextProvider<Theme> context={theme}>

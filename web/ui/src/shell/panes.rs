@@ -5,9 +5,11 @@ use crate::i18n::use_language;
 use crate::inspector::{self, Inspector};
 use crate::keys::KeyBrowser;
 use crate::lessons;
-use crate::selection::use_selection;
+use crate::readable::excerpt;
+use crate::selection::{Target, use_selection};
 use crate::spaces::use_spaces;
 use crate::workspace::Shown;
+use glasskey_protocol::view::Excerpt;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -59,6 +61,16 @@ pub fn Panes(props: &Props) -> Html {
         }
     });
 
+    // Behind its tab, the inspector names the key that it has drawn since the visitor last looked.
+    let seen = use_mut_ref(|| 0);
+    if !tabbed || *front == INSPECTOR {
+        seen.replace(selection.follows);
+    }
+    let unseen = match &selection.target {
+        Some(Target::Key { key, .. }) if *seen.borrow() != selection.follows => excerpt(&Excerpt::new(key)),
+        _ => String::new(),
+    };
+
     let pane = |index: usize, class: &'static str, label: &'static str, content: Html| {
         let shown = !tabbed || *front == index;
         html! {
@@ -75,7 +87,7 @@ pub fn Panes(props: &Props) -> Html {
     html! {
         <div ref={&node} {role} class={classes!("gk-panes", tabbed.then_some("gk-tabbed"))}>
             if tabbed {
-                {tabs(text, &front)}
+                {tabs(text, &front, &unseen)}
             }
             {pane(KEYS, "gk-pane-keys", text.key_browser(), keys)}
             {divider(text.resize(text.keys()), &node, &keys_share, false, 80.0 - *inspector_share)}
@@ -103,12 +115,15 @@ fn beside_keys(lesson: Html, shows_keys: &UseStateHandle<bool>, text: Text) -> H
     }
 }
 
-fn tabs(text: Text, front: &UseStateHandle<usize>) -> Html {
+fn tabs(text: Text, front: &UseStateHandle<usize>, unseen: &str) -> Html {
     let tab = |(index, label): (usize, &'static str)| {
         let (show, selected) = (front.setter(), **front == index);
         html! {
             <button type="button" role="tab" aria-selected={selected.to_string()} tabindex={if selected { "0" } else { "-1" }}
-                onclick={move |_| show.set(index)}>{label}</button>
+                onclick={move |_| show.set(index)}>
+                {label}
+                if index == INSPECTOR && !unseen.is_empty() { <small aria-hidden="true">{unseen}</small> }
+            </button>
         }
     };
     let current = front.clone();

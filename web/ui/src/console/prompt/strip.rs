@@ -4,7 +4,7 @@ use super::completion::Completion;
 use super::editor::{Editing, Editor};
 use super::lines::first_fault;
 use crate::console::catalog::title;
-use crate::controls::{Look, button, tag};
+use crate::controls::{Look, button, is_touched, tag};
 use crate::i18n::Language;
 use glasskey_protocol::words::SplitError;
 use yew::prelude::*;
@@ -12,6 +12,7 @@ use yew::prelude::*;
 strings! {
     completions: "Completions", "补全项";
     idle: "Tab completes · ↑ recalls · Ctrl-R searches · HELP explains", "Tab 补全 · ↑ 历史 · Ctrl-R 搜索 · HELP 帮助";
+    idle_by_touch: "Start typing, and tap a suggestion · HELP explains", "输入开头几个字母，再点选候选词 · HELP 帮助";
     lines(count: usize): "Enter runs all {count} lines · Shift-Enter adds one", "Enter 运行全部 {count} 行 · Shift-Enter 换行";
     deprecated(newer: &str): " Deprecated: use {newer}.", " 已弃用，请改用 {newer}。";
     since(version: &str): "since {version}", "{version} 起";
@@ -79,7 +80,7 @@ pub fn summary(editing: &Editing, completion: &Completion, hint: &str, language:
     let candidate = editing.chosen(completion).and_then(|index| completion.candidates[index].command);
     let count = editing.text.bytes().filter(|&byte| byte == b'\n').count() + 1;
     match candidate.or(completion.command) {
-        _ if editing.text.is_empty() => tag("span", "", text.idle()),
+        _ if editing.text.is_empty() => tag("span", "", if is_touched() { text.idle_by_touch() } else { text.idle() }),
         Some(command) => {
             let hint = if completion.command == Some(command) { hint } else { "" };
             let deprecated = command.replaced_by.as_ref().map(|newer| text.deprecated(newer)).unwrap_or_default();
