@@ -55,6 +55,9 @@ fn fail_over(mut player: Player) -> (Vec<Vec<&'static str>>, Vec<(String, String
     let mut events = events_during(&mut player, &[0, 1, 2, 4], &|player| {
         player.play("E CLUSTER FAILOVER\n~$E.address A GET c\n~$E.address B GET c\n~$E.address C GET c");
     });
+    // Any two of the three votes will do, and the third primary may hear the result before it is asked.
+    assert!(events.iter().flatten().filter(|&&event| event == "vote").count() >= 2, "{events:?}");
+    events.iter_mut().for_each(|events| events.retain(|&event| event != "vote"));
     player
         .play("~master_link_status:up B INFO replication\n~$B * CLUSTER SLOTS\n* CONFIG SET cluster-node-timeout 3000");
     events.extend(events_during(&mut player, &[1, 2, 3, 4, 5], &|player| {
