@@ -100,7 +100,13 @@ pub fn has_password(line: &str) -> bool {
             .map(|arg| arg.to_ascii_lowercase())
             .any(|arg| parts.iter().any(|part| arg.ends_with(part.as_bytes())))
     };
-    is(&["auth"])
+    // A shell's line or one of redis.conf is refused, but has been typed all the same.
+    let is_secret_option = |arg: &Vec<u8>| arg == b"-a" || arg.starts_with(b"redis") && arg.contains(&b'@');
+    let is_shell = mentions(&["redis-cli", "valkey-cli", "redis-server"]);
+    is_shell && (args.iter().any(is_secret_option) || mentions(&["pass", "auth", "setuser"]))
+        || is(&["requirepass"])
+        || is(&["masterauth"])
+        || is(&["auth"])
         || is(&["acl", "setuser"])
         || (is(&["hello"]) || is(&["migrate"])) && mentions(&["auth", "auth2"])
         || (is(&["config", "set"]) || is(&["sentinel"])) && mentions(&["pass", "masterauth"])
@@ -125,10 +131,18 @@ mod tests {
             "CONFIG SET masterauth secret",
             "MIGRATE h 1 k 0 5 AUTH2 ann secret",
             "SENTINEL SET m auth-pass secret",
+            "redis-cli -h db -a secret GET k",
+            "$ redis-cli --user ann --pass secret",
+            "docker exec db redis-cli -u rediss://ann:secret@db",
+            "redis-cli AUTH secret",
+            "redis-server --requirepass secret",
+            "requirepass secret",
         ] {
             assert!(has_password(line), "{line}");
         }
-        for line in ["GET auth", "HELLO 3", "CONFIG GET requirepass", "AUTHOR", ""] {
+        for line in
+            ["GET auth", "HELLO 3", "CONFIG GET requirepass", "AUTHOR", "redis-cli -h db GET k", "SET flag -a", ""]
+        {
             assert!(!has_password(line), "{line}");
         }
     }
