@@ -88,11 +88,7 @@ impl Geohash {
         let unknown = 2 * (DEPTH - known);
         let least = self.0 >> unknown << unknown;
         sprite.text("gk-note gk-end", (-4, 49), text.score());
-        sprite.text(
-            "gk-start gk-bold gk-score",
-            (0, 49),
-            if unknown == 0 { least.to_string() } else { format!("≥ {least}") },
-        );
+        sprite.text("gk-start gk-bold", (0, 49), if unknown == 0 { least.to_string() } else { format!("≥ {least}") });
         sprite
     }
 }

@@ -158,7 +158,7 @@ impl Map {
         let metres = round_below(self.metres_wide() / 3.0);
         let (length, y) = ((metres / self.metres_wide() * f64::from(self.width)).round() as i32, self.height + 30);
         sprite.path("gk-line", format!("M0 {}v4h{length}v-4", y - 3));
-        sprite.text("gk-start gk-small gk-scale", (length + 6, y), distance(metres));
+        sprite.text("gk-start gk-small", (length + 6, y), distance(metres));
         sprite
     }
 }

@@ -108,7 +108,7 @@ impl Model {
                 // Each run gives the replies that the page describes, unless the data is not the example's alone.
                 let is_own = !self.options.shared && !self.attempt.is_saved();
                 if self.has_run() && is_own && matches!(self.reading, Some(Ok(_))) {
-                    self.sit(Start::First);
+                    self.start_over(Start::First);
                 }
                 (self.wants_run, self.has_kept) = (true, false);
             }
@@ -118,7 +118,7 @@ impl Model {
             Action::Reset | Action::Erase => {
                 self.has_kept = self.options.shared && action == Action::Reset;
                 let lasts = self.options.shared || self.attempt.is_saved();
-                self.sit(if self.has_kept {
+                self.start_over(if self.has_kept {
                     Start::Keeping
                 } else if lasts {
                     Start::Erasing
@@ -141,7 +141,7 @@ impl Model {
     }
 
     /// The next port is opened before the last is closed, so that a shared workspace is never left with none.
-    fn sit(&mut self, start: Start) {
+    fn start_over(&mut self, start: Start) {
         self.attempt = Attempt::new(&self.options, start, self.update.clone());
         (self.number, self.editing_since) = (self.number + 1, None);
     }

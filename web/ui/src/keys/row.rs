@@ -44,7 +44,7 @@ pub fn row(language: Language, row: &Row, marks: Marks, onclick: Callback<Purpos
             said.push(counted(language, *keys, text.key()));
             expanded = Some(open.to_string());
             let count = number(*keys) + if marks.partial { "+" } else { "" };
-            (Icon::CHEVRON_RIGHT.html(), vec![tag("small", "gk-row-count", &count)])
+            (Icon::CHEVRON_RIGHT.html(), vec![tag("small", "", &count)])
         }
         Content::Key(info) => {
             let (ttl, memory) = (info.ttl.map(|ttl| duration(language, ttl - marks.age)), size(info.memory));

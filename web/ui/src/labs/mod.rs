@@ -122,7 +122,7 @@ pub fn Labs(props: &Props) -> Html {
         <div ref={root} class="glasskey gk-labs" lang={language.tag()} data-theme={theme.name()}>
             <header class="gk-bar gk-top">
                 {brand()}
-                {link("gk-button gk-quiet gk-labs-home", GALLERY, face(ICON, text.title()))}
+                {link("gk-button gk-quiet", GALLERY, face(ICON, text.title()))}
                 <nav class="gk-labs-tabs" aria-label={text.title()} hidden={place.is_none()}>
                     {for state.labs.iter().enumerate().map(tab)}
                 </nav>

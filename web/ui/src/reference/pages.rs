@@ -111,7 +111,7 @@ pub fn page(
     let example = example.map(|(_, example)| example);
     let mut parts = vec![
         heading(&title(command)),
-        tag("p", "gk-reference-summary", &command.summary),
+        tag("p", "", &command.summary),
         tag("code", "gk-reference-syntax", [title(command), usage(command)].join(" ").trim_end()),
         definitions("gk-reference-facts", &facts(command, language)),
         tag("h4", "", text.example()),

@@ -1,5 +1,6 @@
 //! Stores that are damaged, or newer than we are.
 
+use super::fixtures::{FIXTURES, from_fixture};
 use super::simulation::contents;
 use super::*;
 use crate::store::chunk;

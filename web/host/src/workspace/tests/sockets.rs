@@ -1,3 +1,5 @@
+//! Flow control on the connections that stand for sockets.
+
 use super::*;
 use glasskey_protocol::message::SOCKET_STEP;
 
