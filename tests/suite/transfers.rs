@@ -149,14 +149,14 @@ fn an_old_rdb_can_be_opened_as_it_was_when_saved() {
         bytes.extend(piece.bytes);
     }
     let (mut session, engine, _) = start(Options::default());
-    session.wait(DAY as u64);
+    session.wait(DAY as u32);
     let report = import(&engine, &bytes, true, now + DAY).unwrap();
     assert_eq!((report.keys, report.saved_at), (1, Some((now / 1000) as u32)));
 
     let options = ImportOptions { replace: true, paused_at: report.saved_at, ..ImportOptions::default() };
     let report = engine.borrow_mut().import(vec![File { name: String::new(), bytes }], options, now + DAY).unwrap();
     assert_eq!((report.keys, report.expired), (3, 0));
-    session.wait(DAY as u64);
+    session.wait(DAY as u32);
     assert_eq!(session.show("", "TTL cached"), "(integer) 60");
     assert_eq!(session.show("", "HTTL h FIELDS 1 f"), "1) (integer) 30");
 }
