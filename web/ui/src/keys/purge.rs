@@ -5,6 +5,7 @@
 
 use crate::console::{Command, Outcome, Refusal, command};
 use glasskey_protocol::resp::Value;
+use std::collections::BTreeSet;
 
 /// The console shows this many of the SCANs and of the UNLINKs.
 const SHOWN: u32 = 3;
@@ -38,8 +39,8 @@ pub enum Stage {
 pub struct Purge {
     doomed: Doomed,
     pub stage: Stage,
-    /// Those not yet sent to UNLINK.
-    names: Vec<Vec<u8>>,
+    /// Those not yet sent to UNLINK. SCAN gives a key twice if the table shrinks.
+    names: BTreeSet<Vec<u8>>,
     /// The first few, in byte order.
     pub sample: Vec<Vec<u8>>,
     pub counted: u32,
@@ -50,7 +51,7 @@ pub struct Purge {
 
 impl Purge {
     pub fn new(doomed: Doomed) -> Self {
-        let (names, sample, stage) = (Vec::new(), Vec::new(), Stage::Counting(b"0".into()));
+        let (names, sample, stage) = (BTreeSet::new(), Vec::new(), Stage::Counting(b"0".into()));
         let mut purge = Self { doomed: doomed.clone(), stage, names, sample, counted: 0, deleted: 0, sent: 0 };
         if let Doomed::Key(name) = doomed {
             purge.note(&name);
@@ -60,12 +61,14 @@ impl Purge {
     }
 
     fn note(&mut self, name: &[u8]) {
+        if !self.names.insert(name.into()) {
+            return;
+        }
         let at = self.sample.partition_point(|other| other[..] < *name);
         if at < SAMPLE {
             self.sample.insert(at, name.into());
             self.sample.truncate(SAMPLE);
         }
-        self.names.push(name.into());
         self.counted += 1;
     }
 
@@ -89,7 +92,7 @@ impl Purge {
             }
             (Stage::Deleting, _) => {
                 next.push("UNLINK".into());
-                next.extend(self.names.drain(self.names.len().saturating_sub(batch)..));
+                next.extend(std::iter::from_fn(|| self.names.pop_first()).take(batch));
             }
             _ => return None,
         }
@@ -151,7 +154,7 @@ mod tests {
     fn counted(keys: u32) -> Purge {
         let mut purge = Purge::new(Doomed::Matching { pattern: "*x".into(), kind: "set".into(), prefix: "a:".into() });
         assert_eq!(join(&purge.next().unwrap().0), "SCAN 0 MATCH *x COUNT 100 TYPE set");
-        purge.hear(page("1", ["b:x".into()].into_iter()));
+        purge.hear(page("1", ["b:x".into(), "a:0x".into()].into_iter()));
         assert_eq!((purge.confirm(), purge.thousandths()), (false, 500));
         assert_eq!(purge.next().unwrap().0[1], b"1");
         purge.hear(page("0", (0..keys).map(|n| format!("a:{n}x"))));
