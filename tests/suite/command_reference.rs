@@ -84,7 +84,7 @@ fn play(session: &mut Session, client: usize, args: &[Vec<u8>], due: [usize; 2])
 /// Plays an example on an empty engine, and on an empty Redis if that has the command.
 fn check(name: &str, text: &str) -> Result<(), String> {
     let mut ours = Target::Native.start();
-    let is_module = name.contains('.');
+    let is_module = table::rows().iter().any(|row| row.name == name && row.is(table::flags::MODULE));
     let mut redis = (!is_module).then(|| Target::Redis.start());
     for step in steps(text) {
         if let Step::Wait(time) = step {

@@ -157,6 +157,6 @@ fn an_old_rdb_can_be_opened_as_it_was_when_saved() {
     let report = engine.borrow_mut().import(vec![File { name: String::new(), bytes }], options, now + DAY).unwrap();
     assert_eq!((report.keys, report.expired), (3, 0));
     session.wait(DAY as u32);
-    assert_eq!(session.show("", "TTL cached"), "(integer) 60");
-    assert_eq!(session.show("", "HTTL h FIELDS 1 f"), "1) (integer) 30");
+    assert_eq!(session.show("", "PEXPIRETIME cached"), format!("(integer) {}", now + 60_000));
+    assert_eq!(session.show("", "HPEXPIRETIME h FIELDS 1 f"), format!("1) (integer) {}", now + 30_000));
 }
