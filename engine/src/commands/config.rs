@@ -31,6 +31,7 @@ pub const ROWS: &[Command] =
     ])];
 
 fn get(cx: &mut Ctx, args: Args, out: &mut Reply) -> Outcome {
+    args.clone().try_for_each(glob::check)?;
     let (mark, mut found) = (out.mark(), 0);
     for (parameter, value) in cx.settings.iter() {
         for name in parameter.names().map(str::as_bytes) {

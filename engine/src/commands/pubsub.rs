@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::clients::pubsub::Topic::{self, Channel, Pattern, Shard};
-use crate::{glob, table};
+use crate::glob::{self, Glob};
+use crate::table;
 
 const LOOK: u32 = PUBSUB | LOADING | STALE;
 const LEAVE: u32 = LOOK | NOSCRIPT | WHILE_SUBSCRIBED;
@@ -75,6 +76,9 @@ fn subscribe(cx: &mut Ctx, args: Args, out: &mut Reply, topic: Topic) -> Outcome
     if topic == Shard && !cx.may_block {
         return Err(Error::new("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client"));
     }
+    if topic == Pattern {
+        args.clone().try_for_each(glob::check)?;
+    }
     for name in args {
         topic.confirm(out, "subscribe", Some(name), cx.subscribe(topic, name));
     }
@@ -111,7 +115,8 @@ fn channels(cx: &mut Ctx, mut args: Args, out: &mut Reply, topic: Topic) -> Outc
     }
     let names = cx.pubsub.roster(topic).iter().map(|(name, _)| name);
     let mark = out.mark();
-    let found = names.filter(|name| pattern.is_none_or(|pattern| glob::matches(pattern, name)));
+    let glob = pattern.map(|pattern| Glob::new(pattern, false)).transpose()?;
+    let found = names.filter(|name| glob.as_ref().is_none_or(|glob| glob.matches(name)));
     let found = found.map(|name| out.bulk(name)).count();
     Ok(out.head(mark, |out| out.array(found)))
 }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::error::until_nul;
-use crate::glob;
+use crate::glob::Glob;
 use crate::number::parse_int;
 use crate::resp::Mark;
 
@@ -17,7 +17,7 @@ pub enum Scanned {
 pub struct Scan<'a> {
     pub cursor: u64,
     pub count: usize,
-    pattern: Option<&'a [u8]>,
+    pattern: Option<Glob>,
     pub type_name: Option<&'a [u8]>,
     pub no_values: bool,
 }
@@ -38,25 +38,27 @@ impl<'a> Scan<'a> {
 
     pub fn parse(cursor: u64, mut args: Args<'a>, scanned: Scanned) -> Result<Self> {
         let mut scan = Self { cursor, count: 10, pattern: None, type_name: None, no_values: false };
+        let mut pattern = None;
         while let Some(option) = args.keyword() {
             match &*option {
                 b"count" => {
                     let count = Some(args.int()?).filter(|&count| count > 0).ok_or(Error::SYNTAX)?;
                     scan.count = usize::try_from(count).unwrap_or(usize::MAX);
                 }
-                b"match" => scan.pattern = Some(args.word()?).filter(|pattern| pattern != b"*"),
+                b"match" => pattern = Some(args.word()?).filter(|pattern| pattern != b"*"),
                 b"type" if scanned == Scanned::Keys => scan.type_name = Some(args.word()?),
                 b"novalues" if scanned == Scanned::Hash => scan.no_values = true,
                 b"novalues" => return Err(Error::new("ERR NOVALUES option can only be used in HSCAN")),
                 _ => return Err(Error::SYNTAX),
             }
         }
+        scan.pattern = pattern.map(|pattern| Glob::new(pattern, false)).transpose()?;
         Ok(scan)
     }
 
     #[inline]
     pub fn matches(&self, name: &[u8]) -> bool {
-        self.pattern.is_none_or(|pattern| glob::matches(pattern, name))
+        self.pattern.as_ref().is_none_or(|pattern| pattern.matches(name))
     }
 
     /// Completes a reply whose `items` strings were written from `mark` on. For a missing key, that is none.

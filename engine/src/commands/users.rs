@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::acl::{DEFAULT_USER, Selector, User, category_named, hex};
-use crate::table;
+use crate::{glob, table};
 
 const OPEN: u32 = NOSCRIPT | LOADING | STALE;
 const GUARDED: u32 = ADMIN | OPEN;
@@ -189,6 +189,9 @@ fn log(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 fn set_user(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let (name, all_channels) = (args.word()?, cx.settings.clients.all_channels);
     let mut user = cx.acl.user(name).cloned().map_or_else(|| User::new(name, all_channels), Ok)?;
+    if !cx.replaying {
+        args.clone().filter(|rule| !matches!(rule, [b'>' | b'<', ..])).try_for_each(glob::check)?;
+    }
     user.apply_all(args, all_channels)?;
     cx.put_user(user);
     Ok(out.ok())

@@ -4,16 +4,17 @@ use super::index::Index;
 use super::living;
 use super::sorter::Sorter;
 use super::work::{self, Work};
+use crate::Ctx;
+use crate::glob::Glob;
 use crate::types::Object;
 use crate::types::dict::Node;
-use crate::{Ctx, glob};
 use glasskey_protocol::view::is_glob;
 
 /// As in [`TreeQuery`](glasskey_protocol::view::TreeQuery). The default lets every key through.
 #[derive(Clone, Default, PartialEq)]
 pub struct Filter {
     text: Vec<u8>,
-    is_glob: bool,
+    glob: Option<Glob>,
     kind: String,
 }
 
@@ -21,16 +22,12 @@ impl Filter {
     pub fn new(text: &[u8], kind: &str) -> Self {
         // As in KEYS, a lone star also lets the empty name through.
         let text = if text == b"*" { &[] } else { text };
-        Self { text: text.into(), is_glob: is_glob(text), kind: kind.into() }
+        let prepare = || if is_glob(text) { Glob::unchecked(text, false) } else { Glob::containing(text) };
+        Self { text: text.into(), glob: (!text.is_empty()).then(prepare), kind: kind.into() }
     }
 
     pub fn passes(&self, name: &[u8]) -> bool {
-        match self.text.first() {
-            None => true,
-            Some(_) if self.is_glob => glob::matches(&self.text, name),
-            Some(first) => (name.windows(self.text.len()))
-                .any(|part| part[0] | 0x20 == first | 0x20 && part.eq_ignore_ascii_case(&self.text)),
-        }
+        self.glob.as_ref().is_none_or(|glob| glob.matches(name))
     }
 
     pub fn admits(&self, object: &Object) -> bool {
@@ -39,7 +36,7 @@ impl Filter {
 
     /// What every name that passes starts with, short of any digits: only so are they neighbours in an index.
     fn stem(&self) -> &[u8] {
-        let literal = self.text.iter().position(|byte| b"*?[\\".contains(byte)).filter(|_| self.is_glob);
+        let literal = self.text.iter().position(|byte| b"*?[\\".contains(byte)).filter(|_| is_glob(&self.text));
         let literal = &self.text[..literal.unwrap_or(0)];
         &literal[..literal.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)]
     }

@@ -3,7 +3,7 @@
 use super::bounded;
 use super::page::MAX_ELEMENTS;
 use super::rows::{Row, Rows, table_of};
-use crate::glob::matches_in_any_case;
+use crate::glob::Glob;
 use glasskey_protocol::view::{Item, KeyQuery, Page};
 
 /// The work in one step, in bytes compared.
@@ -67,13 +67,8 @@ impl Pass {
     fn step(&mut self, rows: Rows) -> (Option<u32>, bool) {
         let (filter, count) = (&rows.query.filter[..], bounded(rows.query.room.page_elements, MAX_ELEMENTS));
         let is_glob = filter.iter().any(|byte| b"*?[".contains(byte));
-        let holds = |text: &[u8]| {
-            let text = &text[..text.len().min(SEARCHED)];
-            match is_glob {
-                true => matches_in_any_case(filter, text),
-                false => text.windows(filter.len()).any(|window| window.eq_ignore_ascii_case(filter)),
-            }
-        };
+        let glob = if is_glob { Glob::unchecked(filter, true) } else { Glob::containing(filter) };
+        let holds = |text: &[u8]| glob.matches(&text[..text.len().min(SEARCHED)]);
         // A row of exactly that name comes first, and at once.
         let (mut exact, is_start) = (None, self.position == 0 && self.items.is_empty());
         rows.look_up(filter, &mut |row| {

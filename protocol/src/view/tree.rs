@@ -19,6 +19,9 @@ pub fn is_glob(filter: &[u8]) -> bool {
     filter.iter().any(|byte| b"*?[".contains(byte))
 }
 
+/// The characters that a filter's field takes. As a pattern for SCAN, they stay within the engine's pattern limit.
+pub const LONGEST_FILTER: &str = "4000";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TreeQuery {
     /// Tells one page's key browser from another's. The host fills it in.

@@ -3,7 +3,7 @@
 use super::regex::Regex;
 use super::{READS, index, limit, list};
 use crate::commands::prelude::*;
-use crate::glob;
+use crate::glob::Glob;
 use crate::types::Array;
 
 pub const ROWS: &[Command] = &[Command::new("argrep", -6, argrep)
@@ -75,8 +75,10 @@ fn prepare<'a>(method: Method, text: &'a [u8], any_case: bool, room: &mut usize)
     Ok(match method {
         Method::Exact => Box::new(is_same),
         Method::Substring => Box::new(move |value| text.is_empty() || value.windows(text.len()).any(is_same)),
-        Method::Glob if any_case => Box::new(|value| glob::matches_in_any_case(text, value)),
-        Method::Glob => Box::new(|value| glob::matches(text, value)),
+        Method::Glob => {
+            let glob = Glob::new(text, any_case)?;
+            Box::new(move |value| glob.matches(value))
+        }
         Method::Regex if text.is_empty() => return Err(Error::new("ERR regular expression is empty")),
         Method::Regex => {
             let mut regex = Regex::new(text, any_case, room)?;

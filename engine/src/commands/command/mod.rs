@@ -5,7 +5,7 @@ mod info;
 
 use super::prelude::*;
 use crate::acl::category_named;
-use crate::glob;
+use crate::glob::Glob;
 use crate::table::{self, Row};
 
 const UNORDERED: &str = "nondeterministic_output_order";
@@ -123,7 +123,10 @@ fn list(_: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     match &*filter {
         b"module" => list_names(out, &|row| row.is(MODULE) && row.group.name.as_bytes() == word),
         b"aclcat" => list_names(out, &|row| row.categories() & category_named(&word).unwrap_or(0) != 0),
-        b"pattern" => list_names(out, &|row| glob::matches(&word, row.name.as_bytes())),
+        b"pattern" => {
+            let glob = Glob::new(&word, false)?;
+            list_names(out, &|row| glob.matches(row.name.as_bytes()))
+        }
         _ => Err(Error::SYNTAX),
     }
 }

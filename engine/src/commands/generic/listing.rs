@@ -2,7 +2,7 @@
 
 use crate::commands::prelude::*;
 use crate::commands::scan::{Scan, Scanned};
-use crate::glob;
+use crate::glob::Glob;
 use crate::types::dict::Node;
 
 pub const ROWS: &[Command] = &[
@@ -28,9 +28,10 @@ pub const ROWS: &[Command] = &[
 /// Leaves expired keys out, but does not reap them.
 fn keys(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let (pattern, mark) = (args.word()?, out.mark());
+    let glob = Glob::new(pattern, false)?;
     let live =
         cx.keys().iter().filter(|object| !cx.is_expired(object)).map(Node::key).filter(|key| !cx.is_unlisted(key));
-    let found = live.filter(|key| pattern == b"*" || glob::matches(pattern, key)).map(|key| out.bulk(key)).count();
+    let found = live.filter(|key| pattern == b"*" || glob.matches(key)).map(|key| out.bulk(key)).count();
     Ok(out.head(mark, |out| out.array(found)))
 }
 

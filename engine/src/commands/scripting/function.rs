@@ -2,10 +2,11 @@
 
 use super::{COST, announce, input, is_flush_mode, kill, read_only_runner, runner};
 use crate::commands::prelude::*;
+use crate::glob::Glob;
 use crate::rdb::file::opcode::{LIBRARY, PREVIEW_LIBRARY};
 use crate::rdb::{Reader, Writer, payload};
 use crate::script::{Functions, Library, Policy, flags};
-use crate::{glob, table};
+use crate::table;
 
 const CALL: &str = "function numkeys:int [key...] [arg...]";
 const PER_FUNCTION: &str = "O(N) for N functions";
@@ -150,14 +151,13 @@ fn list(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
             b"withcode" if !with_code => with_code = true,
             b"libraryname" if pattern.is_none() => {
                 let given = args.next().ok_or(Error::new("ERR library name argument was not given"))?;
-                pattern = Some(given.to_ascii_lowercase());
+                pattern = Some(Glob::new(&given.to_ascii_lowercase(), false)?);
             }
             _ => return Err(Error::join(&[b"ERR Unknown argument ", option.raw])),
         }
     }
-    let is_wanted = |library: &&Library| {
-        pattern.as_ref().is_none_or(|pattern| glob::matches(pattern, &library.name.to_ascii_lowercase()))
-    };
+    let is_wanted =
+        |library: &&Library| pattern.as_ref().is_none_or(|pattern| pattern.matches(&library.name.to_ascii_lowercase()));
     let libraries = cx.scripts.functions.libraries().filter(is_wanted);
     out.array(libraries.clone().count());
     libraries.for_each(|library| describe(library, with_code, out));

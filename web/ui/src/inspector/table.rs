@@ -7,7 +7,7 @@ use crate::countdown::local_time;
 use crate::editors::{Action, Kind, Words};
 use crate::readable::{duration, excerpt, number, size};
 use crate::selection::viewpoint::{PAGE, Viewpoint};
-use glasskey_protocol::view::{Excerpt, Item, KeyView, Part};
+use glasskey_protocol::view::{Excerpt, Item, KeyView, LONGEST_FILTER, Part};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -162,7 +162,7 @@ impl Shown<'_> {
             <>
                 if len > FEW || !filter.is_empty() {
                     <input class="gk-field" type="search" aria-label={text.find()} placeholder={text.find()} value={filter.clone()}
-                        autocomplete="off" autocapitalize="off" spellcheck="false" {oninput} />
+                        autocomplete="off" autocapitalize="off" spellcheck="false" maxlength={LONGEST_FILTER} {oninput} />
                 } else {
                     {tag("span", "gk-spacer", "")}
                 }

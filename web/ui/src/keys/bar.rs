@@ -7,7 +7,7 @@ use crate::controls::{Icon, icon_button};
 use crate::editors::Words;
 use crate::i18n::Language;
 use crate::readable::{counted, number};
-use glasskey_protocol::view::{TreeQuery, TreeView};
+use glasskey_protocol::view::{LONGEST_FILTER, TreeQuery, TreeView};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -68,7 +68,7 @@ pub fn bar(language: Language, browser: &Browser, sizes: &[u32], act: &Act, onne
         <>
             <div class="gk-bar gk-keys-bar">
                 <input class="gk-field" type="search" aria-label={text.filter()} placeholder={text.filter()} title={text.filter_help()}
-                    spellcheck="false" autocapitalize="off" autocomplete="off" {oninput} />
+                    spellcheck="false" autocapitalize="off" autocomplete="off" maxlength={LONGEST_FILTER} {oninput} />
                 {icon_button(Icon::PLUS, Words(language).new_key(), onnew)}
             </div>
             <div class="gk-keys-scope">
