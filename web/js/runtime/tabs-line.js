@@ -89,7 +89,8 @@ export class TabLine {
       this.#held ??= [];
       this.#member.review();
     } else if (this.#held) {
-      if (this.#welcomed) this.#held.push(event);
+      // An engine's first line goes on hearing it for as long as any other line is open.
+      if (this.#welcomed && !(this.closing && this.left)) this.#held.push(event);
     } else if (event.storage !== "elsewhere") {
       this.#welcomed = true;
       this.tell(event);

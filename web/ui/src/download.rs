@@ -1,6 +1,6 @@
 //! Files in the page's memory, and saving them.
 
-use gloo_timers::callback::Timeout;
+use crate::timer::after;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, File, FilePropertyBag, HtmlElement, Url};
@@ -27,5 +27,5 @@ pub fn download(name: &str, blob: &Blob) {
     _ = link.set_attribute("href", &url);
     _ = link.set_attribute("download", name);
     link.click();
-    Timeout::new(PATIENCE, move || _ = Url::revoke_object_url(&url)).forget();
+    after(PATIENCE, move || _ = Url::revoke_object_url(&url));
 }

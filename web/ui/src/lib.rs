@@ -35,6 +35,7 @@ mod share;
 mod shell;
 mod spaces;
 mod theme;
+mod timer;
 mod visualizers;
 mod workspace;
 

@@ -13,8 +13,8 @@ use super::{Job, command, copying};
 use crate::controls::{tag, use_size};
 use crate::i18n::{Language, use_language};
 use crate::preferences;
+use crate::timer::after;
 use glasskey_protocol::format::Escapes;
-use gloo_timers::callback::Timeout;
 use std::cell::RefCell;
 use std::rc::Rc;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
@@ -146,7 +146,7 @@ fn perform(action: Action, number: usize, desk: &Desk, shared: &Rc<RefCell<Panel
                 panel.borrow_mut().parts[number - 1].copied = None;
                 render.emit(());
             };
-            Timeout::new(COPIED_FOR, forget).forget();
+            after(COPIED_FOR, forget);
         }
         Action::Rename => parts.renaming = true,
         Action::KeepName | Action::CancelName | Action::LeaveName => {

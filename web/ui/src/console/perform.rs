@@ -1,7 +1,7 @@
 //! Acts out a scene in several consoles, slowly enough to follow.
 
 use super::{Desk, Job};
-use gloo_timers::callback::Timeout;
+use crate::timer::after;
 
 /// Between cues, in milliseconds.
 const PAUSE: u32 = 600;
@@ -39,7 +39,7 @@ impl Performance {
         }
         self.desk.state().is_performing.set(self.cues.len() > 0);
         if self.cues.len() > 0 {
-            Timeout::new(PAUSE, move || self.go_on()).forget();
+            after(PAUSE, move || self.go_on());
         }
     }
 }

@@ -8,9 +8,9 @@ use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
 use crate::presenter::{Way, use_clicker, use_presenting};
 use crate::rest::within;
+use crate::timer::after;
 use glasskey_protocol::lesson::Page;
 use glasskey_protocol::words::arguments;
-use gloo_timers::callback::Timeout;
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -191,7 +191,7 @@ impl Class {
         match way {
             Way::On if ran < self.page().cues.len() => {
                 self.run(ran..ran + 1);
-                Timeout::new(0, || _ = reveal_last_run()).forget();
+                after(0, || _ = reveal_last_run());
             }
             Way::On if page + 1 < self.opened.lesson.pages.len() => self.turn(page + 1),
             Way::Back if page > 0 => self.turn(page - 1),

@@ -9,11 +9,11 @@ use crate::controls::{Icon, icon_button, is_composing, tag};
 use crate::i18n::{Language, use_language};
 use crate::rest::later;
 use crate::spaces::{Spaces, use_spaces};
+use crate::timer::after;
 use crate::workspace::use_workspace;
 use glasskey_protocol::message::Event;
 use glasskey_protocol::view::View;
 use gloo_events::EventListener;
-use gloo_timers::callback::Timeout;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -158,7 +158,7 @@ fn Sheet(SheetProps { shared, go, onsummon }: &SheetProps) -> Html {
         summon.emit(());
         let spaces = spaces.clone();
         // The prompt cannot take the focus until it is in view.
-        Timeout::new(0, move || enter_prompt(&spaces, commands)).forget();
+        after(0, move || enter_prompt(&spaces, commands));
     });
     let command = place.trail.last().and_then(|name| tables.commands.iter().find(|command| command.name == *name));
     let (content, status) = match command {

@@ -1,5 +1,6 @@
 //! Plays an example on an empty workspace of its own, which is gone when it ends.
 
+use crate::timer::after;
 use crate::workspace::{Health, Workspace};
 use glasskey_protocol::format::{Escapes, Options, plain};
 use glasskey_protocol::message::{Event, Request};
@@ -7,7 +8,6 @@ use glasskey_protocol::reference::{Step, steps};
 use glasskey_protocol::resp::{self, Value};
 use glasskey_protocol::view::Query;
 use glasskey_protocol::words;
-use gloo_timers::callback::Timeout;
 use js_sys::{Function, Promise};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -76,7 +76,7 @@ pub async fn play(workspace: Workspace, example: &str) -> Option<Vec<Heard>> {
         }
         // A blocked command has no reply to wait for, but a view comes after whatever the command caused.
         let settled = Promise::new(&mut |wake, _| match wait {
-            Some(time) => _ = Timeout::new(time, move || _ = wake.call0(&JsValue::NULL)).forget(),
+            Some(time) => after(time, move || _ = wake.call0(&JsValue::NULL)),
             None => {
                 inbox.borrow_mut().wake = Some(wake);
                 workspace.send(&Request::Inspect { id: workspace.next_id(), query: Query::Position });

@@ -5,11 +5,11 @@ pub mod viewpoint;
 pub use viewpoint::{Pose, Viewpoint};
 
 use crate::i18n::Language;
+use crate::timer::after;
 use glasskey_protocol::Bytes;
 use glasskey_protocol::message::Focus;
 use glasskey_protocol::view::MemoryQuery;
 use gloo_render::request_animation_frame;
-use gloo_timers::callback::Timeout;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -146,7 +146,7 @@ pub fn after_the_reply(selection: &UseReducerHandle<Selection>) -> Callback<Sele
         heard.replace(Some(focus));
         let (select, heard) = (select.clone(), heard.clone());
         let follow = move || heard.take().into_iter().for_each(|focus| select.dispatch(Select::Follow(focus)));
-        frame.set(Some(request_animation_frame(move |_| _ = Timeout::new(0, follow).forget())));
+        frame.set(Some(request_animation_frame(move |_| after(0, follow))));
     })
 }
 
