@@ -104,7 +104,9 @@ impl<'a> Run<'a> {
         request.clear();
         for &argument in arguments(state) {
             match (argument, bytes(state, argument)) {
-                (Val::Num(number), _) => request.push(&format_double(number)),
+                (Val::Num(number), _) if number.is_nan() && number.is_sign_negative() => request.push(b"-nan"),
+                // Redis prints a whole number as an integer, which has no negative zero.
+                (Val::Num(number), _) => request.push(&format_double(number + 0.0)),
                 (_, Some(word)) => request.push(word),
                 _ => return Ok(Err(Error::new("ERR Lua redis lib command arguments must be strings or integers"))),
             }

@@ -7,14 +7,18 @@ export function encode(commands) {
 
 export class Refusal extends Error {}
 
-/** Every reply in these pieces. A map is a flat array, and an error anywhere throws a `Refusal`. */
-export function decode(pieces) {
+/**
+ * Every reply in these pieces. A map is a flat array, and an error anywhere throws a `Refusal`. With `isLiteral`, errors
+ * and numbers are left as their lines, such as `:1`.
+ */
+export function decode(pieces, isLiteral = false) {
   const text = Buffer.concat(pieces).toString("latin1");
   let at = 0;
   const next = () => {
     const end = text.indexOf("\r\n", at);
     const [tag, line] = [text[at], text.slice(at + 1, end)];
     at = end + 2;
+    if (isLiteral && "-:,".includes(tag)) return tag + line;
     if (tag === "-") throw new Refusal(line);
     if (tag === "+") return line;
     if (tag === ":" || tag === ",") return Number(line);

@@ -11,8 +11,8 @@ use crate::script::budget;
 const FUNCTIONS: Functions = &[
     ("pack", pack),
     ("unpack", |state| unpack(state, 0, 0)),
-    ("unpack_limit", |state| unpack(state, state.int(2)?, state.int_or(3, 0)?)),
-    ("unpack_one", |state| unpack(state, 1, state.int_or(2, 0)?)),
+    ("unpack_limit", |state| unpack(state, state.long(2)?, state.long_or(3, 0)?)),
+    ("unpack_one", |state| unpack(state, 1, state.long_or(2, 0)?)),
 ];
 
 /// A table nested deeper is packed as nil, which is how a cycle ends.
@@ -113,19 +113,20 @@ fn pack_table(state: &mut LuaState, table: TableRef, level: usize, out: &mut Buf
 }
 
 /// With neither a limit nor an offset it gives every value. Otherwise the next offset comes first, or -1 at the end.
-fn unpack(state: &mut LuaState, limit: i32, offset: i32) -> LuaResult<u32> {
+fn unpack(state: &mut LuaState, limit: i64, offset: i64) -> LuaResult<u32> {
     let data = state.text(1)?;
     let (length, wants_all) = (state.bytes(data).len(), limit == 0 && offset == 0);
+    // Redis prints only the low half of the offset, and the length where it means the limit.
+    let shown = offset as i32;
     if offset < 0 || limit < 0 {
-        // Redis prints the length where it means the limit.
-        return Err(runtime_error(format!("Invalid request to unpack with offset of {offset} and limit of {length}.")));
+        return Err(runtime_error(format!("Invalid request to unpack with offset of {shown} and limit of {length}.")));
     }
-    if offset as usize > length {
-        return Err(runtime_error(format!("Start offset {offset} greater than input length {length}.")));
+    if offset > length as i64 {
+        return Err(runtime_error(format!("Start offset {shown} greater than input length {length}.")));
     }
     state.set_count(1);
     let mut reader = Reader { data, at: offset as usize };
-    while reader.at < length && (wants_all || state.count() <= limit as usize) {
+    while reader.at < length && (wants_all || state.count() as i64 <= limit) {
         reader.push_value(state, 0)?;
     }
     state.stack[state.base] = Val::Num(if reader.at < length { reader.at as f64 } else { -1.0 });
