@@ -12,7 +12,7 @@ use glasskey_protocol::message::Focus;
 use glasskey_protocol::view::TurnKind;
 
 /// A client with this much output waits until the host has taken it, so that a pipeline of large reads needs no more
-/// memory than one of them.
+/// memory than one of them. So does every client while this much has been pushed.
 const OUTPUT_PAUSE: usize = 4 << 20;
 /// Of a program's pipeline, only the commands that end in this many last bytes are followed: the rest would never be seen.
 const FOLLOWED_TAIL: usize = 128;
@@ -64,8 +64,8 @@ impl Ctx {
         let (id, mut parser, mut out) = (client.id, std::mem::take(&mut client.parser), client.out.detach());
         let (mut used, room, is_program) = (0, client.output_room(), client.is_program);
         while used < input.len() && !self.client().is_held() && !self.client().closing {
-            if out.bytes().len() >= room {
-                if is_program {
+            if out.bytes().len() >= room || self.clients.pushed >= OUTPUT_PAUSE {
+                if is_program && out.bytes().len() >= room {
                     self.client().is_stalled = true;
                 } else {
                     self.clients.runnable.push_back(id);

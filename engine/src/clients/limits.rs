@@ -74,7 +74,7 @@ impl Ctx {
             let Some(client) = self.clients.get_mut(id) else { continue };
             let [hard, soft, seconds] = self.settings.clients.output_limits[client.class() as usize];
             let reaches = |limit| limit > 0 && client.backlog().saturating_sub(client.link.file_size) as u64 >= limit;
-            let (hard, soft) = (reaches(hard), reaches(soft));
+            let (hard, soft) = (reaches(hard) || client.is_flooded, reaches(soft));
             client.traffic.slow_since = soft.then(|| client.traffic.slow_since.unwrap_or(self.now));
             if hard || client.traffic.slow_since.is_some_and(|since| self.now.abs_diff(since) / 1000 > seconds) {
                 self.stats.output_limit_disconnections += u64::from(!client.closing);

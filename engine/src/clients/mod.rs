@@ -76,6 +76,8 @@ pub struct Client {
     pub(crate) blocked: Option<blocking::Blocked>,
     /// Runs nothing more, and is closed once its output is taken.
     pub(crate) closing: bool,
+    /// It was refused a push, and is to be dropped.
+    is_flooded: bool,
     /// Set if the host keeps its session.
     reported: Option<Box<session::Reported>>,
     has_news: bool,
@@ -124,6 +126,8 @@ pub struct Clients {
     current: usize,
     /// Clients with output to hand over.
     news: Vec<ClientId>,
+    /// The bytes of that output that are messages and MONITOR's lines.
+    pub(crate) pushed: usize,
     pub(crate) monitors: Vec<ClientId>,
     /// Someone may be monitoring or tracking. One test of this is all that those cost otherwise.
     observed: bool,
@@ -215,9 +219,24 @@ impl Clients {
         Some(&mut client.out)
     }
 
+    /// The same for a push of `size` bytes. One command can push without end, or to any number of clients, so all
+    /// pushes share `limit` until the host takes them. A client that misses one gets no more, and is dropped.
+    pub(crate) fn output_for_push(&mut self, id: ClientId, size: usize, limit: usize) -> Option<&mut Reply> {
+        self.output(id)?;
+        let index = self.index(id)?;
+        let client = &mut self.all[index];
+        client.is_flooded |= self.pushed.saturating_add(size) > limit;
+        if client.is_flooded {
+            return None;
+        }
+        self.pushed += size;
+        Some(&mut client.out)
+    }
+
     /// Visits each client that `output` was asked for since the last time.
     pub(crate) fn drain_news(&mut self, mut visit: impl FnMut(&mut Client)) {
         let mut news = std::mem::take(&mut self.news);
+        self.pushed = 0;
         for id in news.drain(..) {
             if let Some(client) = self.get_mut(id) {
                 client.has_news = false;

@@ -28,14 +28,22 @@ impl Ctx {
         if self.clients.monitors.is_empty() || self.replaying {
             return;
         }
+        let limit = self.settings.push_limit();
+        // An escaped byte takes four.
+        let line = (words.size() <= limit / 4).then(|| self.monitor_line(row, words));
+        for index in 0..self.clients.monitors.len() {
+            let (id, size) = (self.clients.monitors[index], line.as_ref().map_or(usize::MAX, String::len));
+            self.clients.output_for_push(id, size, limit).zip(line.as_ref()).map(|(out, line)| out.status(line));
+        }
+    }
+
+    fn monitor_line(&self, row: &Row, words: Args<'_>) -> String {
         let source = if self.scripts.running { "lua".into() } else { self.clients.current().address() };
         let mut line = format!("{}.{:03}000 [{} {source}]", self.now / 1000, self.now % 1000, self.db);
         for word in secrets::redacted(row, words) {
             line.push(' ');
             line.push_str(&words::double_quoted(word, Escapes::Ascii));
         }
-        for index in 0..self.clients.monitors.len() {
-            self.clients.output(self.clients.monitors[index]).map(|out| out.status(&line));
-        }
+        line
     }
 }

@@ -130,13 +130,16 @@ impl Ctx {
 
     /// Delivers to a channel and the patterns that match it, or to a shard channel. Returns how many got it.
     pub fn publish(&mut self, publisher: Option<ClientId>, topic: Topic, channel: &[u8], message: &[u8]) -> usize {
+        const FRAMING: usize = 48;
+        let limit = self.settings.push_limit();
         let Self {
             pubsub: PubSub { rosters, log, published, delivered, lost, flights, change }, clients, real, ..
         } = self;
         let (mut deliveries, mut receivers) = (0, Vec::new());
         let mut deliver = |kind: &str, pattern: Option<&[u8]>, to: &VecDeque<ClientId>| {
+            let size = FRAMING + pattern.map_or(0, <[u8]>::len) + channel.len() + message.len();
             for &id in to {
-                let Some(out) = clients.output(id) else { continue };
+                let Some(out) = clients.output_for_push(id, size, limit) else { continue };
                 out.push(3 + usize::from(pattern.is_some()));
                 out.str(kind);
                 pattern.into_iter().chain([channel, message]).for_each(|part| _ = out.bulk(part));

@@ -74,9 +74,13 @@ impl Sample {
 
     fn repeating(self, from: &dyn Population, random: &mut Random, out: &mut Reply) -> Outcome {
         const SHORTEST_BULK: u64 = b"$0\r\n\r\n".len() as u64;
+        const MANY: u64 = 1 << 16;
         let count = self.count.unsigned_abs();
         out.room_for(count.saturating_mul(SHORTEST_BULK << u8::from(self.with_details)))?;
         let replied = self.begin(count as usize, out);
+        if count >= MANY && count >= from.size() as u64 {
+            return self.repeat_many(from, random, out).map(|()| replied);
+        }
         let mut unpacked = Vec::new();
         if from.is_compact() && count > 2 {
             from.walk(&mut iter::repeat(0), &mut |pick| unpacked.push(pick));
@@ -88,6 +92,25 @@ impl Sample {
             out.room_for(0)?;
         }
         Ok(replied)
+    }
+
+    /// Writes each candidate once and copies the picks from those, which also tells at once if they would not fit.
+    fn repeat_many(self, from: &dyn Population, random: &mut Random, out: &mut Reply) -> Result<()> {
+        let (count, mark, mut ends) = (self.count.unsigned_abs(), out.mark(), vec![0]);
+        from.walk(&mut iter::repeat(0), &mut |pick| {
+            self.write(pick, out);
+            ends.push(out.since(mark).len());
+        });
+        out.room_for(0)?;
+        let (written, size) = (out.since(mark).to_vec(), ends.len() - 1);
+        out.rewind(mark);
+        out.room_for(count * written.len() as u64 / size as u64)?;
+        for _ in 0..count {
+            let at = random.below(size);
+            out.unframed(&written[ends[at]..ends[at + 1]]);
+            out.room_for(0)?;
+        }
+        Ok(())
     }
 
     fn begin(self, count: usize, out: &mut Reply) -> Replied {

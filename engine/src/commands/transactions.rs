@@ -30,6 +30,9 @@ pub const ROWS: &[Command] = &[
     Command::new("unwatch", 1, unwatch).flags(ANY_TIME).doc("2.2.0", "O(1) per key", "Stop watching all keys."),
 ];
 
+/// No longer than the error that would stand in for it.
+const SHORT_REPLY: usize = 100;
+
 fn multi(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     if cx.client().transaction.is_some() {
         return Err(Error::new("ERR MULTI calls can not be nested"));
@@ -53,13 +56,23 @@ fn exec(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     }
     cx.may_block = false;
     out.array(transaction.queue.len());
+    let (start, limit) = (out.mark(), cx.settings.data_limit.min(512 << 20));
     for (row, request) in &transaction.queue {
+        let (mark, is_overlong) = (out.mark(), out.since(start).len() > limit);
         match cx.authorize_in(Some(Context::Multi), row, &request.args()) {
             Ok(()) => cx.call(row, request.args(), out),
             Err(error) => {
                 cx.count_rejection(Some(row), &error);
                 out.error(&error);
             }
+        }
+        // Writes can give the same data again and again. They must all run, so it is their replies that give way.
+        if is_overlong && out.since(mark).len() > SHORT_REPLY {
+            out.rewind(mark);
+            out.error(
+                &format!("ERR the command ran, but this transaction's replies have passed the limit of {limit} bytes")
+                    .into(),
+            );
         }
     }
     Ok(Replied)

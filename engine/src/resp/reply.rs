@@ -344,7 +344,7 @@ impl Reply {
     }
 }
 
-/// For dispatch and clients, not for handlers.
+/// For dispatch and clients, and the few handlers that watch their reply's size.
 impl Reply {
     pub(crate) fn resp3(&self) -> bool {
         self.resp3
@@ -379,9 +379,9 @@ impl Reply {
         self.bytes.capacity()
     }
 
-    /// Bytes that are no reply: a replica's file, or its stream.
+    /// Bytes as they are: a replica's file or its stream, or elements that were written before.
     pub(crate) fn unframed(&mut self, bytes: &[u8]) {
-        self.bytes.extend_from_slice(bytes);
+        self.raw(bytes);
     }
 
     /// Takes the buffer, leaving an empty one for the same protocol.

@@ -112,6 +112,10 @@ impl Settings {
         self.data_limit / 2
     }
 
+    pub fn push_limit(&self) -> usize {
+        self.reply_limit().max(64 << 20)
+    }
+
     pub fn script_memory_limit(&self) -> usize {
         self.data_limit / 2
     }

@@ -114,6 +114,8 @@ fn hgetdel(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 fn hgetex<'a>(cx: &mut Ctx, mut args: Args<'a>, out: &mut Reply) -> Outcome {
     let key = args.word()?;
     let Options { ttl, fields, .. } = after_type_check(cx, key, Options::parse(args, cx.now, false))?;
+    // A field may be repeated, so the data bounds the reply only when the fields are deleted.
+    out.enforce_limit(!matches!(ttl, Some(Ttl::At(when)) if when <= cx.now));
     let journal = |record: &mut Record| {
         match ttl {
             Some(Ttl::At(when)) => record.word(b"HPEXPIREAT").word(key).int(when),

@@ -19,7 +19,7 @@ pub fn max_len(cx: &Ctx) -> u64 {
 #[inline]
 pub fn reserve_len(cx: &Ctx, key: &[u8], len: u64) -> Result<usize> {
     // Only a workspace that is nearly full pays for a look at the key.
-    if cx.reserve(len).is_err() {
+    if cx.reserve(len + key.len() as u64).is_err() {
         reserve_growth(cx, key, len)?;
     }
     if len > ADDRESSABLE { Err(TOO_LONG) } else { Ok(len as usize) }
@@ -27,7 +27,8 @@ pub fn reserve_len(cx: &Ctx, key: &[u8], len: u64) -> Result<usize> {
 
 #[cold]
 fn reserve_growth(cx: &Ctx, key: &[u8], len: u64) -> Result<()> {
-    let held = cx.peek(key).map_or(Ok(0), |object| object.string().map(length).ok_or(Error::WRONG_TYPE))?;
+    let Some(object) = cx.peek(key) else { return cx.reserve(len + key.len() as u64) };
+    let held = object.string().map(length).ok_or(Error::WRONG_TYPE)?;
     cx.reserve(len.saturating_sub(held as u64))
 }
 
