@@ -1,8 +1,16 @@
 // Prints figures as Markdown tables.
 
-export function table(title, head, rows) {
+export const tableRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+
+export function tableHead(title, head) {
   console.log(`\n### ${title}\n`);
-  for (const cells of [head, head.map(() => "---"), ...rows]) console.log(`| ${cells.join(" | ")} |`);
+  tableRow(head);
+  tableRow(head.map(() => "---"));
+}
+
+export function table(title, head, rows) {
+  tableHead(title, head);
+  rows.forEach(tableRow);
 }
 
 const rate = (n) =>
