@@ -36,21 +36,41 @@ impl Match {
 
 /// Whether a line is the one shown, which may have wildcards.
 pub fn fits(pattern: &str, line: &str) -> bool {
-    let Some((before, rest)) = pattern.split_once('{') else { return pattern == line };
-    let Some(line) = line.strip_prefix(before) else { return false };
-    match rest.split_once('}') {
-        Some(("*", after)) => (0..=line.len()).filter_map(|at| line.get(at..)).any(|tail| fits(after, tail)),
-        Some((range, after))
-            if let Some((low, high)) = range.split_once("..")
-                && let (Ok(low), Ok(high)) = (low.parse::<i64>(), high.parse())
-                && !line.starts_with('{') =>
-        {
-            let sign = usize::from(line.starts_with('-'));
-            let (number, tail) = line.split_at(sign + line[sign..].bytes().take_while(u8::is_ascii_digit).count());
-            number.parse().is_ok_and(|number| (low..=high).contains(&number)) && fits(after, tail)
+    let (mut pattern, mut line) = (pattern.as_bytes(), line.as_bytes());
+    // As in a glob, only the last `{*}` ever needs to take more.
+    let mut retry = None;
+    while !(pattern.is_empty() && line.is_empty()) {
+        if let Some(after) = pattern.strip_prefix(b"{*}") {
+            (pattern, retry) = (after, Some((after, line)));
+        } else if let Some(rests) = fit_one(pattern, line) {
+            (pattern, line) = rests;
+        } else if let Some((after, [_, later @ ..])) = retry {
+            (pattern, line, retry) = (after, later, Some((after, later)));
+        } else {
+            return false;
         }
-        _ => line.strip_prefix('{').is_some_and(|tail| fits(rest, tail)),
     }
+    true
+}
+
+/// The rest of each, if the line begins with the pattern's first byte or with an integer in its first range.
+fn fit_one<'a>(pattern: &'a [u8], line: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+    if pattern.first()? == line.first()? {
+        return Some((&pattern[1..], &line[1..]));
+    }
+    let (low, pattern) = integer(pattern.strip_prefix(b"{")?)?;
+    let (high, pattern) = integer(pattern.strip_prefix(b"..")?)?;
+    let (number, line) = integer(line)?;
+    (low..=high).contains(&number).then_some((pattern.strip_prefix(b"}")?, line))
+}
+
+fn integer(text: &[u8]) -> Option<(i64, &[u8])> {
+    /// One more than any that fits.
+    const DIGITS: usize = 20;
+    let sign = usize::from(text.starts_with(b"-"));
+    let digits = text[sign..].iter().take(DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
+    let (number, rest) = text.split_at(sign + digits);
+    Some((str::from_utf8(number).ok()?.parse().ok()?, rest))
 }
 
 /// A line's leading indices, such as `2) 1~ `, and the value after them.
@@ -104,6 +124,13 @@ mod tests {
         assert!(accepts(Match::Exact, "id={*} db=0 {tag}", "id=臺 7 db=0 {tag}"));
         assert!(!accepts(Match::Exact, "id={*} db=0", "id=7 db=1"));
         assert!(!accepts(Match::Exact, "OK", "OK\nOK"));
+    }
+
+    #[test]
+    fn many_wildcards_neither_explode_nor_recurse() {
+        assert!(!fits(&("{*}a".repeat(60) + "b"), &"a".repeat(200)));
+        assert!(fits(&"{".repeat(200_000), &"{".repeat(200_000)));
+        assert!(fits(&"{1..2} ".repeat(100_000), &"2 ".repeat(100_000)));
     }
 
     #[test]
