@@ -37,15 +37,15 @@ pub fn cues(fence: &Fence) -> Result<Vec<Cue>> {
 /// A comment covers the commands up to the next.
 pub fn checks(fence: &Fence) -> Result<Vec<Check>> {
     let lines: Vec<_> = fence.text.lines().collect();
-    let (mut checks, mut read, mut comment) = (Vec::new(), 0, None);
+    let (mut checks, mut read, mut is_covered) = (Vec::new(), 0, false);
     for step in steps(fence)? {
         let (Action::Command(command), "", false) = (step.action, step.client, step.bare) else {
             return Err(mistake(fence.line + 1 + step.lines.start, Text::lone_check));
         };
         let above = lines[read..step.lines.start].iter().rev().find_map(|line| line.trim().strip_prefix('#'));
-        (comment, read) = (above.map(phrase).or(comment), step.lines.end + step.reply.len());
+        (is_covered, read) = (is_covered || above.is_some(), step.lines.end + step.reply.len());
         let spelled = vec![Node::Element(Tag::Code, vec![Node::Text(words::join(&command))])];
-        let expectation = comment.clone().unwrap_or([spelled.clone(), spelled]);
+        let expectation = if is_covered { above.map(phrase) } else { Some([spelled.clone(), spelled]) };
         let reply = step.reply.into_iter().map(String::from).collect();
         checks.push(Check { command, reply, matching: step.matching, expectation });
     }

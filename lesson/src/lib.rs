@@ -26,6 +26,7 @@ pub fn read(file: impl AsRef<[u8]>) -> std::result::Result<Lesson, Vec<Mistake>>
     let line_at = |at| file[..at].split(|&byte| byte == b'\n').count();
     let file = str::from_utf8(file).map_err(|error| vec![mistake(line_at(error.valid_up_to()), Text::not_utf8)])?;
     let file = file.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    markdown::check_cells(&file).map_err(|mistake| vec![mistake])?;
     let mut draft = Draft::default();
     let mut mistakes: Vec<_> =
         markdown::blocks(&file).into_iter().filter_map(|block| block.and_then(|it| draft.add(it)).err()).collect();

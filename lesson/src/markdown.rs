@@ -6,6 +6,7 @@ use pulldown_cmark::{self as cmark, CodeBlockKind, Event, HeadingLevel, Options,
 
 const COMMON: [&str; 8] = ["redis", "question", "interview", "setup", "hint", "solution", "wrong", "check"];
 const DEEPEST: usize = 24;
+const MOST_CELLS: usize = 20_000;
 
 pub enum Block {
     Title(usize, String),
@@ -42,6 +43,24 @@ struct Cutter<'a> {
 pub fn both(line: &str) -> Both<String> {
     let (english, chinese) = line.split_once(" | ").unwrap_or((line, line));
     [english, chinese].map(|text| text.trim().into())
+}
+
+/// Markdown pads each row of a table to the width of its head, so 2 kB can make 250,000 cells. The parser does that
+/// before it yields anything, so they are counted first: from each rule under a head to the next blank line.
+pub fn check_cells(file: &str) -> Result<()> {
+    let (mut columns, mut cells) = (0, 0);
+    for (line, number) in file.lines().zip(1..) {
+        if line.trim_matches([' ', '\t']).is_empty() {
+            columns = 0;
+        } else if line.contains('|') && line.chars().all(|c| "|-:>".contains(c) || c.is_whitespace()) {
+            columns = line.split('|').filter(|column| column.contains('-')).count().max(columns);
+        }
+        cells += columns;
+        if cells > MOST_CELLS {
+            return Err(mistake(number, Text::too_many_cells));
+        }
+    }
+    Ok(())
 }
 
 pub fn blocks(file: &str) -> Vec<Result<Block>> {

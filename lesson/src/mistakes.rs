@@ -14,6 +14,7 @@ strings! {
     unclosed_fence: "This fence is never closed.", "这个代码块没有闭合。";
     nested_fence: "This kind of fence must begin at the margin, outside any list, quotation or other fence.", "这种代码块必须顶格书写，不能放在列表、引用或其他代码块里。";
     too_deep: "Lists and quotations are nested too deeply here.", "这里的列表或引用嵌套太深。";
+    too_many_cells: "A lesson's tables can have 20,000 cells at most.", "一节课的表格总共最多只能有 20,000 个单元格。";
     retranslated: "The Chinese has begun already, and lasts until the next fence or heading.", "中文部分已经开始，并会持续到下一个代码块或标题。";
     unclosed_quote: "A quote is never closed.", "有一个引号没有闭合。";
     glued_quote: "A closing quote must be followed by a space.", "闭合引号后面必须是空格。";

@@ -49,7 +49,8 @@ fn a_check_takes_the_comment_above_it_and_any_spelling_of_a_reply() {
     let check =
         "```check\n# One | 一\n> DEL t\n> GET k\n\"臺\"\n# Two\n@unordered\n> SMEMBERS s\n1) \"a\"\n2) \"b\"\n```";
     let checks = read(format!("# T\n{check}")).unwrap().pages.remove(0).exercise.unwrap().checks;
-    assert_eq!(checks.iter().map(|check| outline(&check.expectation[1])).collect::<Vec<_>>(), ["一", "一", "Two"]);
+    let expected = checks.iter().map(|check| check.expectation.as_ref().map_or("ditto".into(), |it| outline(&it[1])));
+    assert_eq!(expected.collect::<Vec<_>>(), ["一", "ditto", "Two"]);
     let bulk = |text: &str| Value::Bulk(text.into());
     assert!(checks[0].accepts(&Value::Integer(7)) && checks[1].accepts(&bulk("臺")) && !checks[1].accepts(&Value::Nil));
     assert!(checks[2].accepts(&Value::Array(vec![bulk("b"), bulk("a")])));
@@ -78,6 +79,7 @@ fn each_mistake_has_its_line() {
         ("# T\n```check\nGET a\n\"1\"\n```", 3, "after a prompt"),
         ("# T\n```check\n> PING\nPONG\n```\n```check\n> PING\nPONG\n```", 6, "one exercise"),
         (&format!("# T\n{}", ">".repeat(100_000)), 2, "too deeply"),
+        (&format!("# T\n\n{}\n{}\n{}", "|a".repeat(500), "|-".repeat(500), "x\n".repeat(500)), 44, "20,000 cells"),
         (&"a".repeat(LARGEST + 1), 1, "256 kB"),
     ] {
         let mistakes = read(text).unwrap_err();

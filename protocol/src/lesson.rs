@@ -96,8 +96,8 @@ pub struct Check {
     /// With none, the command only prepares for a later one.
     pub reply: Vec<String>,
     pub matching: Match,
-    /// What it is there to find out.
-    pub expectation: Prose,
+    /// What it is there to find out, unless that is the same as for the check before it.
+    pub expectation: Option<Prose>,
 }
 
 impl Check {

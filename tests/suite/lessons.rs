@@ -189,7 +189,7 @@ fn every_lesson_is_whole_in_both_languages() {
             }
         }
         for exercise in lesson.pages.iter().filter_map(|page| page.exercise.as_ref()) {
-            texts.extend(exercise.hints.iter().chain(exercise.checks.iter().map(|check| &check.expectation)));
+            texts.extend(exercise.hints.iter().chain(exercise.checks.iter().flat_map(|check| &check.expectation)));
         }
         for [english, chinese] in texts {
             let mut nodes = Vec::new();

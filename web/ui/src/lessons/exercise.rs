@@ -63,9 +63,9 @@ pub async fn judge(workspace: &Workspace, checks: &[Check]) -> Vec<bool> {
 fn verdict(checks: &[Check], verdict: &[bool], text: Text) -> Html {
     let mut expectations: Vec<(&Prose, bool)> = Vec::new();
     for (Check { expectation, .. }, &is_met) in checks.iter().zip(verdict) {
-        match expectations.last_mut() {
-            Some((last, are_met)) if *last == expectation => *are_met &= is_met,
-            _ => expectations.push((expectation, is_met)),
+        expectations.extend(expectation.iter().map(|expectation| (expectation, true)));
+        if let Some((_, are_met)) = expectations.last_mut() {
+            *are_met &= is_met;
         }
     }
     let line = |(expectation, is_met)| {
