@@ -180,6 +180,7 @@ impl Reader<'_> {
             let name = self.part()?;
             for _ in 0..self.count()? {
                 let (message, id) = (self.part()?, self.id()?);
+                require(!name.is_empty() && !message.is_empty() && id != Id::MIN, Damage::Structure)?;
                 require(producers.get(&name, &message).is_none(), Damage::Duplicate)?;
                 producers.remember(&name, &message, id);
             }
@@ -201,7 +202,8 @@ impl Reader<'_> {
         Ok(Id { ms: self.length()?, seq: self.length()? })
     }
 
+    /// Of a pending entry, and no entry is 0-0.
     fn key(&mut self) -> Result<Id> {
-        self.array().map(u128::from_be_bytes).map(Id::from_bits)
+        Some(Id::from_bits(u128::from_be_bytes(self.array()?))).filter(|&id| id != Id::MIN).ok_or(Damage::Structure)
     }
 }

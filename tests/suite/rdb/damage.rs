@@ -50,6 +50,28 @@ fn a_bad_file_gets_the_cause_and_the_byte() {
     assert_eq!(ours.show("KEYS *"), "1) \"mine\"");
 }
 
+/// An export as commands could not make it again.
+#[test]
+fn a_stream_that_no_command_could_make_is_refused() {
+    let is_taken = |entry: u8, fields: &[&str], pending: u8, [producer, message]: [&str; 2], recorded: u8| {
+        let id = |seq: u8| u128::from(seq).to_be_bytes();
+        let (count, parts) = ((fields.len() / 2).to_string(), (fields.len() + 4).to_string());
+        let node = listpack(&[&["1", "0", "0", "0", "0", "0", "0", &count], fields, &[&parts]].concat());
+        let log = [&[1][..], &string(id(entry)), &node, &[1, 0, 1, 0, entry, 0, 0, 1]].concat();
+        let consumers = [&[1][..], &string("c"), &[0; 16], &[1], &id(pending)].concat();
+        let groups = [&[1][..], &string("g"), &[0, 1, 1, 1], &id(pending), &[0; 8], &[1], &consumers].concat();
+        let producers = [&[9, 9, 1][..], &string(producer), &[1], &string(message), &[0, recorded, 1, 0]].concat();
+        Ours::new().import(&file("REDIS0014", &[&key(26, "k", &[&log, &groups, &producers])]), ADD).is_ok()
+    };
+    assert!(is_taken(1, &["f", "v"], 1, ["p", "m"], 1));
+    assert!(!is_taken(0, &["f", "v"], 1, ["p", "m"], 1));
+    assert!(!is_taken(1, &[], 1, ["p", "m"], 1));
+    assert!(!is_taken(1, &["f", "v"], 0, ["p", "m"], 1));
+    assert!(!is_taken(1, &["f", "v"], 1, ["", "m"], 1));
+    assert!(!is_taken(1, &["f", "v"], 1, ["p", ""], 1));
+    assert!(!is_taken(1, &["f", "v"], 1, ["p", "m"], 0));
+}
+
 #[test]
 fn data_past_the_limit_is_refused_where_it_gets_there() {
     let ours = Ours::with(Options { data_limit: 200_000, ..Options::default() });

@@ -57,12 +57,12 @@ impl Log {
         }
     }
 
-    /// Adds a node that was saved. False if its entries are out of order.
+    /// Adds a node that was saved. False if its entries are out of order, or if XADD could not have made one.
     pub fn load(&mut self, node: Node) -> bool {
         let mut floor = Some(node.base);
         let follows = self.nodes.back().is_none_or(|last| last.base < node.base && self.last_id < node.base);
         for entry in node.walk().filter(Entry::is_live) {
-            if floor.is_none_or(|floor| entry.id < floor) {
+            if floor.is_none_or(|floor| entry.id < floor) || entry.id == Id::MIN || entry.len == 0 {
                 return false;
             }
             (floor, self.last_id) = (entry.id.next(), entry.id);
