@@ -10,6 +10,7 @@ pub mod history;
 pub mod lab;
 mod later;
 pub mod lesson;
+pub mod link;
 pub mod message;
 pub mod paste;
 pub mod reference;

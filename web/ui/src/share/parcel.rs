@@ -1,20 +1,15 @@
 //! What a link holds. A file that stands in for a link holds the same bytes, uncompressed.
 //!
-//! ```text
-//! │ a RESP array: glasskey-link, the version, then names and values │ the data, as a container, or nothing │
-//! ```
-//!
-//! The names are `seed`, `commands`, `db`, `key`, `pubsub` or `tab`, and the view of the key: `lens`, `hex`, `json`,
-//! `first`, `mode`, `zoom`. Each may be left out, and one that is not known is passed over.
+//! The names of its [`Fields`] are `seed`, `commands`, `db`, `key`, `pubsub` or `tab`, and the view of the key: `lens`,
+//! `hex`, `json`, `first`, `mode`, `zoom`. Each may be left out, and one that is not known is passed over.
 
 use crate::inspector::tab_named;
 use crate::selection::{Pose, Target, Viewpoint};
 use glasskey_protocol::Bytes;
 use glasskey_protocol::drawing::Lens;
-use glasskey_protocol::resp::{self, Value};
+use glasskey_protocol::link::Fields;
+pub use glasskey_protocol::link::Unreadable;
 
-const MAGIC: &[u8] = b"glasskey-link";
-const VERSION: &[u8] = b"1";
 const LENSES: [(Lens, &str); 6] = [
     (Lens::Structure, "structure"),
     (Lens::Bitmap, "bits"),
@@ -37,76 +32,55 @@ pub struct Label {
     pub viewpoint: Viewpoint,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unreadable {
-    Damaged,
-    Newer,
-}
-
 impl Label {
     pub fn write(&self) -> Vec<u8> {
-        let mut words = vec![MAGIC.to_vec(), VERSION.to_vec()];
-        let mut field =
-            |name: &str, value: Option<Vec<u8>>| words.extend(value.into_iter().flat_map(|value| [name.into(), value]));
+        let mut fields = Fields::default();
         let number = |number: u64| number.to_string().into_bytes();
-        field("seed", Some(number(self.seed.into())));
-        field("commands", (!self.commands.is_empty()).then(|| self.commands.clone().into()));
-        field("pubsub", (self.target == Some(Target::PubSub)).then(Vec::new));
+        fields.add("seed", Some(number(self.seed.into())));
+        fields.add("commands", (!self.commands.is_empty()).then(|| self.commands.clone().into()));
+        fields.add("pubsub", (self.target == Some(Target::PubSub)).then(Vec::new));
         if let Some(Target::Tab(name)) = self.target {
-            field("tab", Some(name.into()));
+            fields.add("tab", Some(name.into()));
         }
         if let Some(Target::Key { db, key }) = &self.target {
-            field("db", (*db != 0).then(|| number((*db).into())));
-            field("key", Some(key.to_vec()));
+            fields.add("db", (*db != 0).then(|| number((*db).into())));
+            fields.add("key", Some(key.to_vec()));
             if (self.viewpoint.db, &self.viewpoint.key) == (*db, key) {
                 let Viewpoint { hex, json, pose: Pose { lens, first, mode, zoom, .. }, .. } = &self.viewpoint;
-                field("lens", LENSES.iter().find(|(known, _)| Some(*known) == *lens).map(|(_, name)| Vec::from(*name)));
-                field("hex", hex.map(|hex| number(hex.into())));
-                field("json", json.then(Vec::new));
-                field("first", (*first != 0).then(|| number(*first)));
-                field("mode", (*mode != 0).then(|| number((*mode).into())));
-                field("zoom", (*zoom != 0).then(|| number((*zoom).into())));
+                let lens = LENSES.iter().find(|(known, _)| Some(*known) == *lens).map(|(_, name)| Vec::from(*name));
+                fields.add("lens", lens);
+                fields.add("hex", hex.map(|hex| number(hex.into())));
+                fields.add("json", json.then(Vec::new));
+                fields.add("first", (*first != 0).then(|| number(*first)));
+                fields.add("mode", (*mode != 0).then(|| number((*mode).into())));
+                fields.add("zoom", (*zoom != 0).then(|| number((*zoom).into())));
             }
         }
-        let mut bytes = Vec::new();
-        resp::encode_command(&words, &mut bytes);
-        bytes
+        fields.write()
     }
 
     /// Also returns where the data begins.
     pub fn read(bytes: &[u8]) -> Result<(Self, usize), Unreadable> {
-        let (array, length) = resp::parse(bytes).ok().flatten().ok_or(Unreadable::Damaged)?;
-        let words: Vec<_> = array.items().iter().filter_map(Value::bytes).collect();
-        let fields = match words[..] {
-            [MAGIC, VERSION, ref fields @ ..] => fields.as_chunks().0,
-            [MAGIC, ..] => return Err(Unreadable::Newer),
-            _ => return Err(Unreadable::Damaged),
-        };
-        let field = |name: &str| fields.iter().find(|[own, _]| *own == name.as_bytes()).map(|&[_, value]| value);
-        let text = |name: &str| str::from_utf8(field(name)?).ok();
-        let number = |name: &str| text(name)?.parse::<u64>().ok();
-        let small = |name: &str| number(name).and_then(|number| u32::try_from(number).ok()).unwrap_or(0);
+        let (fields, length) = Fields::read(bytes)?;
         let viewpoint = Viewpoint {
-            db: small("db"),
-            key: Bytes::from(field("key").unwrap_or_default()),
-            hex: number("hex").map(|hex| hex != 0),
-            json: field("json").is_some(),
+            db: fields.small("db"),
+            key: Bytes::from(fields.bytes("key").unwrap_or_default()),
+            hex: fields.number("hex").map(|hex| hex != 0),
+            json: fields.bytes("json").is_some(),
             pose: Pose {
-                lens: LENSES.iter().find(|(_, name)| text("lens") == Some(name)).map(|&(lens, _)| lens),
-                first: number("first").unwrap_or(0),
-                mode: small("mode"),
-                zoom: small("zoom"),
+                lens: LENSES.iter().find(|(_, name)| fields.text("lens") == Some(name)).map(|&(lens, _)| lens),
+                first: fields.number("first").unwrap_or(0),
+                mode: fields.small("mode"),
+                zoom: fields.small("zoom"),
                 turn: None,
             },
             ..Viewpoint::default()
         };
-        let key = field("key").map(|_| Target::Key { db: viewpoint.db, key: viewpoint.key.clone() });
-        let tab = text("tab").and_then(tab_named).map(|tab| Target::Tab(tab.name));
-        let target = key.or(tab).or(field("pubsub").map(|_| Target::PubSub));
-        Ok((
-            Self { seed: small("seed"), commands: text("commands").unwrap_or_default().into(), target, viewpoint },
-            length,
-        ))
+        let key = fields.bytes("key").map(|_| Target::Key { db: viewpoint.db, key: viewpoint.key.clone() });
+        let tab = fields.text("tab").and_then(tab_named).map(|tab| Target::Tab(tab.name));
+        let target = key.or(tab).or(fields.bytes("pubsub").map(|_| Target::PubSub));
+        let commands = fields.text("commands").unwrap_or_default().into();
+        Ok((Self { seed: fields.small("seed"), commands, target, viewpoint }, length))
     }
 }
 
