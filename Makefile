@@ -14,6 +14,7 @@ BINDGEN :=
 endif
 PYTHON := $(TOOLS)/python.done
 VALKEY := $(TOOLS)/valkey.done
+CARGO_FUZZ := $(TOOLS)/cargo-fuzz.done
 NODE := node_modules/.package-lock.json
 GENERATORS := $(TOOLS)/sites.done
 VITEPRESS := tests/sites/node_modules/.package-lock.json
@@ -21,7 +22,7 @@ VITEPRESS := tests/sites/node_modules/.package-lock.json
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
 SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine lab lesson lessons protocol web
 
-.PHONY: start build package test ready compile-tests test-git-install test-docusaurus lint bench clean conda chromium
+.PHONY: start build package test ready compile-tests test-git-install test-docusaurus lint bench fuzz clean conda chromium
 ifneq ($(MAKECMDGOALS),ready)
 .NOTPARALLEL:
 endif
@@ -68,6 +69,7 @@ test-docusaurus: chromium build $(VITEPRESS) ## Tests the one recipe whose gener
 
 lint: $(RUST) $(NODE)
 	cargo-fmt --all --check
+	rustfmt --edition 2024 --check tests/fuzz/parsers.rs
 	cargo-clippy clippy --workspace --all-targets --locked -- -D warnings
 	cargo-clippy clippy -p glasskey-host -p glasskey-labs -p glasskey-lesson -p glasskey-check --target wasm32-unknown-unknown --locked -- -D warnings
 	npm run --silent lint
@@ -75,6 +77,9 @@ lint: $(RUST) $(NODE)
 
 bench: conda chromium build ## Prints our figures beside the peers'.
 	node tests/bench/main.js $(ONLY)
+
+fuzz: $(RUST) $(CARGO_FUZZ) ## Fuzzes each parser for ten minutes. It needs a C++ compiler.
+	sh tests/fuzz/run.sh $(ONLY)
 
 clean:
 	rm -rf dist lib target test-results tests/sites/.built
@@ -100,6 +105,10 @@ $(TOOLS)/rustup.done: environment.yml
 $(BINDGEN): $(RUST)
 	cargo install wasm-bindgen-cli --version $(BINDGEN_VERSION) --locked \
 		--bin wasm-bindgen --debug --config profile.dev.debug=false --root "$(TOOLS)"
+	touch "$@"
+
+$(CARGO_FUZZ): $(RUST)
+	cargo install cargo-fuzz --version 0.13.2 --locked --debug --config profile.dev.debug=false --root "$(TOOLS)"
 	touch "$@"
 
 $(PYTHON) $(VALKEY) $(GENERATORS): $(TOOLS)/%.done: tests/%/environment.yml $(RUST)
