@@ -36,7 +36,7 @@ export async function limitTimes() {
       for (const { title, setUp, command } of CASES) {
         await cli.run("ACL SETUSER default allkeys", "FLUSHALL", ...setUp.map(typed));
         await cli.input.fill(typed(command));
-        await time(title, ["keydown", ".gk-entry:last-child .gk-reply", ""], () => page.keyboard.press("Enter"));
+        await time(title, ["keydown", '.gk-log[aria-busy="false"]', ""], () => page.keyboard.press("Enter"));
         await cli.input.fill("PING");
         await time(`after ${title}`, ["keydown", ".gk-reply", "PONG"], () => page.keyboard.press("Enter"));
       }

@@ -121,6 +121,15 @@ test("one command's pushes are bounded, and whoever misses one is dropped", asyn
   assert.equal(await db.call("INCR", "n"), 1);
 });
 
+test("so are the replies to the clients that one entry wakes", async (t) => {
+  const db = await opened(t, { dataLimit: 8 << 20 });
+  const readers = Array.from({ length: 100 }, () => listener(db, "XREAD", "BLOCK", 0, "STREAMS", "log", "$"));
+  await db.call("XADD", "log", "1-1", "field", MEGABYTE);
+  assert.equal(readers.filter(({ bytes }) => bytes > 1e6).length, 67);
+  assert.ok(readers.every(({ bytes, isClosed }) => bytes > 0 && !isClosed));
+  assert.match(await db.call("INFO", "clients"), /blocked_clients:0\r/);
+});
+
 test("a pipeline of messages waits for subscribers that read", async (t) => {
   const db = await opened(t, { dataLimit: 8 << 20 });
   const subscribers = Array.from({ length: 3 }, () => listener(db, "SUBSCRIBE", "news"));

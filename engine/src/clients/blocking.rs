@@ -3,7 +3,7 @@
 use super::{ClientId, Roster};
 use crate::error::{Error, Result};
 use crate::number::parse_double;
-use crate::resp::{Args, Request};
+use crate::resp::{Args, Mark, Reply, Request};
 use crate::table::Row;
 use crate::types::Kind;
 use crate::{Ctx, DATABASES};
@@ -270,6 +270,22 @@ impl Ctx {
         self.clients.current = caller;
     }
 
+    /// A reply that leaves its data in place can go to any number of waiters, as a message can.
+    fn count_as_push(&mut self, out: &mut Reply, mark: Mark) {
+        let (pushed, limit) = (self.clients.pushed + out.since(mark).len(), self.settings.push_limit());
+        if pushed <= limit {
+            self.clients.pushed = pushed;
+        } else {
+            out.rewind(mark);
+            out.error(
+                &format!(
+                    "ERR the command ran, but the replies to waiting clients have passed the limit of {limit} bytes"
+                )
+                .into(),
+            );
+        }
+    }
+
     /// Runs a blocked client's command again. If it blocks again, it keeps its place and its deadline.
     fn retry(&mut self, id: ClientId, kind: Option<Kind>) -> bool {
         self.clients.enter(id);
@@ -291,6 +307,9 @@ impl Ctx {
             }
         }
         self.clients.rerunning = false;
+        if blocked.row.group.name == "stream" || matches!(blocked.row.name, "blmove" | "brpoplpush") {
+            self.count_as_push(&mut out, mark);
+        }
         if self.wait.is_none() {
             self.clients.current_mut().traffic.note(0, self.now);
             self.client().hush(&mut out, mark);

@@ -126,7 +126,7 @@ pub struct Clients {
     current: usize,
     /// Clients with output to hand over.
     news: Vec<ClientId>,
-    /// The bytes of that output that are messages and MONITOR's lines.
+    /// The bytes of that output that other clients' commands caused, such as messages.
     pub(crate) pushed: usize,
     pub(crate) monitors: Vec<ClientId>,
     /// Someone may be monitoring or tracking. One test of this is all that those cost otherwise.
