@@ -17,7 +17,7 @@ const DRAWINGS = [
   ["Listpack", "HSET $ name Ann city Oslo"],
   ["Intset", "SADD $ -5 1 300", "SADD $ 70000"],
   ["Skiplist", "200 ZADD $ {i} p{i}", "ZRANK $ p70"],
-  ["Quicklist", "1500 RPUSH $ job:{i}", "LINDEX $ 700"],
+  ["Quicklist", `EVAL "for n = 1, 1500 do redis.call('rpush', KEYS[1], 'job:' .. n) end" 1 $`, "LINDEX $ 700"],
   ["Hash table", "200 SADD $ m{i}", "SISMEMBER $ m7"],
   ["Stream", "XGROUP CREATE $ g 0 MKSTREAM", "6 XADD $ * job resize", "XREADGROUP GROUP g ann COUNT 3 STREAMS $ >"],
   ["HyperLogLog", "PFADD $ ann bo cy"],
