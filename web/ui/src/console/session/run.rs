@@ -104,9 +104,11 @@ impl Run {
             return 1;
         }
         let took = now.saturating_sub(sent_at);
-        self.quickest = self.quickest.min(took);
+        // A batch that has shrunk to one command shows what any trip takes now, however quick an earlier one was.
+        self.quickest = if size == 1 { took } else { self.quickest.min(took) };
         // The quickest trip may be all commit or all command, and only a larger batch can tell which.
-        let in_time = (size * BATCH_MILLIS / (took - self.quickest).max(1)).max(size / 2);
+        let extra = (took - self.quickest).max(1);
+        let in_time = (size * BATCH_MILLIS / extra).max(if extra < BATCH_MILLIS { size + 1 } else { size / 2 });
         let in_room = size * BATCH_BYTES as u64 / received.max(1) as u64;
         (size * if took > 4 * BATCH_MILLIS { 2 } else { 8 }).min(in_time).min(in_room).clamp(1, LARGEST_BATCH)
     }
@@ -236,6 +238,18 @@ mod tests {
             serve(&mut with_lines(&["200 GET k"]), millis, &reply).iter().map(Vec::len).max().unwrap()
         };
         assert!(largest(500, 1) <= 2 && largest(0, 300_000) <= 3 && largest(0, 1) > 100);
+    }
+
+    #[test]
+    fn one_quick_trip_does_not_keep_the_batches_small() {
+        for quick in [1, 60] {
+            let mut session = with_lines(&["5000 INCR n"]);
+            session.advance();
+            session.now += quick;
+            session.receive(b":1\r\n", None);
+            let batches = serve(&mut session, 0, &|_| ":1\r\n".into()).len();
+            assert!(batches < 30, "{batches} after {quick} ms");
+        }
     }
 
     #[test]
