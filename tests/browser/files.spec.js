@@ -67,6 +67,22 @@ test("a dropped file becomes a saved workspace of its own", async ({ page, cli }
   expect(await cli.run("MGET stock mine")).toBe('1) "7"\n2) (nil)');
 });
 
+test("an import is called done only once its workspace would outlast the tab", async ({ page, cli }) => {
+  const dialog = await pick(page, file("shop.rdb", rdb(string("stock", "7"))));
+  await page.evaluate(async () => {
+    const { catalog } = await import(document.querySelector("link[href$='/catalog.js']").href);
+    const { finish } = catalog;
+    catalog.finish = (name) => new Promise((resolve) => (globalThis.release = resolve)).then(() => finish(name));
+  });
+  await button(dialog, "Import").click();
+  await expect.poll(() => page.evaluate(() => "release" in globalThis)).toBe(true);
+  await expect(dialog).not.toContainText("Imported");
+  await page.evaluate(() => release());
+  await expect(dialog).toContainText("Imported into the new workspace");
+  await page.reload();
+  expect(await cli.run("GET stock")).toBe('"7"');
+});
+
 test("a server's folder gives its AOF, by drop or by picker", async ({ page, cli }, testInfo) => {
   const folder = writeFolder(testInfo.outputPath("redis"), { "dump.rdb": rdb(), "redis.log": "Ready" });
   writeFolder(join(folder, "appendonlydir"), AOF_PARTS);

@@ -153,14 +153,21 @@ impl Importer {
         }
         let outcome = if task.is_cancelled() { Err(Cause::Cancelled.into()) } else { outcome };
         let name = space.workspace.name().or(space.label.as_deref()).map(String::from);
-        match outcome {
+        let opening = match outcome {
             // A server's own file is most often opened to see what fills it.
             Ok(Report { format: Format::Rdb | Format::Aof, .. }) => {
-                self.spaces.show(space, Opening { selection: Selection::passing(&memory::TAB), ..Opening::default() })
+                Opening { selection: Selection::passing(&memory::TAB), ..Opening::default() }
             }
-            Ok(_) => self.spaces.show(space, Opening::default()),
-            Err(_) => self.spaces.discard(&space),
-        }
+            Ok(_) => Opening::default(),
+            Err(_) => {
+                self.spaces.discard(&space);
+                return self.end(outcome, None);
+            }
+        };
+        let outcome = match self.spaces.show(space, opening).await {
+            Ok(()) => outcome,
+            Err(detail) => Err(Cause::Unavailable { detail }.into()),
+        };
         self.end(outcome, name);
     }
 

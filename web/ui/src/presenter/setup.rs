@@ -8,7 +8,7 @@ use crate::controls::{Choice, Look, button, cancel_button, choice, dialog, one_f
 use crate::files::explain;
 use crate::i18n::use_language;
 use crate::preferences;
-use crate::spaces::{Opening, Space, Spaces, use_spaces};
+use crate::spaces::{Ask, Opening, Space, Spaces, use_spaces};
 use crate::workspace::Task;
 use glasskey_protocol::transfer::Failure;
 use std::rc::Rc;
@@ -111,7 +111,9 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
                     Ok((space, origin)) => {
                         presenting.set_talk(talk(&space, Some(origin), script));
                         onclose.emit(());
-                        spaces.show(space, Opening::default());
+                        if let Err(reason) = spaces.show(space, Opening::default()).await {
+                            spaces.ask(Some(Ask::Failed(reason)));
+                        }
                     }
                     Err(failure) => troubled.set(Some(explain(&failure, text.0))),
                 }

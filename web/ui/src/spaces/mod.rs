@@ -303,17 +303,11 @@ impl Spaces {
 
     /// Puts a new workspace in the list, if it is saved, and on show. The one before is closed once it is saved;
     /// if that would lose changes, the visitor is asked first.
-    pub fn show(&self, space: Space, opening: Opening) {
-        let spaces = self.clone();
-        spawn_local(async move {
-            match spaces.finish(&space).await {
-                Ok(()) => spaces.leave_for(space, opening),
-                Err(reason) => {
-                    spaces.discard(&space);
-                    spaces.ask(Some(Ask::Failed(reason)));
-                }
-            }
-        });
+    /// Until this returns, the workspace would not outlast the tab. After a failure nothing is left of it.
+    pub async fn show(&self, space: Space, opening: Opening) -> Result<(), String> {
+        self.finish(&space).await.inspect_err(|_| self.discard(&space))?;
+        self.leave_for(space, opening);
+        Ok(())
     }
 
     pub(crate) fn prompt(&self) -> Option<HtmlTextAreaElement> {
