@@ -138,11 +138,12 @@ test.describe("on a touch screen", () => {
     await expect(tip(table)).toContainText("hash");
     const [fitted, box] = [await width(table), await picture(table).boundingBox()];
     const screen = await page.context().newCDPSession(page);
-    for (const apart of [20, 40, 60, 90]) {
+    // One move, which is all that a busy page may be told of.
+    for (const apart of [20, 50]) {
       const touchPoints = [-1, 1].map((side, id) => ({ id, x: box.x + 200 + side * apart, y: box.y + 100 }));
       await screen.send("Input.dispatchTouchEvent", { type: apart === 20 ? "touchStart" : "touchMove", touchPoints });
     }
-    await expect.poll(() => width(table)).toBeGreaterThan(1.4 * fitted);
+    await expect.poll(() => width(table)).toBeCloseTo(2.5 * fitted, -1);
   });
 });
 

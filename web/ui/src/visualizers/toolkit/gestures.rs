@@ -54,6 +54,8 @@ impl Surface {
                 let turned = event.unchecked_ref::<WheelEvent>().delta_y().clamp(-25.0, 25.0);
                 self.props.onzoom.emit(1.0 - turned / 100.0);
             }
+            // A busy page may be told of a whole pinch in one move.
+            "touchstart" => pointer.pinch = pinch(event).get(2).copied(),
             "touchmove" => {
                 let [x, y, apart] = pinch(event)[..] else { return None };
                 if event.cancelable() {
@@ -64,7 +66,6 @@ impl Surface {
                 drop(pointer);
                 self.props.onzoom.emit(apart / before);
             }
-            "touchend" => pointer.pinch = None,
             "pointerdown" => {
                 pointer.is_touch = mouse.pointer_type() == "touch";
                 let is_grip = !pointer.is_touch && mouse.button() == 0;

@@ -69,7 +69,7 @@ pub fn Stage(props: &Props) -> Html {
     let current = use_mut_ref(|| surface.clone());
     current.replace(surface.clone());
     use_effect_with(surface.scroller.clone(), move |scroller| {
-        let events = "wheel touchmove touchend scroll pointerdown pointermove pointerleave click keydown focusout";
+        let events = "wheel touchstart touchmove scroll pointerdown pointermove pointerleave click keydown focusout";
         let listen = |element: Element| {
             let listen = |name: &'static str| {
                 let (current, update) = (current.clone(), update.clone());
