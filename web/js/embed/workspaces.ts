@@ -1,6 +1,6 @@
 // The workspace of an example, or of all the examples on a page that name the same one.
 
-import { EXAMPLES, stored } from "../runtime/idb.js";
+import { EXAMPLES, inTime, stored } from "../runtime/idb.js";
 import { type Link, openPort } from "../runtime/link.js";
 import { DISK, PageDisk } from "../runtime/page-disk.js";
 import { type Dial, openLine } from "../runtime/port.js";
@@ -30,7 +30,7 @@ export class Workspace {
     this.open = isShared && !name ? sharedMemory() : ({ seed }) => openPort({ name, seed });
     // Where storage is denied, the example runs in memory and says so.
     this.isUsed = name
-      ? stored().then(
+      ? inTime(stored(), [name]).then(
           (names) => names.includes(name),
           () => false,
         )

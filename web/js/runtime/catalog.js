@@ -1,7 +1,7 @@
 // The origin's saved workspaces, for the workspace menu (web/ui/src/spaces/catalog.rs). IndexedDB's own list of
 // databases is the truth about which exist.
 
-import { dataKeys, drop, EXAMPLES, inStore, OWNER, stored } from "./idb.js";
+import { dataKeys, drop, EXAMPLES, inStore, inTime, OWNER, stored } from "./idb.js";
 import { sizeOf } from "./sizes.js";
 import { evict } from "./tabs.js";
 import { abandon, finish, remove, reserve, sweep, unfinished } from "./unfinished.js";
@@ -57,7 +57,7 @@ export const catalog = {
     try {
       const wanted = [sessionStorage, localStorage].flatMap((storage) => storage.getItem(REMEMBERED) ?? []);
       if (wanted.length === 0) return DEFAULT;
-      const listed = await names();
+      const listed = await inTime(names(), wanted);
       return [...wanted, DEFAULT].find((name) => listed.includes(name)) ?? listed[0] ?? DEFAULT;
     } catch {
       return DEFAULT;

@@ -20,6 +20,18 @@ export function result(request) {
   });
 }
 
+/** Safari may never answer a request. A page's start waits for one for this many milliseconds. */
+const PATIENCE = 5_000;
+
+/**
+ * @template T
+ * @param {Promise<T>} answer
+ * @param {T} otherwise What to go on with if it is late.
+ * @returns {Promise<T>}
+ */
+export const inTime = (answer, otherwise) =>
+  Promise.race([answer, new Promise((resolve) => setTimeout(resolve, PATIENCE, otherwise))]);
+
 /**
  * Runs one transaction and closes the database. Resolves once the transaction is on disk.
  * @template T

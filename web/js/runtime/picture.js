@@ -14,6 +14,8 @@
 const SVG = "http://www.w3.org/2000/svg";
 const MARGIN = 16;
 const LEAST_WIDTH = 360;
+/** In pixels. On iOS a larger canvas stays empty, without an error. */
+const LARGEST_CANVAS = 4096 ** 2;
 const GEOMETRY = ["x", "y", "width", "height", "cx", "cy", "r", "d"];
 const STROKE = ["stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "stroke-opacity"];
 const TYPE = ["font-family", "font-size", "font-style", "font-weight", "text-anchor", "text-decoration", "paint-order"];
@@ -190,14 +192,15 @@ function written({ name, width, height, marks }) {
 
 /** @param {Sheet} sheet */
 function painted({ width, height, marks }) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height });
+  const scale = Math.min(2, Math.sqrt(LARGEST_CANVAS / (width * height)));
+  const canvas = Object.assign(document.createElement("canvas"), { width: scale * width, height: scale * height });
   const pen = contextOf(canvas);
   for (const { tag, attributes: looks, text, matrix } of marks) {
     const number = (/** @type {string} */ name, otherwise = 0) => Number(looks[name] ?? otherwise);
     const [x, y, path] = [number("x"), number("y"), new Path2D(looks.d)];
     if (tag === "rect") path.roundRect(x, y, number("width"), number("height"), number("rx"));
     if (tag === "circle") path.arc(number("cx"), number("cy"), Math.max(0, number("r")), 0, 2 * Math.PI);
-    pen.setTransform(new DOMMatrix().scale(2).multiply(matrix));
+    pen.setTransform(new DOMMatrix().scale(scale).multiply(matrix));
     pen.setLineDash((looks["stroke-dasharray"]?.match(/[\d.]+/g) ?? []).map(Number));
     Object.assign(pen, {
       fillStyle: looks.fill,

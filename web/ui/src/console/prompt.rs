@@ -125,13 +125,20 @@ pub fn Prompt(props: &Props) -> Html {
         if searching { editor.end_search(None) } else { editor.begin_search() }
     });
     // No input event follows the end of a composition, and Yew has no handler for it.
-    let composed = editor.clone();
+    let (composed, moved) = (editor.clone(), editor.clone());
     use_effect_with((), move |()| {
         let listener = gloo_events::EventListener::new(&composed.field(), "compositionend", move |_| {
             composed.lasting.borrow_mut().composing = false;
             composed.update.force_update();
         });
-        move || drop(listener)
+        // Before Safari 18 and Chrome 127, only the document hears that the caret has moved.
+        let field = moved.field();
+        let caret = gloo_events::EventListener::new(&gloo_utils::document(), "selectionchange", move |_| {
+            if field.matches(":focus") == Ok(true) {
+                moved.follow_caret();
+            }
+        });
+        move || drop((listener, caret))
     });
 
     let completion = editor.completion(&props.catalog);
