@@ -22,14 +22,14 @@ VITEPRESS := tests/sites/node_modules/.package-lock.json
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
 SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine lab lesson lessons protocol web
 
-.PHONY: start build package test ready compile-tests test-git-install test-docusaurus lint bench fuzz clean conda chromium
+.PHONY: start build package test ready compile-tests test-git-install test-docusaurus lint bench fuzz clean conda chromium firefox
 ifneq ($(MAKECMDGOALS),ready)
 .NOTPARALLEL:
 endif
 .DELETE_ON_ERROR:
 
 start: $(RUST) $(BINDGEN) ## Serves the playground, and rebuilds it on each change.
-	GLASSKEY_OFFLINE=no trunk serve $(TRUNK_FLAGS) --dist target/serve $(if $(PORT),--port $(PORT))
+	GLASSKEY_RELOADS=yes trunk serve $(TRUNK_FLAGS) --dist target/serve $(if $(PORT),--port $(PORT))
 
 build: ## Writes the static site to dist/ and readies the npm package.
 	rm -f dist/glasskey.js
@@ -44,7 +44,7 @@ dist/glasskey.js: $(shell find $(SOURCES) ! -type l) | $(RUST) $(BINDGEN) $(NODE
 	node web/site/bundle-embed.js
 	cd dist && cp ../lib/api/*.js assets-*/ && echo "export * from \"./$$(echo assets-*)/glasskey.js\";" >glasskey.js
 
-test: conda chromium ## Runs every check.
+test: conda chromium firefox ## Runs every check.
 	rm -f dist/glasskey.js
 	@echo "Setting up, linting and building side by side. Each step prints when it ends."
 	@$(MAKE) --no-print-directory --jobs $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) ready
@@ -87,8 +87,8 @@ clean:
 conda:
 	@test -n "$(CONDA)" || { echo "The tests need redis-server 8.8 from conda-forge: install micromamba, mamba or conda." >&2; exit 1; }
 
-chromium:
-	@sh tests/browser/install-chromium.sh
+chromium firefox:
+	@sh tests/browser/install-browser.sh $@
 
 $(TOOLS)/conda.done: environment.yml
 	rm -rf "$(TOOLS)"

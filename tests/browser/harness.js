@@ -2,7 +2,8 @@
 
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
-import config from "./playwright.config.js";
+import { CHROMIUM } from "./browsers.js";
+import { leaveColourScheme, nameDownloads } from "./firefox.js";
 import { serveSite } from "./server.js";
 
 export { expect };
@@ -94,6 +95,19 @@ function collectErrors(context, errors) {
 }
 
 export const test = base.extend({
+  browser: [
+    async ({ browser, browserName }, use) => {
+      if (browserName === "firefox") leaveColourScheme(browser);
+      await use(browser);
+    },
+    { scope: "worker" },
+  ],
+
+  page: ({ page, browserName }, use) => {
+    if (browserName === "firefox") nameDownloads(page);
+    return use(page);
+  },
+
   /** The playground's address. */
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -126,7 +140,7 @@ export const test = base.extend({
   launch: async ({ playwright, launchOptions, serviceWorkers, errors }, use, testInfo) => {
     const contexts = [];
     await use(async ({ whole = false } = {}) => {
-      const options = { ...launchOptions, ...(whole && config.use.launchOptions), serviceWorkers };
+      const options = { ...launchOptions, ...(whole && CHROMIUM), serviceWorkers };
       const context = await playwright.chromium.launchPersistentContext(testInfo.outputPath("profile"), options);
       collectErrors(context, errors);
       contexts.push(context);

@@ -1,13 +1,7 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { CHROMIUM, CHROMIUM_SHELL, FIREFOX } from "./browsers.js";
 
-const onPath = (...names) =>
-  names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
-const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
-if (!executablePath) throw new Error("No Chromium on PATH: install it, or set CHROMIUM to its path.");
-// The same web platform without the browser's own windows, which it would build anew for each test.
-const shell = process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? executablePath;
+const JOURNEYS = "journeys.spec.js";
 
 export default defineConfig({
   outputDir: "../../test-results",
@@ -18,8 +12,7 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 10_000 },
   use: {
-    // The whole browser, as a visitor has it: for benchmarks, pictures and the tests that ask for it.
-    launchOptions: { executablePath },
+    launchOptions: CHROMIUM,
     actionTimeout: 20_000,
     navigationTimeout: 30_000,
     locale: "en-US",
@@ -27,6 +20,17 @@ export default defineConfig({
     // Requests that a service worker answers can be neither routed nor counted.
     serviceWorkers: "block",
   },
-  // Left to itself, the shell rounds the widths of letters, as Chromium does not.
-  projects: [{ use: { launchOptions: { executablePath: shell, args: ["--font-render-hinting=none"] } } }],
+  projects: [
+    { name: "chromium", use: { launchOptions: CHROMIUM_SHELL } },
+    {
+      name: "firefox",
+      testMatch: process.env.FIREFOX_SPECS === "all" ? undefined : [JOURNEYS, "policy.spec.js", "unsupported.spec.js"],
+      use: { browserName: "firefox", launchOptions: FIREFOX },
+    },
+    {
+      name: "phone",
+      testMatch: JOURNEYS,
+      use: { launchOptions: CHROMIUM_SHELL, viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true },
+    },
+  ],
 });

@@ -19,7 +19,7 @@ export const TYPES = {
 };
 // Every test runs under this policy, so an inline style or a third-party request fails it.
 export const POLICY =
-  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'; manifest-src 'self'";
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'";
 
 /** Answers on a free loopback port, which makes a new origin. */
 export async function listen(handler) {
@@ -29,15 +29,18 @@ export async function listen(handler) {
   return { origin: `http://127.0.0.1:${server.address().port}`, close };
 }
 
-/** Serves a folder from a sub-path, as a plain static host would, and `blank.html`, an empty page with no policy. */
-export async function serveSite(folder = DIST, policy = POLICY) {
+/**
+ * Serves a folder from a sub-path, as a plain static host would, and `blank.html`, an empty page with no policy.
+ * `alter` may change a file's body, or withhold it.
+ */
+export async function serveSite(folder = DIST, policy = POLICY, alter = (_file, body) => body) {
   const { origin, close } = await listen(async (request, response) => {
     const { pathname } = new URL(request.url, origin);
     if (pathname === `${BASE}blank.html`) {
       return response.writeHead(200, { "Content-Type": "text/html" }).end('<link rel="icon" href="data:,">');
     }
     const file = join(folder, pathname.slice(BASE.length), pathname.endsWith("/") ? "index.html" : "");
-    const body = pathname.startsWith(BASE) && (await readFile(file).catch(() => undefined));
+    const body = pathname.startsWith(BASE) && alter(file, await readFile(file).catch(() => undefined));
     if (!body) return response.writeHead(404).end();
     const type = TYPES[extname(file)] ?? "application/octet-stream";
     response.writeHead(200, {

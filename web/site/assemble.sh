@@ -85,9 +85,9 @@ listed=$(sizes -E "$later")
 echo "$listed" >assets/later.json
 listed=$(sizes -E -v "$later")
 echo "$listed" >assets/files.json
-# Without its manifest, the page registers no service worker.
-if [ "${GLASSKEY_OFFLINE-}" = no ]; then
-  sed '/rel="manifest"/d' index.html >page.html
+# For `make start`. Without its manifest the page registers no service worker, and Trunk reloads it from an inline script.
+if [ "${GLASSKEY_RELOADS-}" = yes ]; then
+  sed -e '/rel="manifest"/d' -e '/Content-Security-Policy/d' index.html >page.html
   mv page.html index.html
 fi
 
@@ -95,7 +95,7 @@ fi
 assets=assets-$(cat index.html assets/* "$web"/js/api/*.ts "$web"/js/embed/* | cksum | cut -d " " -f 1)
 mv assets "$assets"
 # Fetched at once, the page's modules cost one round trip, not one for each level of imports.
-ls "$assets" | sed -n -E -e "/^(boot|main|worker|engine|labs-glue|labs-worker|lesson-glue)\./d" \
+ls "$assets" | sed -n -E -e "/^(boot|main|on-disk|worker|engine|labs-glue|labs-worker|lesson-glue)\./d" \
   -e "s|.*\.js$|    <link rel=\"modulepreload\" href=\"$assets/&\" />|p" >modules.html
 sed -e "s|@assets|$assets|" -e "/data-trunk/d" -e "/@modules/r modules.html" -e "/@modules/d" index.html >page.html
 mv page.html index.html

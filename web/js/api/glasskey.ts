@@ -8,6 +8,7 @@ import { openPort } from "./link.js";
 import { LocalTransport } from "./local.js";
 import { linesServedBy, withDeviceLimit } from "./port.js";
 import { RemoteTransport } from "./remote.js";
+import { requireEngineSupport } from "./support.js";
 import type { Dialler } from "./transport.js";
 
 export type { Clock } from "./clock.js";
@@ -64,6 +65,7 @@ export async function open(options: OpenOptions = {}): Promise<Database> {
   if (typeof options !== "object" || options === null) {
     throw new TypeError('open takes options, such as { name: "notes" }');
   }
+  requireEngineSupport();
   if (options.time === undefined) return start(options);
   const time = toMillis(options.time);
   const db = await start(options);

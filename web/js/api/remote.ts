@@ -79,7 +79,7 @@ export class RemoteTransport implements Transport {
           // A wire that only listens would never learn that nothing is running.
           for (const [client, { interrupted }] of this.#connections.receivers)
             if (!interrupted) this.#drop(client, reason);
-          reject(reason);
+          reject(new Error(`The engine could not start: ${crashed.message}`));
         }
         const refusal =
           typeof storage === "object" && (storage.denied ?? storage.unreadable ?? storage.damaged ?? storage.newer);

@@ -1,5 +1,6 @@
 // `<glasskey-console>`: rests as a code block, and fetches the stage only when it is about to be used.
 
+import type { Unsupported } from "../runtime/support.js";
 import { isOnDark, lineage } from "./look.js";
 import { Rest } from "./rest.js";
 import type { Live, Look } from "./stage.js";
@@ -147,6 +148,7 @@ export class ExampleElement extends HTMLElement {
       });
     } catch (error) {
       if (signal.aborted) return;
+      this.#rest.wording = (error as Partial<Unsupported>).wording;
       this.#rest.state = "failed";
       console.error("Glasskey could not start an example:", error);
     }

@@ -1,6 +1,7 @@
 // An example until it is live: its text as a code block, with a prompt and a Run button that already take input.
 
 import css from "./rest.css";
+import { sheetsOf } from "./sheets.js";
 import type { Look } from "./stage.js";
 
 export type State = "resting" | "loading" | "failed" | "live";
@@ -10,8 +11,7 @@ const STRINGS = {
   zh: ["命令", "运行", "重试", "正在启动 Redis…", "无法加载 Redis，请检查网络连接。"],
 };
 
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(css);
+const sheets = sheetsOf(css);
 
 function add<Tag extends keyof HTMLElementTagNameMap>(parent: Node, tag: Tag, attributes: Record<string, string> = {}) {
   const element = parent.appendChild(document.createElement(tag));
@@ -34,6 +34,8 @@ export class Rest {
   handling: Promise<void> | undefined;
   /** When the prompt last had the focus given to it, or a key. */
   typedAt = -Infinity;
+  /** Why it failed, if the browser or the page's policy is to blame. */
+  wording: Record<Look["language"], string> | undefined;
   #face;
   #listing;
   #field;
@@ -41,7 +43,7 @@ export class Rest {
   #news;
   #state: State = "resting";
   #text = "";
-  #strings = STRINGS.en;
+  #language: Look["language"] = "en";
   #run = false;
   #entered: string[] = [];
 
@@ -49,7 +51,7 @@ export class Rest {
     readonly root: ShadowRoot,
     onAsk: () => void,
   ) {
-    root.adoptedStyleSheets = [sheet];
+    root.adoptedStyleSheets = sheets;
     this.frame = add(root, "div", { id: "frame" });
     this.#face = add(this.frame, "div");
     this.#listing = add(add(this.#face, "pre", { tabindex: "0" }), "code");
@@ -120,7 +122,7 @@ export class Rest {
   show({ text, panels }: { text: string; panels: string[] }, { language, theme }: Look, height: string | null) {
     const { frame } = this;
     this.#text = text;
-    this.#strings = STRINGS[language];
+    this.#language = language;
     frame.classList.toggle("dark", theme === "dark");
     frame.style.setProperty("--rows", `${rowsFor(text)}`);
     frame.style.setProperty("--panels", `${panels.length}`);
@@ -131,13 +133,13 @@ export class Rest {
   }
 
   #draw() {
-    const [command, run, retry, loading, failed] = this.#strings;
+    const [command, run, retry, loading, failed] = STRINGS[this.#language];
     const hasFailed = this.#state === "failed";
     const isAwaited = this.#state === "loading" && (this.#run || this.#entered.length > 0);
     const texts: [Element, string][] = [
       [this.#listing, [this.#text, ...this.#entered.map((line) => `redis> ${line}`)].join("\n")],
       [this.#button, hasFailed ? retry : run],
-      [this.#news, hasFailed ? failed : isAwaited ? loading : ""],
+      [this.#news, hasFailed ? (this.wording?.[this.#language] ?? failed) : isAwaited ? loading : ""],
     ];
     // Writing the same text again would lose a selection.
     for (const [element, text] of texts) if (element.textContent !== text) element.textContent = text;

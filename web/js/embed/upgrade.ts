@@ -4,6 +4,7 @@
 // examples go in a shadow root on the blocks' parent, between slots that show the parent's other children.
 
 import { ATTRIBUTES, type ExampleElement, TAG } from "./element.js";
+import { sheetsOf } from "./sheets.js";
 
 /** A block has this as long as an example stands for it. Every copy of the script knows the symbol. */
 const EXAMPLE: unique symbol = Symbol.for(TAG) as never;
@@ -21,13 +22,12 @@ function rootOf(parent: Element): ShadowRoot | undefined {
   return roots.get(parent);
 }
 
-const bare = new CSSStyleSheet();
-bare.replaceSync(":host{all:unset!important;display:block!important}");
+const bare = sheetsOf(":host{all:unset!important;display:block!important}");
 
 /** Where the parent can have no shadow root, as in a list, a wrapper has one and shows only the example. */
 function cover(block: Block, example?: Element): void {
   const root = block.shadowRoot ?? block.attachShadow({ mode: "open" });
-  root.adoptedStyleSheets = example ? [bare] : [];
+  root.adoptedStyleSheets = example ? bare : [];
   root.replaceChildren(example ?? document.createElement("slot"));
 }
 

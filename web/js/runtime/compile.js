@@ -1,5 +1,7 @@
 // Compiles the two parts of the engine that lie beside this file.
 
+import { requireCompiler } from "./support.js";
+
 /** Not written in the import, where a bundler for browsers would try to resolve it. */
 const FILES = "node:fs/promises";
 
@@ -25,6 +27,7 @@ export function once(work) {
 
 /** @param {URL} url */
 async function compile(url) {
+  requireCompiler();
   if (url.protocol === "file:") {
     const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ FILES);
     return WebAssembly.compile(await readFile(url));

@@ -1,6 +1,6 @@
 // The site's entry. It starts the UI, and hands it what was typed meanwhile.
 
-import { boot, field, isLink, run } from "./boot.js";
+import { boot, fail, field, isLink, run } from "./boot.js";
 import { catalog } from "./catalog.js";
 import { acceptInvitation } from "./invitation.js";
 import { Labs } from "./labs.js";
@@ -8,6 +8,7 @@ import { openPort } from "./link.js";
 import { prepare } from "./mount.js";
 import { isKeptOffline, keepOffline } from "./offline.js";
 import { beginPrefetch } from "./prefetch.js";
+import { Unsupported } from "./support.js";
 
 if (isLink || isKeptOffline()) beginPrefetch();
 
@@ -22,7 +23,6 @@ try {
   show({ workspace, catalog, labs: (hear) => new Labs(hear), focus: true, run, draft: field.value, openPort: bridged });
   keepOffline().catch((error) => console.warn("Glasskey will not work offline.", error));
 } catch (error) {
-  document.getElementById("loading")?.remove();
-  document.getElementById("failed")?.removeAttribute("hidden");
+  fail(error instanceof Unsupported ? error.wording : undefined);
   console.error(error);
 }

@@ -3,6 +3,7 @@
 import { once } from "./compile.js";
 import { openPort } from "./link.js";
 import { startWorker } from "./port.js";
+import { requireUiSupport } from "./support.js";
 import { fetchText } from "./texts.js";
 import instantiate, { mountExample, mount as mountUi } from "./ui.js";
 import { loadParts } from "./ui-rest.js";
@@ -28,6 +29,7 @@ const loadUi = once(() => loadParts(instantiate({ module_or_path: new URL("ui.wa
 let sheet;
 
 function load() {
+  requireUiSupport();
   // A failure is reported on the port, where the UI can show it.
   startWorker(true).catch(() => {});
   return loadUi();
@@ -102,7 +104,7 @@ export async function mount(target, options) {
  * @returns {Promise<(options?: ExampleOptions & Look) => Mounted & { update(look: Look): void }>}
  */
 export async function prepareExample(root) {
-  const [css] = await Promise.all([fetchText("glasskey.css"), load()]);
+  const [, css] = await Promise.all([load(), fetchText("glasskey.css")]);
   if (!sheet) {
     sheet = new CSSStyleSheet();
     sheet.replaceSync(css);

@@ -3,6 +3,7 @@
 import { compileEngine, compileRest } from "./compile.js";
 import { DISK, PageDisk } from "./page-disk.js";
 import { isPrefetchDue, prefetchDue } from "./prefetch.js";
+import { Unsupported } from "./support.js";
 import { Watchdog } from "./watchdog.js";
 
 /**
@@ -76,6 +77,18 @@ function trusted(url) {
 }
 
 /**
+ * @param {string} url
+ * @param {WorkerType} type
+ */
+function create(url, type) {
+  try {
+    return bundledWorker?.() ?? new Worker(trusted(url), { type, name: "glasskey" });
+  } catch (cause) {
+    throw new Unsupported("worker", { cause });
+  }
+}
+
+/**
  * @param {boolean} compilesHere
  * @returns {Promise<Worker>}
  */
@@ -87,9 +100,8 @@ async function spawn(compilesHere) {
     .then(() => onmessage(first), (error) => postMessage({ failed: String(error) }));`;
   const shim =
     script.origin === self.origin ? undefined : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker =
-    bundledWorker?.() ??
-    new Worker(trusted(shim ?? script.href), { type: shim ? "classic" : "module", name: "glasskey" });
+  const worker = create(shim ?? script.href, shim ? "classic" : "module");
+  const settled = new AbortController();
   isFetching = false;
   const fetched = prefetchDue.then(async () => (rest ??= await compileRest())).catch(() => {});
   try {
@@ -97,7 +109,11 @@ async function spawn(compilesHere) {
       const known = Promise.resolve(compiled ?? (compilesHere ? compileEngine() : undefined));
       known.then((compiled) => worker.postMessage({ compiled, rest }), reject);
       worker.onmessage = ({ data }) => (data.compiled ? resolve(data.compiled) : reject(new Error(data.failed)));
-      worker.onerror = (event) => reject(new Error(event.message ?? `Could not load ${script}`));
+      // A refusal looks like a failed download, but for this event, which may come just after.
+      const onViolation = (/** @type {SecurityPolicyViolationEvent} */ { effectiveDirective, disposition }) =>
+        effectiveDirective === "worker-src" && disposition === "enforce" && reject(new Unsupported("worker"));
+      addEventListener("securitypolicyviolation", onViolation, { signal: settled.signal });
+      worker.onerror = (event) => setTimeout(reject, 50, new Error(event.message ?? `Could not load ${script}`));
     });
     worker.onmessage = ({ data }) => {
       isFetching = data === "fetching";
@@ -113,6 +129,7 @@ async function spawn(compilesHere) {
     worker.terminate();
     throw error;
   } finally {
+    settled.abort();
     if (shim) URL.revokeObjectURL(shim);
   }
 }

@@ -55,6 +55,6 @@ self.onmessage = async ({ data }) => {
     };
     self.postMessage({ compiled });
   } catch (error) {
-    self.postMessage({ failed: String(error) });
+    self.postMessage({ failed: /** @type {Error} */ (error).message });
   }
 };
