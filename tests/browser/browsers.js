@@ -24,6 +24,8 @@ export const FIREFOX = {
   channel: "moz-firefox",
   executablePath: process.env.FIREFOX ?? onPath("firefox", "firefox-esr"),
   firefoxUserPrefs: {
+    // As it is for a visitor. Playwright turns it off.
+    "security.fileuri.strict_origin_policy": true,
     // It reaches only the tests' servers, which have no names.
     "network.dns.disabled": true,
     "network.proxy.type": 0,

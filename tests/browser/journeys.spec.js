@@ -102,9 +102,11 @@ test("a shared link opens the same data for someone else", async ({ page, cli, p
   await other.close();
 });
 
-test("an example on another site runs, and takes commands", async ({ page, site, press }) => {
+test("an example runs on another site, under the manual's policy", async ({ page, site, press }) => {
   const host = await serveHost(site);
-  await page.goto(host.put(example('setup="SET n 5" panels="keys"', "INCR n")));
+  const [policy] = /^default-src.*/m.exec(readFileSync(new URL("../../docs/embedding.md", import.meta.url), "utf8"));
+  const headers = { "Content-Security-Policy": `${policy.replaceAll("https://cdn.example", site)}; img-src 'self'` };
+  await page.goto(host.put(example('setup="SET n 5" panels="keys"', "INCR n"), { headers }));
   const shown = page.locator("glasskey-console");
   await press(button(shown, "Run"));
   await expect(replies(shown)).toHaveText(["(integer) 6"]);
