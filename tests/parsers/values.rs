@@ -86,9 +86,10 @@ fn fields(server: &mut Server, key: &[u8]) -> Value {
     pairs.sort();
     let timed = |[field, value]: [Value; 2]| {
         let time = server.ask("HPTTL $ FIELDS 1 $", &[key, field.bytes().unwrap()]);
-        Value::Array(vec![field, value, time])
+        // As in Redis, a field in its last millisecond is there for some commands and not for others.
+        (time.items() != [Value::Integer(-2)]).then(|| Value::Array(vec![field, value, time]))
     };
-    Value::Array(pairs.into_iter().map(timed).collect())
+    Value::Array(pairs.into_iter().filter_map(timed).collect())
 }
 
 /// An import either fails, says why and changes nothing, or gives sound data.

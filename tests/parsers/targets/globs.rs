@@ -11,7 +11,7 @@ pub fn check(input: &[u8]) {
     let [pattern, text, replacement] = first_parts(rest);
     check_glob(pattern, text);
     match kind {
-        b'l' => _ = lua::run(LUA, &[pattern, text, replacement]),
+        b'l' => lua::run_briefly(LUA, &[pattern, text, replacement]),
         b'r' => regex(pattern, text),
         b'a' => rules(pattern, text),
         _ => {}

@@ -1,6 +1,6 @@
 //! The libraries that scripts parse with. Each check is a script, and fails by an `assert` of its own.
 
-use crate::server::Server;
+use crate::server::{Server, is_error};
 use crate::{SEPARATOR, first_parts};
 use glasskey_protocol::resp::Value;
 use std::cell::RefCell;
@@ -18,9 +18,22 @@ const SAME: &str = "
         return true
     end";
 
-/// Runs on a server that is kept, since a new interpreter costs far more than any check. Only a limit may end it.
-pub fn run(script: &str, arguments: &[&[u8]]) -> Value {
-    thread_local!(static SERVER: RefCell<Server> = RefCell::new(Server::new()));
+thread_local! {
+    /// Kept, since a new interpreter costs far more than any check.
+    static SERVER: RefCell<Server> = RefCell::new(Server::new());
+}
+
+/// For a script that often runs to its time limit.
+pub fn run_briefly(script: &str, arguments: &[&[u8]]) {
+    let allow =
+        |time: &str| SERVER.with_borrow_mut(|server| server.call(&["CONFIG", "SET", "script-time-limit", time]));
+    assert!(!is_error(&allow("100")));
+    run(script, arguments);
+    allow("5000");
+}
+
+/// Only a limit may end it.
+fn run(script: &str, arguments: &[&[u8]]) -> Value {
     let script = [SAME, script].concat();
     let reply =
         SERVER.with_borrow_mut(|server| server.call(&[&[b"EVAL", script.as_bytes(), b"0"], arguments].concat()));
