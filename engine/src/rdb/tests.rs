@@ -42,7 +42,7 @@ fn samples() -> Vec<Object> {
     for (ms, word) in (1..).zip(words) {
         let id = Id { ms, seq: 0 };
         stream.log.append(id, [words[ms as usize / 4], word].into_iter(), &Limits::default());
-        stream.producers.remember(b"shop", word, id);
+        stream.producers.remember(b"shop", &[b"#", word].concat(), id);
         group.assign(id, Some(&ann).filter(|_| ms > 2), 5, 1);
     }
     stream.add_group(b"workers", group);
