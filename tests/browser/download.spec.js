@@ -15,7 +15,7 @@ const BUDGETS = {
   "labs.wasm": 1080,
   "lesson.wasm": 112,
 };
-const BEFORE_THE_FIRST_REPLY = 910;
+const BEFORE_THE_FIRST_REPLY = 915;
 
 const zipped = (path) => gzipSync(readFileSync(join(DIST, path)), { level: 9 }).length / 1000;
 

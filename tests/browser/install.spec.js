@@ -59,7 +59,8 @@ const test = base.extend({
 
 test("it holds one build of the site, the types and the command, and nothing else", ({ project }) => {
   const list = (folder, options) => readdirSync(join(project.cwd, "node_modules/glasskey", folder), options).sort();
-  expect(list(".")).toEqual(["LICENSE-APACHE", "LICENSE-MIT", "README.md", "bin", "dist", "lib", "package.json"]);
+  const texts = ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "README.zh-CN.md"];
+  expect(list(".")).toEqual([...texts, "bin", "dist", "lib", "package.json"]);
   expect(list("dist").filter((name) => name.startsWith("assets-"))).toHaveLength(1);
   expect(list("dist")).toEqual(expect.arrayContaining(["embed.js", "index.html", "offline-worker.js"]));
   expect(list("lib/api")).toContain("glasskey.d.ts");

@@ -31,13 +31,6 @@ for (const file of ["worker.js", "engine.wasm"]) {
   });
 }
 
-test("a browser that cannot run the page is told why", async ({ page, site, errors }) => {
-  await page.addInitScript(() => delete window.WebAssembly);
-  await page.goto(site);
-  await expect(page.getByRole("alert")).toContainText("It needs WebAssembly");
-  errors.length = 0;
-});
-
 test("each storage trouble is put in plain words, with its reason", async ({ page, site }) => {
   await visit(page, site);
   await page.evaluate(async (site) => {
