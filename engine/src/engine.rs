@@ -316,6 +316,7 @@ impl Engine {
 
     /// The same, for the bytes of a batch that ends at this position.
     pub fn replay_to(&mut self, end: u64, batch: &[u8]) -> Result<()> {
+        let end = crate::journal::saved_position(end)?;
         later(|| self.cx.replay(batch))?;
         self.cx.journal.position = end;
         Ok(())

@@ -298,3 +298,8 @@ impl Ctx {
         }
     }
 }
+
+/// A position from a store, unless it leaves no room to count on.
+pub(crate) fn saved_position(position: u64) -> crate::error::Result<u64> {
+    if position < 1 << 63 { Ok(position) } else { Err(crate::Error::new("ERR an impossible journal position")) }
+}

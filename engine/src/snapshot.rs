@@ -197,7 +197,7 @@ impl Ctx {
         match reader.byte()? {
             HEADER => {
                 self.settings.limits.seed = reader.length()? as u32;
-                self.journal.position = reader.length()?;
+                self.journal.position = crate::journal::saved_position(reader.length()?)?;
             }
             CLOCK => {
                 let saved = [reader.length()?, reader.length()?, reader.length()?].map(u64::cast_signed);
