@@ -2,7 +2,7 @@
 // databases is the truth about which exist.
 
 import { dataKeys, drop, EXAMPLES, inStore, inTime, OWNER, stored } from "./idb.js";
-import { sizeOf } from "./sizes.js";
+import { forgetAllBut, sizeOf } from "./sizes.js";
 import { evict } from "./tabs.js";
 import { abandon, finish, remove, reserve, sweep, unfinished } from "./unfinished.js";
 
@@ -42,6 +42,7 @@ export const catalog = {
       navigator.storage?.estimate?.().catch(() => {}),
       navigator.storage?.persisted(),
     ]);
+    forgetAllBut(listed);
     const workspaces = listed.map((name) => {
       const size = sizeOf(name);
       return { name, size, measuring: size === undefined };

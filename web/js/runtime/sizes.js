@@ -14,6 +14,11 @@ const INTEREST = 3_000;
 /** @type {Map<string, Tally>} */
 const tallies = new Map();
 
+/** @param {string[]} names The workspaces that still exist. */
+export function forgetAllBut(names) {
+  for (const name of tallies.keys()) if (!names.includes(name)) tallies.delete(name);
+}
+
 /**
  * The last size known, in bytes: undefined if there is none yet, and null if the store cannot be read. Asking
  * measures again.
