@@ -49,7 +49,8 @@ pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
         (selection.picks, viewpoint.pose)
     });
     let onpose = use_callback(viewpoint.clone(), |pose, viewpoint| viewpoint.borrow_mut().pose = pose);
-    let drawing = html! { <KeyDrawing {db} name={name.clone()} {room} opening={*opening} {onpose} /> };
+    let opening_turn = use_callback(viewpoint.clone(), |(), viewpoint| viewpoint.borrow().pose.turn);
+    let drawing = html! { <KeyDrawing {db} name={name.clone()} {room} opening={*opening} {opening_turn} {onpose} /> };
     let query = viewpoint.borrow().query();
     let answer = use_answer(Some(Query::Key(query)));
     let opened = answer.as_ref().and_then(opened);

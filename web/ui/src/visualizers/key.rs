@@ -42,6 +42,9 @@ pub struct Props {
     /// The pose to take up, whenever the number or the key changes.
     #[prop_or_default]
     pub opening: (u32, Pose),
+    /// Asked for the turn of a link's pose, which a command may have ended while the first view was on its way.
+    #[prop_or_default]
+    pub opening_turn: Option<Callback<(), Option<u64>>>,
     #[prop_or_default]
     pub onpose: Callback<Pose>,
     /// Hears of an act that reaches beyond the drawing, just before it is done.
@@ -144,6 +147,9 @@ pub fn KeyDrawing(props: &Props) -> Html {
     // For a moment after the key changes, the answer is about the one before.
     let is_current = (query.db, &query.key) == (props.db, &props.name);
     if is_current {
+        if let Some(pose) = state.opening.as_mut().filter(|pose| pose.turn.is_none()) {
+            pose.turn = props.opening_turn.as_ref().and_then(|turn| turn.emit(()));
+        }
         state.hear(&query, view);
         if state.query != sent {
             update.force_update();
