@@ -159,8 +159,11 @@ impl Parser {
         while let Some((number, sign, after)) = index(rest).filter(|_| !is_inside || self.open.len() < DEEPEST) {
             let column = line[..line.len() - after.len()].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
             // Pages lose and gain indentation, so it only chooses among the lists that expect this number.
-            let expecting =
-                self.open.iter().enumerate().filter(|(_, list)| (list.count + 1, list.sign) == (number, sign));
+            let expecting = self
+                .open
+                .iter()
+                .enumerate()
+                .filter(|(_, list)| (list.count.checked_add(1), list.sign) == (Some(number), sign));
             match expecting.min_by_key(|(_, list)| list.column.abs_diff(column)).filter(|_| !is_inside) {
                 Some((depth, _)) => {
                     self.close_to(depth + 1);
