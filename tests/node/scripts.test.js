@@ -42,6 +42,20 @@ test("recursion ends in an error, whatever it passes through", async (t) => {
   }
 });
 
+test("a script never goes on with a table that its huge keys have damaged", async (t) => {
+  const db = await opened(t);
+  for (const fill of ["t[2^n] = n", "rawset(t, 2^n, n)"]) {
+    const work = `function() for n = 0, 52 do ${fill} end end`;
+    for (const call of [`(${work})()`, `pcall(${work})`, `coroutine.resume(coroutine.create(${work}))`]) {
+      await assert.rejects(db.call("EVAL", `local t = {}; ${call} return 1`, 0), /from 2\^32 up as strings/, call);
+    }
+  }
+  await assert.rejects(db.call("FUNCTION", "LOAD", "#!lua name=a\nlocal t = {} t[2^32 + 1] = 1"), /from 2\^32 up/);
+  const times = "local t, sum = {}, 0 for n = 1, 1e4 do t[17e11 + n] = n end for _, n in pairs(t) do sum = sum + n end";
+  assert.equal(await db.call("EVAL", `${times} return sum`, 0), 50_005_000);
+  assert.equal(await db.call("EVAL", "return select(2, pcall(error, 'table overflow'))", 0), "table overflow");
+});
+
 test("a table that holds itself is cut off", async (t) => {
   const db = await opened(t);
   const reply = await new Promise((resolve) => {

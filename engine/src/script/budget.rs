@@ -22,6 +22,8 @@ use super::library::operators;
 pub enum Limit {
     Time,
     Memory,
+    /// In wasm, rilua sizes a table by the low 32 bits of its keys. If that leaves it too small, entries are lost.
+    TableKey,
 }
 
 /// Instructions between checks, while every string is short.

@@ -3,7 +3,7 @@
 use super::api::{self, fail};
 use super::budget::{self, Limit};
 use super::values::*;
-use super::vm::{Room, Vm, protect};
+use super::vm::{Room, TABLE_KEY_LIMIT, Vm, protect};
 use super::{flags, readonly};
 use crate::error::{Error, Result};
 use rilua::vm::state::LuaState;
@@ -74,6 +74,7 @@ pub fn run_library(vm: &mut Vm, code: &[u8], allowance: Allowance) -> Result<Reg
     match (budget::tripped(), result, LOADING.take()) {
         (Some(Limit::Time), ..) => failed(b"ERR FUNCTION LOAD timeout"),
         (Some(Limit::Memory), ..) => failed(allowance.room.exceeded().text()),
+        (Some(Limit::TableKey), ..) => failed(&[b"ERR stopped at the ", TABLE_KEY_LIMIT.as_bytes()].concat()),
         (_, Err(failure), _) => failed(&failure.text),
         (.., Some(registered)) if !registered.functions.is_empty() => Ok(registered),
         _ => Err(Error::new("ERR No functions registered")),

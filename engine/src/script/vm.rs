@@ -46,11 +46,14 @@ impl Failure {
     }
 }
 
+pub const TABLE_KEY_LIMIT: &str = "limit on numbers as a table's keys: write those from 2^32 up as strings";
+
 #[cold]
 fn stopped(limit: Limit, settings: &Settings) -> String {
     let limit = match limit {
         Limit::Time => format!("time limit of {} ms (script-time-limit)", settings.script_time_limit),
         Limit::Memory => format!("memory limit of {} bytes", settings.script_memory_limit()),
+        Limit::TableKey => TABLE_KEY_LIMIT.into(),
     };
     format!("ERR Script stopped at the {limit}. Its earlier writes stand.")
 }

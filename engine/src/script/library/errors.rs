@@ -12,6 +12,8 @@ use crate::script::budget;
 pub const FUNCTIONS: Functions = &[("assert", assert), ("error", error), ("pcall", pcall), ("xpcall", xpcall)];
 
 pub const TOO_DEEP: &str = "C stack overflow";
+/// The most bytes of a user's word that a message repeats.
+pub const LONGEST_QUOTATION: usize = 1024;
 
 /// Raises any value, to which rilua adds no position.
 pub fn throw(state: &mut LuaState, value: Val) -> LuaError {
@@ -22,8 +24,22 @@ pub fn throw(state: &mut LuaState, value: Val) -> LuaError {
 /// An error that has no position in Lua, which raises it in the core on a library function's behalf.
 pub fn unplaced(state: &mut LuaState, error: LuaError) -> LuaError {
     let LuaError::Runtime(error) = error else { return error };
-    let message = state.create_string(error.message.as_bytes());
+    let message = caught(state, &error.message);
     throw(state, message)
+}
+
+/// One of rilua's messages as a value. A script must not go on with a table that has lost entries.
+fn caught(state: &mut LuaState, message: &str) -> Val {
+    if message == "table overflow" {
+        budget::trip(budget::Limit::TableKey);
+    }
+    state.create_string(message.as_bytes())
+}
+
+/// Says that argument `n` has no place for a word, which need not be UTF-8.
+pub fn invalid<T>(state: &mut LuaState, n: usize, what: &str, word: &[u8]) -> LuaResult<T> {
+    let frame = state.arg_error(n, &format!("invalid {what} '")).to_string();
+    raise(state, &[frame.trim_end_matches(')').as_bytes(), word, b"')"])
 }
 
 /// Raises the first `length` bytes of a string, after the position of the function at `level`.
@@ -44,7 +60,7 @@ pub fn raise<T>(state: &mut LuaState, parts: &[&[u8]]) -> LuaResult<T> {
 
 /// A user's word, for a message.
 pub fn excerpt(word: &[u8]) -> String {
-    String::from_utf8_lossy(&word[..word.len().min(1024)]).into_owned()
+    String::from_utf8_lossy(&word[..word.len().min(LONGEST_QUOTATION)]).into_owned()
 }
 
 /// `chunk:line: ` for the function `level` calls up, if it is in Lua and a tail call has not replaced it.
@@ -75,7 +91,7 @@ pub fn error_value(state: &mut LuaState, error: &LuaError) -> Val {
         } else if !state.ci_overflow && message.ends_with("stack overflow") {
             message = position(state, 0) + TOO_DEEP;
         }
-        state.create_string(message.as_bytes())
+        caught(state, &message)
     })
 }
 

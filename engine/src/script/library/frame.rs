@@ -123,8 +123,9 @@ pub trait Frame {
     fn choice(&mut self, n: usize, names: &[&str]) -> LuaResult<usize> {
         let word = self.text(n)?;
         let word = until_nul(self.bytes(word));
-        let invalid = || self.lua().arg_error(n, &format!("invalid option '{}'", errors::excerpt(word)));
-        names.iter().position(|name| name.as_bytes() == word).ok_or_else(invalid)
+        let position = names.iter().position(|name| name.as_bytes() == word);
+        let word = word[..word.len().min(errors::LONGEST_QUOTATION)].to_vec();
+        position.map_or_else(|| errors::invalid(self.lua_mut(), n, "option", &word), Ok)
     }
 
     fn table(&self, n: usize) -> LuaResult<TableRef> {

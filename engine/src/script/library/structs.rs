@@ -5,7 +5,7 @@ use rilua::{LuaResult, Val, runtime_error};
 
 use super::buffer::{Buffer, give_part};
 use super::frame::{Frame, Text};
-use super::{Functions, numeral};
+use super::{Functions, errors, numeral};
 use crate::script::budget;
 
 pub const FUNCTIONS: Functions = &[("pack", pack), ("size", size), ("unpack", unpack)];
@@ -55,7 +55,7 @@ impl Format {
     }
 
     /// Obeys an option that is not a field.
-    fn set_mode(&mut self, state: &LuaState, option: u8) -> LuaResult<()> {
+    fn set_mode(&mut self, state: &mut LuaState, option: u8) -> LuaResult<()> {
         match option {
             b' ' => {}
             b'<' | b'>' => self.big_endian = option == b'>',
@@ -63,7 +63,7 @@ impl Format {
                 alignment if alignment.is_power_of_two() => self.alignment = alignment as u64,
                 other => return Err(runtime_error(format!("alignment {other} is not a power of 2"))),
             },
-            _ => return Err(state.arg_error(1, &format!("invalid format option '{}'", char::from(option)))),
+            _ => return errors::invalid(state, 1, "format option", &[option]),
         }
         Ok(())
     }
