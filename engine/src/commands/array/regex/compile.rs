@@ -123,7 +123,7 @@ impl Compiler<'_> {
             b'>' => self.push(Step::Check(Boundary::WordEnd)),
             b'x' => {
                 let is_braced = skip(&mut self.rest, b'{');
-                let code = self.number(16, if is_braced { usize::MAX } else { 2 });
+                let code = self.number(16, if is_braced { 8 } else { 2 });
                 if is_braced && !skip(&mut self.rest, b'}') {
                     return Err(invalid("Missing '}'"));
                 }
