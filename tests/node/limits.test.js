@@ -41,6 +41,17 @@ for (const { title, setUp, command, outcome } of EXCESSES) {
   });
 }
 
+test("padding is all zeros, whether its memory is new, used or some of each", async (t) => {
+  const db = await opened(t);
+  for (let size = 1000; size < 1e8; size *= 3) {
+    await db.call("SET", "old", Buffer.alloc(Math.min(size, 1e7), 255));
+    await db.call("FLUSHALL", "SYNC");
+    await db.call("SET", "begun", "\x01");
+    for (const key of ["fresh", "begun"]) await db.call("SETRANGE", key, size * 2, "\x01");
+    assert.deepEqual([await db.call("BITCOUNT", "fresh"), await db.call("BITCOUNT", "begun")], [1, 2]);
+  }
+});
+
 test("with room for it, a bitmap of 2^32 bits is read and written as on Redis", async (t) => {
   const servers = [await startOurs(t, { dataLimit: 2 ** 30 }), await startReal(t, "2gb")];
   const lines = [

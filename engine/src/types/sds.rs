@@ -43,20 +43,24 @@ impl Sds {
     }
 
     fn pad(&mut self, len: usize) {
-        if self.0.capacity() == 0 {
+        if len > 2 * self.0.capacity() {
             // The allocator may have zeros to give without writing them.
-            self.0 = vec![0; len];
-        } else {
-            self.make_room(len);
-            self.0.resize(len, 0);
+            let mut padded = vec![0; self.capacity_for(len)];
+            padded[..self.len()].copy_from_slice(self);
+            self.0 = padded;
         }
+        self.make_room(len);
+        self.0.resize(len, 0);
     }
 
     fn make_room(&mut self, len: usize) {
         if len > self.0.capacity() {
-            let spare = if self.0.capacity() == 0 { 0 } else { len.min(MAX_SPARE) };
-            self.0.reserve_exact(len + spare - self.len());
+            self.0.reserve_exact(self.capacity_for(len) - self.len());
         }
+    }
+
+    fn capacity_for(&self, len: usize) -> usize {
+        if self.0.capacity() == 0 { len } else { len + len.min(MAX_SPARE) }
     }
 
     pub fn spare(&self) -> usize {

@@ -57,6 +57,19 @@ unsafe impl GlobalAlloc for Heap {
         unsafe { (*self.0.get()).malloc(layout.size(), layout.align()) }
     }
 
+    /// Pages that are added for the block are zero already, and writing to them would make the system find each a home.
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        let old_end = memory_size(0).saturating_mul(PAGE);
+        // SAFETY: see above. dlmalloc's records lie outside a block that it cuts from new pages.
+        unsafe {
+            let block = self.alloc(layout);
+            if !block.is_null() {
+                block.write_bytes(0, layout.size().min(old_end.saturating_sub(block.addr())));
+            }
+            block
+        }
+    }
+
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: see above.
         unsafe { (*self.0.get()).free(block, layout.size(), layout.align()) }

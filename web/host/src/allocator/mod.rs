@@ -120,6 +120,21 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Slabs<A> {
     }
 
     #[inline(never)]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: only a block that was given is written, within its size.
+        unsafe {
+            if block_size(layout).is_none() {
+                return self.large.alloc_zeroed(layout);
+            }
+            let block = self.alloc(layout);
+            if !block.is_null() {
+                block.write_bytes(0, layout.size());
+            }
+            block
+        }
+    }
+
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the block came from `alloc` with this layout, so its slab is live, and is listed unless it is full.
         unsafe {
