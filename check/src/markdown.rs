@@ -56,12 +56,14 @@ struct Scanner<'a> {
     marks: Marks,
     server: ServerName,
     sources: Vec<Source>,
+    unclosed: usize,
     report: &'a mut Report,
 }
 
 pub fn scan(page: &str, report: &mut Report) -> Vec<Source> {
     let (lines, server) = (split_lines(page), ServerName::From(0));
-    let mut scanner = Scanner { page, lines, at: 0, marks: Marks::default(), server, sources: Vec::new(), report };
+    let (marks, sources) = (Marks::default(), Vec::new());
+    let mut scanner = Scanner { page, lines, at: 0, marks, server, sources, unclosed: 0, report };
     while scanner.at < scanner.lines.len() {
         scanner.advance();
         if scanner.marks.skips_file {
@@ -222,8 +224,19 @@ impl<'a> Scanner<'a> {
         self.sources.push(source);
     }
 
+    /// Each has cost a search to the end of the page.
+    fn pass_unclosed(&mut self) {
+        const MOST: usize = 100;
+        (self.at, self.unclosed) = (self.at + 1, self.unclosed + 1);
+        if self.unclosed > MOST {
+            let message = format!("over {MOST} comments or elements are never closed, so the rest is not checked");
+            self.report.add(self.at, Severity::Error, message);
+            self.at = self.lines.len();
+        }
+    }
+
     fn read_comment(&mut self, start: usize, closing: &str, quotes: usize) {
-        let Some(length) = self.page[start..].find(closing) else { return self.at += 1 };
+        let Some(length) = self.page[start..].find(closing) else { return self.pass_unclosed() };
         let lines = self.take(start..start + length, quotes);
         self.marks.read_comment(lines, self.report);
     }
@@ -231,8 +244,8 @@ impl<'a> Scanner<'a> {
     fn read_element(&mut self, start: usize, quotes: usize) {
         let number = self.at + 1;
         let Some(found) = element::read(self.page, start) else {
-            self.at += 1;
-            return self.report.add(number, Severity::Warning, "this <glasskey-console> is never closed".into());
+            self.report.add(number, Severity::Warning, "this <glasskey-console> is never closed".into());
+            return self.pass_unclosed();
         };
         let mut lines = self.take(found.content, quotes);
         // Markdown inside the element makes the `<pre>`, and does the escaping.

@@ -131,6 +131,13 @@ fn says_what_it_cannot_check() {
 }
 
 #[test]
+fn gives_up_on_a_page_that_closes_nothing() {
+    let wrong = fenced("> PING\nOK");
+    finds(&("<!--\n".repeat(100) + &wrong), &[(103, Severity::Wrong)]);
+    finds(&("<!--\n".repeat(100_000) + &wrong), &[(101, Severity::Error)]);
+}
+
+#[test]
 fn knows_each_spelling_of_a_reply() {
     let right = r#"> KEYS *
 (empty list or set)
