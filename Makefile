@@ -22,7 +22,7 @@ VITEPRESS := tests/sites/node_modules/.package-lock.json
 TRUNK_FLAGS := --release --locked $(if $(CONDA),--offline)
 SOURCES := .cargo Cargo.* Makefile Trunk.toml environment.yml index.html package.json tsconfig.json check engine lab lesson lessons protocol web
 
-.PHONY: start build package test ready compile-tests test-git-install test-docusaurus lint bench fuzz clean conda chromium firefox
+.PHONY: start build package test ready compile-tests test-git-install test-docusaurus test-cargo-examples lint bench fuzz clean conda chromium firefox
 ifneq ($(MAKECMDGOALS),ready)
 .NOTPARALLEL:
 endif
@@ -66,6 +66,9 @@ test-git-install: chromium $(RUST) $(BINDGEN) $(NODE) ## Installs the last commi
 test-docusaurus: chromium build $(VITEPRESS) ## Tests the one recipe whose generator is too large to install for every run.
 	cd tests/sites && npm install --no-save --ignore-scripts @docusaurus/core@3.10.2 @docusaurus/preset-classic@3.10.2 react@19 react-dom@19
 	SITES=docusaurus npm run --silent test:browser -- sites.spec.js
+
+test-cargo-examples: conda package $(VALKEY) ## Runs the manual's cargo commands, which build much of the code again.
+	node --test tests/node/cargo-examples.js
 
 lint: $(RUST) $(NODE)
 	cargo-fmt --all --check
