@@ -8,6 +8,7 @@
 extern crate glasskey_language;
 
 mod clock;
+mod commands;
 mod console;
 mod controls;
 mod countdown;
@@ -22,6 +23,7 @@ mod inspector;
 mod keys;
 mod labs;
 mod lessons;
+mod links;
 mod monitor;
 mod mount;
 mod preferences;
@@ -34,8 +36,10 @@ mod selection;
 mod share;
 mod shell;
 mod spaces;
+mod texts;
 mod theme;
 mod timer;
+mod transfer;
 mod visualizers;
 mod workspace;
 

@@ -1,46 +1,11 @@
-//! The one entry point, shared by the site and by embeds. `web/js/runtime/mount.js` documents the options.
+//! The playground's entry point, on our site or another. An example has its own, in `example`.
 
-use crate::i18n::{self, Language};
-use crate::shell::{App, AppProps};
-use crate::spaces::Spaces;
-use crate::theme::Theme;
-use serde::Deserialize;
+use crate::shell::{App, AppProps, Options};
+use crate::spaces::{Opening, Spaces};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
 use yew::{AppHandle, Renderer};
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Panels {
-    #[default]
-    All,
-    Console,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Options {
-    pub workspace: Option<String>,
-    pub panels: Panels,
-    pub language: Option<String>,
-    pub theme: Option<Theme>,
-    pub focus: bool,
-    pub run: Vec<String>,
-    pub draft: String,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    pub open_port: JsValue,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    pub catalog: JsValue,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    pub labs: JsValue,
-}
-
-impl Options {
-    pub fn language(&self) -> Language {
-        self.language.as_deref().map_or_else(i18n::preferred, Language::from_tag)
-    }
-}
 
 #[wasm_bindgen]
 pub struct Mounted {
@@ -63,7 +28,9 @@ impl Mounted {
 #[wasm_bindgen]
 pub fn mount(target: &Node, options: JsValue) -> Result<Mounted, JsValue> {
     let options: Options = serde_wasm_bindgen::from_value(options)?;
-    let spaces = Spaces::new(&options, options.open_port.clone().dyn_into()?);
+    let opening = Opening { draft: options.draft.clone(), run: options.run.clone(), ..Opening::default() };
+    let spaces =
+        Spaces::new(options.open_port.clone().dyn_into()?, &options.catalog, options.workspace.clone(), opening);
     let host = gloo_utils::document().create_element("div")?;
     host.set_class_name("glasskey-host");
     target.append_child(&host)?;

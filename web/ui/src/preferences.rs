@@ -1,4 +1,4 @@
-//! Small things remembered between visits. Where the browser denies storage they last only as long as the page.
+//! Small things remembered between visits. Where the browser denies storage nothing is.
 
 use web_sys::Storage;
 
@@ -20,4 +20,9 @@ pub fn save(name: &str, value: &str) {
     if let Some(storage) = storage() {
         let _ = storage.set_item(&format!("glasskey.{name}"), value);
     }
+}
+
+/// The name under which a saved workspace's consoles keep the lines entered.
+pub fn history(workspace: &str) -> String {
+    format!("history.{workspace}")
 }

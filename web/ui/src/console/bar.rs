@@ -1,6 +1,7 @@
 //! The bar over a console: its name, the switches for how replies look, and what can be done with its scrollback.
 
 use super::panel::{Action, ConsoleView};
+use crate::commands::links::opener;
 use crate::controls::{Icon, Look, button, icon_button, is_composing, tag};
 use glasskey_protocol::format::Escapes;
 use web_sys::HtmlInputElement;
@@ -47,7 +48,7 @@ pub fn bar(view: &ConsoleView) -> Html {
     };
     let when_idle = |action| (session.is_free() && !session.is_waiting()).then(|| view.act(action));
     let controls = [
-        if view.is_active() { crate::reference::opener(state.language) } else { Html::default() },
+        if view.is_active() { opener(state.language) } else { Html::default() },
         match state.node {
             Some((_, true)) => switch("-c".into(), text.follow(), session.route.follows, when_idle(Action::Follow)),
             _ => Html::default(),

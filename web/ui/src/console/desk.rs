@@ -3,13 +3,12 @@
 mod connections;
 mod routing;
 
-use super::catalog::Catalog;
 use super::history::History;
 use super::play::Cue;
 use super::scrollback::Note;
 use super::session::Session;
-use crate::i18n::Language;
-use crate::reference::Table;
+use crate::commands::{Catalog, Table, use_chinese};
+use crate::i18n::{Language, use_language};
 use crate::selection::Select;
 use crate::workspace::{Health, Listener, Workspace};
 use glasskey_protocol::message::{Connection, Request};
@@ -18,7 +17,7 @@ use gloo_render::AnimationFrame;
 use std::cell::{Cell, Ref, RefCell};
 use std::mem::take;
 use std::rc::Rc;
-use yew::Callback;
+use yew::prelude::*;
 
 /// In characters.
 const LONGEST_NAME: usize = 24;
@@ -176,7 +175,7 @@ impl Desk {
         self.0.borrow_mut().language = language;
     }
 
-    pub fn translate(&self, translation: Option<Rc<str>>) {
+    fn translate(&self, translation: Option<Rc<str>>) {
         self.change(&mut |state| {
             state.table.translation = translation.clone();
             state.catalog = Rc::new(Catalog::new(state.table.translated()));
@@ -300,4 +299,12 @@ impl State {
         self.consoles.insert(number - 1, Console { number, ..Console::default() });
         Some(number)
     }
+}
+
+/// Keeps the consoles' command table in the visitor's language; in English until the translation comes.
+#[hook]
+pub fn use_translation(desk: &Desk) {
+    let language = use_language();
+    let (translation, desk) = (use_chinese(language), desk.clone());
+    use_effect_with(translation.is_some(), move |_| desk.translate(translation));
 }

@@ -1,7 +1,6 @@
 //! Draws one entry of the scrollback.
 
 use super::advice;
-use super::catalog::Catalog;
 use super::folded::{Folded, Style};
 use super::help::help;
 use super::script::{Cause, Fault, explain_odd};
@@ -9,6 +8,7 @@ use super::scrollback::{Body, Echo, Effect, Entry, Note, Reply, Wire, redirected
 use super::session::{FOLLOWED_RUN, SHORT_RUN};
 use super::summary::summary;
 use super::unlock::{Unlock, is_denial};
+use crate::commands::Catalog;
 use crate::controls::{Icon, Look, button, tag};
 use crate::i18n::Language;
 use crate::readable::{number, size};

@@ -1,10 +1,11 @@
 //! What HELP prints.
 
-use super::catalog::{Catalog, title, usage};
+use super::Desk;
 use super::prompt::shortcuts;
+use crate::commands::links::{TOPIC, link};
+use crate::commands::{Catalog, GROUPS, Group, definitions, facts, search, title, usage};
 use crate::controls::tag;
 use crate::i18n::Language;
-use crate::reference::{GROUPS, Group, definitions, facts, link, search};
 use glasskey_protocol::spelling::closest;
 use glasskey_protocol::view::CommandDoc;
 use yew::prelude::*;
@@ -104,4 +105,15 @@ fn list(commands: &[&CommandDoc]) -> Html {
         [heading(link(&command.name, &title(command)), command), tag("div", "gk-help-summary", &command.summary)]
     };
     commands.iter().flat_map(item).collect()
+}
+
+/// Where there is no room for the reference, makes a click on a link to it ask HELP.
+pub fn ask_help(desk: &Desk) -> Callback<MouseEvent> {
+    let desk = desk.clone();
+    Callback::from(move |event: MouseEvent| {
+        if let Some(topic) = event.target_unchecked_into::<web_sys::Element>().get_attribute(TOPIC) {
+            let active = desk.state().active;
+            desk.submit(active, &["HELP ", &topic.replace('|', " ")].concat());
+        }
+    })
 }

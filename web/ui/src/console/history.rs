@@ -18,19 +18,8 @@ pub struct History {
 
 impl History {
     pub fn load(workspace: Option<&str>) -> Self {
-        let saved_as = workspace.map(preference);
+        let saved_as = workspace.map(preferences::history);
         Self { lines: saved_as.as_deref().map(read).unwrap_or_default(), saved_as }
-    }
-
-    /// Gives a copy of a saved workspace the original's lines.
-    pub fn copy(from: Option<&str>, to: Option<&str>) {
-        if let Some((lines, to)) = from.and_then(|from| preferences::load(&preference(from))).zip(to) {
-            preferences::save(&preference(to), &lines);
-        }
-    }
-
-    pub fn forget(workspace: &str) {
-        preferences::remove(&preference(workspace));
     }
 
     pub fn add(&mut self, lines: &[&str]) {
@@ -71,10 +60,6 @@ impl History {
         }
         found
     }
-}
-
-fn preference(workspace: &str) -> String {
-    format!("history.{workspace}")
 }
 
 fn read(name: &str) -> Vec<String> {

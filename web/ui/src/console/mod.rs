@@ -1,13 +1,12 @@
 //! The consoles: each is a client of the workspace, with redis-cli's manners.
 //!
-//! `session`, `scrollback`, `script`, `history` and `catalog` are plain state, tested without a browser. `desk`
+//! `session`, `scrollback`, `script` and `history` are plain state, tested without a browser. `desk`
 //! connects them to the workspace, and the rest draws them.
 
 mod advice;
 mod announcer;
 mod assist;
 mod bar;
-mod catalog;
 mod click;
 mod copying;
 pub(crate) mod cues;
@@ -29,11 +28,10 @@ mod strip;
 mod summary;
 mod unlock;
 
-pub(crate) use catalog::{Catalog, title, usage};
 pub use click::{Outcome, Refusal};
 pub(crate) use copying::copy;
-pub(crate) use desk::{Desk, Embedding, MOST_CONSOLES};
-pub(crate) use history::History;
+pub(crate) use desk::{Desk, Embedding, MOST_CONSOLES, use_translation};
+pub(crate) use help::ask_help;
 pub(crate) use panel::Consoles;
 pub use runner::{Command, Runner, command, shareable, use_runner};
 pub(crate) use session::{Found, Job};

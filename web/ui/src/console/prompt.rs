@@ -16,8 +16,8 @@ mod strip;
 pub use shortcuts::shortcuts;
 
 use super::assist::{self, Wait};
-use super::catalog::Catalog;
 use super::desk::Desk;
+use crate::commands::Catalog;
 use crate::controls::{Icon, tag, use_css};
 use crate::i18n::use_language;
 use crate::workspace::use_workspace;

@@ -2,9 +2,10 @@
 
 use super::attempt::{Attempt, Start, unwritten};
 use super::{Options, panels};
+use crate::commands::Catalog;
 use crate::console::cues::{self, Fault};
 use crate::console::play::{self, Cue, CueKind, Player, Trouble};
-use crate::console::{self, Catalog, shareable};
+use crate::console::{self, shareable};
 use crate::i18n::Language;
 use crate::workspace::Health;
 use gloo_timers::callback::Timeout;

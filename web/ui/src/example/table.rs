@@ -1,7 +1,6 @@
 //! The command table, which one of a page's examples asks its engine for and all of them use.
 
-use crate::console::Catalog;
-use crate::reference::Table;
+use crate::commands::{Catalog, Table};
 use crate::workspace::{Health, Listener, Workspace};
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::view::{CommandDoc, Query, View};

@@ -3,10 +3,11 @@
 use super::model::{Action, Model};
 use super::panels::{self, Panels};
 use super::{Appearance, Options};
+use crate::commands::use_chinese;
+use crate::console::ask_help;
 use crate::console::cues::is_directive;
 use crate::controls::{Icon, Look, button, icon_button, is_composing, tag};
 use crate::i18n::{self, Language};
-use crate::reference::{ask_help, use_chinese};
 use crate::same::Same;
 use crate::share::fragment_for;
 use crate::shell::storage;

@@ -1,13 +1,13 @@
 //! The export dialog: choose a format, watch, and learn how to load the file into Redis.
 
-use super::outcome::{self, explain, format_name};
 use super::stage;
 use crate::controls::{Choice, Look, button, cancel_button, choice, dialog, problem, tag};
 use crate::download::download;
 use crate::i18n::use_language;
 use crate::readable;
 use crate::spaces::use_spaces;
-use crate::workspace::{Step, Task};
+use crate::transfer::outcome::{self, explain, format_name};
+use crate::transfer::{Step, Task};
 use glasskey_protocol::transfer::{ExportOptions, Failure, Format, Report};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;

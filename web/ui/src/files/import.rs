@@ -1,6 +1,5 @@
 //! The import dialog: choose files and where they go, watch, and read the report.
 
-use super::outcome::{self, explain};
 use super::{picking, stage};
 use crate::controls::{Choice, Look, Wanted, button, cancel_button, choice, dialog, file_button, problem, tag};
 use crate::countdown::local_time;
@@ -8,8 +7,10 @@ use crate::i18n::{Language, use_language};
 use crate::keys::memory;
 use crate::rest::later;
 use crate::selection::Selection;
-use crate::spaces::{Ask, Opening, Space, Spaces, name, use_spaces};
-use crate::workspace::{Health, Step, Task, Workspace};
+use crate::spaces::{Ask, LinkSource, Opening, Space, Spaces, name, use_spaces};
+use crate::transfer::outcome::{self, explain};
+use crate::transfer::{Step, Task};
+use crate::workspace::{Health, Workspace};
 use crate::{readable, share};
 use glasskey_protocol::message::Storage;
 use glasskey_protocol::transfer::{Cause, Failure, Format, ImportOptions, Report};
@@ -96,7 +97,7 @@ impl Importer {
             if let [file] = &files[..]
                 && file.name().ends_with(share::EXTENSION)
             {
-                return self.spaces.ask(Some(Ask::Link(share::Source::File(file.clone().into()))));
+                return self.spaces.ask(Some(Ask::Link(LinkSource::File(file.clone().into()))));
             }
             let names: Vec<_> = files.iter().map(File::name).collect();
             self.files.replace(picking::relevant(&names).into_iter().map(|index| files[index].clone()).collect());

@@ -2,10 +2,7 @@
 
 mod export;
 mod import;
-mod outcome;
 mod picking;
-
-pub use outcome::{explain, under_way};
 
 use crate::rest::later;
 use crate::spaces::{Ask, use_spaces};

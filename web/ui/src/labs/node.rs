@@ -1,14 +1,13 @@
 //! The playground's own consoles, key browser and inspector, on one node of a lab.
 
 use super::remote::Remote;
-use crate::console::{Consoles, Desk, Runner};
+use crate::console::{Consoles, Desk, Runner, ask_help, use_translation};
 use crate::controls::{tag, toggle, use_size};
 use crate::countdown::ForeignClock;
 use crate::editors::Editors;
 use crate::i18n::use_language;
 use crate::inspector::KeyInspector;
 use crate::keys::KeyBrowser;
-use crate::reference::{ask_help, use_translation};
 use crate::selection::{Selection, Target, after_the_reply};
 use crate::workspace::{Shown, Workspace};
 use glasskey_drawings::remote::Machine;

@@ -2,9 +2,9 @@
 
 use super::PREFIX;
 use super::remote::Remote;
-use crate::controls::{Look, button, dialog, problem, tag};
-use crate::i18n::{Language, use_language};
-use crate::share::dialog::{self as sharing, copy_button, link_field};
+use crate::controls::{dialog, problem};
+use crate::i18n::Language;
+use crate::links::{self, LinkDialog, share_button};
 use yew::prelude::*;
 
 strings! {
@@ -15,39 +15,18 @@ strings! {
 
 /// The top bar's button, and its dialog.
 pub fn share(language: Language, remote: &Remote) -> Html {
-    let (asker, closer) = (remote.clone(), remote.clone());
+    let (text, asker, closer) = (Text(language), remote.clone(), remote.clone());
     let onclose = Callback::from(move |()| closer.change(&mut |state| state.shared = None));
     html! {
         <>
-            {button(Look::Quiet, Some(sharing::ICON), sharing::Text(language).share(), (move |_| asker.share()).into())}
+            {share_button(language, (move |_| asker.share()).into())}
             if let Some(address) = remote.state().shared.clone() {
-                <Dialog {address} {onclose} />
+                if address.is_empty() {
+                    {dialog(text.title(), onclose, problem(text.too_long()), Html::default())}
+                } else {
+                    <LinkDialog title={text.title()} link={links::to(&[PREFIX, &address].concat())} promise={text.promise()} {onclose} />
+                }
             }
         </>
     }
-}
-
-#[derive(Properties)]
-struct Props {
-    address: String,
-    onclose: Callback<()>,
-}
-
-/// It is not drawn again with each frame.
-impl PartialEq for Props {
-    fn eq(&self, other: &Self) -> bool {
-        self.address == other.address
-    }
-}
-
-#[component]
-fn Dialog(Props { address, onclose }: &Props) -> Html {
-    let (text, copied, field) = (Text(use_language()), use_state_eq(|| false), use_node_ref());
-    if address.is_empty() {
-        return dialog(text.title(), onclose.clone(), problem(text.too_long()), Html::default());
-    }
-    let page = gloo_utils::window().location().href().unwrap_or_default();
-    let link = [page.split('#').next().unwrap_or_default(), PREFIX, address].concat();
-    let body = [link_field(text.0, &link, &field), tag("p", "gk-hint", text.promise())].into_iter().collect();
-    dialog(text.title(), onclose.clone(), body, copy_button(text.0, copied, field))
 }

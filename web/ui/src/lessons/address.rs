@@ -2,10 +2,10 @@
 
 use super::course;
 use crate::i18n::Language;
-use crate::share::{bare, pack};
-use crate::spaces::{Opening, Space, Spaces};
+use crate::links::{bare, pack};
+use crate::spaces::{OpenLesson, Opening, Space, Spaces};
 use glasskey_drawings::label::clip_end;
-use glasskey_protocol::lesson::{Both, LARGEST, Lesson, Mistake};
+use glasskey_protocol::lesson::{LARGEST, Lesson, Mistake};
 use js_sys::{Promise, Uint8Array};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -33,18 +33,6 @@ strings! {
 extern "C" {
     #[wasm_bindgen(js_name = readLesson)]
     fn read_lesson(kind: &str, source: &str, limit: usize) -> Promise;
-}
-
-/// A lesson that is open.
-#[derive(PartialEq)]
-pub struct OpenLesson {
-    /// What its progress is kept under.
-    pub name: String,
-    /// In the course.
-    pub number: Option<usize>,
-    /// The name and the title of the lesson after it.
-    pub next: Option<(String, Both<String>)>,
-    pub lesson: Lesson,
 }
 
 pub fn go(address: &str) {

@@ -2,12 +2,13 @@
 
 use super::agenda::{Agenda, Task, Work};
 use super::progress::{Mark, Progress};
-use super::{OpenLesson, address, course, exercise};
+use super::{address, course, exercise};
 use crate::console::play::{Cue, CueKind, Player, Trouble, clients};
 use crate::console::{Desk, MOST_CONSOLES, Runner};
 use crate::i18n::Language;
 use crate::presenter::{Way, use_clicker, use_presenting};
 use crate::rest::within;
+use crate::spaces::OpenLesson;
 use crate::timer::after;
 use glasskey_protocol::lesson::Page;
 use glasskey_protocol::words::arguments;

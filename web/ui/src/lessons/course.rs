@@ -1,6 +1,6 @@
 //! The list of the course's lessons, which the build makes of the first lines of their files.
 
-use crate::reference::fetch;
+use crate::texts::fetch;
 use glasskey_protocol::lesson::Both;
 
 pub const INDEX: &str = "lessons.txt";

@@ -6,8 +6,9 @@ use super::{ICON, PREFIX, address};
 use crate::controls::{Icon, Look, button, dialog, is_composing, one_file_button, problem, progress, tag};
 use crate::download::{download, file_of};
 use crate::i18n::use_language;
-use crate::reference::use_text;
+use crate::links;
 use crate::rest::later;
+use crate::texts::use_text;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Element, File, HtmlInputElement};
 use yew::prelude::*;
@@ -55,18 +56,18 @@ pub fn Lessons() -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-pub struct Props {
-    pub onclose: Callback<()>,
+struct Props {
+    onclose: Callback<()>,
 }
 
 fn row(Entry { number, name, title, summary }: &Entry, kept: &Progress, text: Text) -> Html {
     // A bare fragment would be taken, by assistive tools, for a link to a place on this page.
-    let (own, page) = (text.0.pick(0, 1), gloo_utils::window().location().href().unwrap_or_default());
+    let (own, href) = (text.0.pick(0, 1), links::to(&[PREFIX, name].concat()));
     let state = kept.of(name).map(|mark| if mark.is_done { ("good", text.done()) } else { ("warning", text.begun()) });
     html! {
         <>
             {PARTS.iter().find(|(first, _)| first == number).map(|(_, part)| tag("h3", "", part(text)))}
-            <a href={[page.split('#').next().unwrap_or_default(), PREFIX, name].concat()} data-tone={state.map(|it| it.0)}>
+            <a {href} data-tone={state.map(|it| it.0)}>
                 {tag("i", "", &number.to_string())}
                 <b>{title[own]}{state.map(|(_, state)| tag("small", "", state))}</b>
                 {tag("span", "", &summary[own].replace(['`', '*'], ""))}

@@ -13,11 +13,11 @@ mod progress;
 mod prose;
 mod sharing;
 
-pub use address::{OpenLesson, PREFIX, open};
+pub use address::{PREFIX, open};
 pub use class::{Class, resume, use_class};
 pub use list::Lessons;
 pub use pane::pane;
-pub use sharing::Sharing;
+pub use sharing::sharing;
 
 use crate::controls::Icon;
 

@@ -8,8 +8,7 @@ use crate::controls::{Icon, Look, button, icon_button, tag, toggle};
 use crate::i18n::Language;
 use crate::inspector::tab_named;
 use crate::selection::{Select, Target};
-use crate::share::Source;
-use crate::spaces::{Ask, Spaces};
+use crate::spaces::{Ask, LinkSource, Spaces};
 use glasskey_protocol::lesson::{Part, Question};
 use std::ops::Range;
 use web_sys::Element;
@@ -201,7 +200,7 @@ pub fn pane(class: &Class, spaces: &Spaces, select: Callback<Select>, language: 
     let leave = Callback::from(move |_| leaver.go_back());
     let restart = class.acting(move |class| {
         class.turn(0);
-        opener.ask(opener.current().link.map(|link| Ask::Link(Source::Fragment(link.to_string()))));
+        opener.ask(opener.current().link.map(|link| Ask::Link(LinkSource::Fragment(link.to_string()))));
     });
     let is_due = page.exercise.is_some() && !class.state().mark.passed.contains(&number);
     let (look, next) = (if is_due { Look::Plain } else { Look::Primary }, class.acting(|class| _ = class.next()));

@@ -8,12 +8,12 @@ use super::talk::{Delivery, Refusal, Talk};
 use crate::console::play::CueKind;
 use crate::console::use_runner;
 use crate::controls::{Icon, icon_button, tag};
-use crate::files::explain;
 use crate::i18n::use_language;
 use crate::readable::duration;
 use crate::rest::later;
 use crate::same::Same;
 use crate::spaces::use_spaces;
+use crate::transfer::explain;
 use crate::workspace::use_workspace;
 use yew::prelude::*;
 

@@ -1,13 +1,11 @@
 //! What the reference shows: the groups, a list of commands, or one command.
 
 use super::example::{Example, lines_of};
-use super::groups::{GROUPS, Group};
-use super::search::{related, search};
-use super::texts::Fetched;
-use super::{link, linked};
-use crate::console::{title, usage};
+use crate::commands::links::linked;
+use crate::commands::{GROUPS, Group, definitions, facts, related, search, title, usage};
 use crate::controls::{badge, problem, tag};
 use crate::i18n::Language;
+use crate::texts::Fetched;
 use glasskey_protocol::reference::{examples, steps};
 use glasskey_protocol::view::CommandDoc;
 use yew::prelude::*;
@@ -18,10 +16,6 @@ strings! {
     best(shown: usize, count: usize): "The best {shown} of {count} commands", "共 {count} 条命令，显示最相关的 {shown} 条";
     nothing: "No command matches. Try a word for what you want to do, such as expire or rank.", "没有匹配的命令。可以试试描述用途的词，例如“过期”或“排行”。";
     deprecated: "deprecated", "已弃用";
-    complexity: "complexity", "复杂度";
-    since: "since", "起始版本";
-    group: "group", "分组";
-    replaced_by: "replaced by", "已弃用，改用";
     example: "Example", "示例";
     subcommands: "Subcommands", "子命令";
     related: "Related", "相关命令";
@@ -76,27 +70,6 @@ pub fn results(query: &str, tables: &Tables, language: Language) -> (Html, Strin
     };
     let list = rows(&mut found.iter().take(most).map(|&at| command_row(&tables.commands[at], text)));
     (Html::from_iter([group.map(|group| heading(group.name(language))).unwrap_or_default(), list]), status)
-}
-
-/// The facts that HELP and the reference both give. One that does not apply is empty.
-pub fn facts(command: &CommandDoc, language: Language) -> [(&'static str, Html); 4] {
-    let text = Text(language);
-    let group = Group::of(&command.group).map_or(&*command.group, |group| group.name(language));
-    [
-        (text.complexity(), command.complexity.as_str().into()),
-        (text.since(), command.since.as_str().into()),
-        (text.group(), link(&format!("@{}", command.group), group)),
-        (
-            text.replaced_by(),
-            command.replaced_by.as_deref().map(|newer| tag("span", "gk-replaced", newer)).unwrap_or_default(),
-        ),
-    ]
-}
-
-/// A description list of the rows that have something to say.
-pub fn definitions(class: &'static str, rows: &[(&str, Html)]) -> Html {
-    let rows = rows.iter().filter(|(_, detail)| *detail != Html::default());
-    html! { <dl {class}>{for rows.flat_map(|(term, detail)| [tag("dt", "", term), html! { <dd>{detail.clone()}</dd> }])}</dl> }
 }
 
 pub fn page(

@@ -1,14 +1,14 @@
 //! The sheet beside the consoles: where it is, how it moves, and where the focus goes.
 
 use super::pages::{self, Tables};
-use super::search::search;
-use super::texts::{CHINESE, EXAMPLES, Table, use_text};
-use super::{BOOK, TOPIC};
+use crate::commands::links::{self, BOOK, TOPIC};
+use crate::commands::{CHINESE, Table, search};
 use crate::console::{Runner, use_runner};
 use crate::controls::{Icon, icon_button, is_composing, tag};
 use crate::i18n::{Language, use_language};
 use crate::rest::later;
 use crate::spaces::{Spaces, use_spaces};
+use crate::texts::use_text;
 use crate::timer::after;
 use crate::workspace::use_workspace;
 use glasskey_protocol::message::Event;
@@ -21,13 +21,13 @@ use web_sys::{Element, HtmlDocument, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 strings! {
-    name: "Reference", "参考手册";
     search: "Search the reference", "搜索参考手册";
     placeholder: "Name, purpose or @group", "命令名、用途或 @分组";
     back: "Back", "返回";
     close: "Close the reference", "关闭参考手册";
 }
 
+const EXAMPLES: &str = "examples.txt";
 const FIELD: &str = "input";
 const TITLE: &str = ".gk-reference-title";
 const ROW: &str = ".gk-reference-row";
@@ -132,7 +132,7 @@ impl PartialEq for SheetProps {
 #[component]
 fn Sheet(SheetProps { shared, go, onsummon }: &SheetProps) -> Html {
     let (language, spaces, Runner(desk)) = (use_language(), use_spaces(), use_runner());
-    let (text, node) = (Text(language), use_node_ref());
+    let (text, name, node) = (Text(language), links::Text(language).reference(), use_node_ref());
     let (wanted, sheet) = (std::mem::take(&mut shared.borrow_mut().focus), node.clone());
     use_effect(move || _ = wanted.iter().find_map(|selector| find(&sheet, selector)).map(|found| found.focus()));
 
@@ -196,9 +196,9 @@ fn Sheet(SheetProps { shared, go, onsummon }: &SheetProps) -> Html {
     // A new key scrolls to the top.
     let key = place.trail.last().cloned().unwrap_or_else(|| format!("?{}", place.query));
     html! {
-        <aside ref={node} class="gk-reference" aria-label={text.name()} {onkeydown}>
+        <aside ref={node} class="gk-reference" aria-label={name} {onkeydown}>
             <div class="gk-bar">
-                {tag("h2", "gk-unseen", text.name())}
+                {tag("h2", "gk-unseen", name)}
                 {if is_home { BOOK.html() } else { icon_button(Icon::CHEVRON_LEFT, text.back(), go.reform(|_| Move::Back)) }}
                 <input class="gk-field gk-spacer" type="search" aria-label={text.search()} placeholder={text.placeholder()}
                     value={place.query.clone()} autocomplete="off" autocapitalize="off" spellcheck="false" {oninput} />

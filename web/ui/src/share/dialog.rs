@@ -1,27 +1,27 @@
 //! Choosing what to share, and making the link.
 
 use super::parcel::{self, Label};
-use super::{EXTENSION, LIMIT, PREFIX, pack};
+use super::{EXTENSION, LIMIT, PREFIX};
 use crate::console::{shareable, use_runner};
-use crate::controls::{Choice, Icon, Look, button, choice, dialog, problem, progress, tag};
+use crate::controls::{Choice, Look, button, choice, dialog, problem, progress, tag};
 use crate::download::{download, joined};
-use crate::files::explain;
-use crate::i18n::{Language, use_language};
-use crate::readable::{number, size};
+use crate::i18n::use_language;
+use crate::lessons;
+use crate::links::{self, copy_button, link_field, pack, share_button};
+use crate::readable::size;
 use crate::rest::later;
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
-use crate::workspace::{Task, Workspace, use_view, use_workspace};
+use crate::transfer::{Task, explain};
+use crate::workspace::{Workspace, use_view, use_workspace};
 use glasskey_protocol::transfer::{ExportOptions, Failure, Format};
 use glasskey_protocol::view::{Query, View};
 use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{File, HtmlDocument, HtmlInputElement, HtmlTextAreaElement};
+use web_sys::{File, HtmlTextAreaElement};
 use yew::prelude::*;
 
 strings! {
-    share: "Share", "分享";
     title: "Share a link", "分享链接";
     data: "The data", "数据";
     data_detail: "Every key, function and setting. TTLs stand still until the link is opened.", "所有键、函数和配置。在链接被打开之前，过期时间不会流逝。";
@@ -29,44 +29,34 @@ strings! {
     commands_run: "They run when the link is opened.", "打开链接时会自动运行。";
     commands_wait: "They wait at the prompt, one Enter away.", "它们会留在提示符处，按回车即可运行。";
     commands_field: "Commands to share", "要分享的命令";
-    link: "Link", "链接";
     promise: "Everything is in the link itself, so anyone who has it can read it. Users and passwords are left out.", "所有内容都在链接本身之中，拿到链接的人都能看到。用户和密码不会包含在内。";
     same: "Everyone who opens it gets the same skiplists and the same random draws.", "打开它的每个人都会得到相同的跳表和相同的随机结果。";
     making: "Making the link", "正在生成链接";
     nothing: "Choose the data, the commands or both.", "请选择数据、命令，或两者都选。";
     unreadable: "These commands cannot be read. Look for a quote that is never closed.", "无法解析这些命令，请检查是否有未闭合的引号。";
     too_many: "That is more than 1 MB of commands. Run them, and share the data instead.", "命令超过了 1 MB。请先运行它们，然后改为分享数据。";
-    long(length: &str): "{length} characters. Some chat and mail programs cut a link this long; a file is safer there.", "共 {length} 个字符。有些聊天或邮件软件会截断这么长的链接，这时用文件更稳妥。";
-    local: "This address leads to your own computer, so the link opens only here. To send one to others, make it on a copy of Glasskey that they can reach: a published site, or “glasskey --lan”.", "这个地址指向你自己的电脑，所以链接只能在本机打开。要发给别人，请在对方能访问的 Glasskey 上生成链接：已发布的网站，或者“glasskey --lan”。";
     too_long(size: &str): "At {size}, this is too much for a link. Send a file instead: dropped on this page, it opens as the link would.", "内容有 {size}，链接放不下。请改为发送文件：把文件拖到此页面上，效果与打开链接相同。";
-    copy: "Copy link", "复制链接";
-    copied: "Copied", "已复制";
     save: "Save as a file", "保存为文件";
 }
 
-pub const ICON: Icon =
-    Icon("M6.7 9.3l2.6-2.6M7 4.6l1.2-1.2a3.1 3.1 0 0 1 4.4 4.4L11.4 9M9 11.4l-1.2 1.2a3.1 3.1 0 0 1-4.4-4.4L4.6 7");
-
-/// In characters: what every browser opens, and what every chat program leaves whole.
+/// In characters: what every browser opens.
 const LONGEST_LINK: usize = 64_000;
-const SAFE_LINK: usize = 2_000;
 
 /// The top bar's button, and its dialog.
 #[component]
 pub fn Share() -> Html {
     let open = use_state_eq(|| false);
     let (opener, closer) = (open.setter(), open.setter());
-    let text = Text(use_language());
-    let spaces = use_spaces();
+    let (language, spaces) = (use_language(), use_spaces());
     // A link leads back to this page, and another site's would not open it.
     if !spaces.is_site() {
         return Html::default();
     }
     html! {
         <>
-            {button(Look::Quiet, Some(ICON), text.share(), (move |_| opener.set(true)).into())}
+            {share_button(language, (move |_| opener.set(true)).into())}
             if *open && spaces.visit().opening.lesson.is_some() {
-                {later(|| html! { <crate::lessons::Sharing onclose={move |()| closer.set(false)} /> })}
+                {later(move || lessons::sharing(language, (move |()| closer.set(false)).into()))}
             } else if *open {
                 {later(|| html! { <Dialog onclose={move |()| closer.set(false)} /> })}
             }
@@ -194,8 +184,7 @@ fn assemble(text: Text, label: Option<Label>, data: &Option<Data>) -> Result<Fil
 }
 
 async fn link_to(parcel: &File) -> Option<String> {
-    let address = gloo_utils::window().location().href().ok().filter(|_| parcel.size() <= LIMIT.into())?;
-    let start = [address.split('#').next()?, PREFIX].concat();
+    let start = (parcel.size() <= LIMIT.into()).then(|| links::to(PREFIX))?;
     let packed = JsFuture::from(pack(parcel, LONGEST_LINK.saturating_sub(start.len()))).await;
     Some(start + &packed.ok()?.as_string()?)
 }
@@ -207,34 +196,4 @@ fn outcome(text: Text, made: &Made, field: &NodeRef) -> Html {
         Made::Parcel { file, link: None } => html! { <p role="status">{text.too_long(&size(file.size() as u32))}</p> },
         Made::Parcel { link: Some(link), .. } => link_field(text.0, link, field),
     }
-}
-
-pub fn link_field(language: Language, link: &str, field: &NodeRef) -> Html {
-    let (text, onfocus) =
-        (Text(language), |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select());
-    html! {
-        <>
-            <input ref={field} class="gk-field gk-link" aria-label={text.link()} readonly=true value={link.to_owned()} {onfocus} />
-            {is_local(link).then(|| tag("p", "gk-hint gk-caution", text.local()))}
-            {(link.len() > SAFE_LINK).then(|| tag("p", "gk-hint", &text.long(&number(link.len() as u32))))}
-        </>
-    }
-}
-
-fn is_local(link: &str) -> bool {
-    let address = link.split('/').nth(2).unwrap_or_default();
-    address.starts_with("[::1]") || matches!(address.split(':').next(), Some("localhost" | "127.0.0.1"))
-}
-
-pub fn copy_button(language: Language, copied: UseStateHandle<bool>, field: NodeRef) -> Html {
-    let (icon, label) = if *copied { (Icon::CHECK, Text(language).copied()) } else { (ICON, Text(language).copy()) };
-    button(Look::Primary, Some(icon), label, Callback::from(move |_| copied.set(copy_from(&field))))
-}
-
-/// By the older way, since plain http has no clipboard API.
-fn copy_from(field: &NodeRef) -> bool {
-    field.cast::<HtmlInputElement>().is_some_and(|field| {
-        field.select();
-        gloo_utils::document().unchecked_into::<HtmlDocument>().exec_command("copy") == Ok(true)
-    })
 }

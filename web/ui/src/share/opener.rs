@@ -1,15 +1,15 @@
 //! Opening a link, or the file that stands in for one, in a workspace of its own.
 
 use super::parcel::{self, Label, Unreadable};
-use super::{LIMIT, PREFIX, unpack};
+use super::{LIMIT, PREFIX};
 use crate::controls::{cancel_button, dialog, problem, progress};
 use crate::download::joined;
-use crate::files::{self};
 use crate::i18n::use_language;
+use crate::links::{self, bare, unpack};
 use crate::rest::later;
 use crate::selection::Selection;
-use crate::spaces::{Ask, Opening, Space, Spaces, use_spaces};
-use crate::workspace::Task;
+use crate::spaces::{Ask, LinkSource, Opening, Space, Spaces, use_spaces};
+use crate::transfer::{self, Task};
 use crate::{labs, lessons};
 use glasskey_protocol::transfer::{Cause, Failure, ImportOptions};
 use gloo_events::EventListener;
@@ -17,7 +17,6 @@ use js_sys::{Array, Uint8Array};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::Blob;
 use yew::prelude::*;
 
 strings! {
@@ -27,13 +26,6 @@ strings! {
     damaged: "It was cut short or changed on its way. Ask for it again, or for a file instead.", "它在传递途中被截断或改动了。请让对方重新发送，或改为发送文件。";
     newer: "It was made by a newer Glasskey. Reload this page, or open the link on the site that made it.", "它由更新版本的 Glasskey 生成。请刷新此页面，或在生成它的网站上打开。";
     too_large: "It unpacks to more than 16 MiB, which is the limit for a link.", "它解压后超过了链接 16 MiB 的上限。";
-}
-
-/// Where a link's bytes are.
-#[derive(Clone, PartialEq)]
-pub enum Source {
-    Fragment(String),
-    File(Blob),
 }
 
 enum Refusal {
@@ -96,7 +88,7 @@ fn follow(spaces: &Spaces) {
         return;
     }
     // A dialog that stayed open would go on to act on another workspace than it was opened for.
-    spaces.ask(wanted.clone().filter(|_| !is_shown).map(|text| Ask::Link(Source::Fragment(text))));
+    spaces.ask(wanted.clone().filter(|_| !is_shown).map(|text| Ask::Link(LinkSource::Fragment(text))));
     spaces.decide_leaving(false);
     if !is_shown && wanted.is_none() {
         spaces.go_back();
@@ -104,19 +96,14 @@ fn follow(spaces: &Spaces) {
 }
 
 fn put_in_address(link: Option<&str>) {
-    let window = gloo_utils::window();
-    if let (true, Ok(history), Ok(mut address)) =
-        (fragment().as_deref() != link, window.history(), window.location().href())
-    {
-        address.truncate(address.find('#').unwrap_or(address.len()));
-        address.extend(link);
-        _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&address));
+    if let (true, Ok(history)) = (fragment().as_deref() != link, gloo_utils::window().history()) {
+        _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&links::to(link.unwrap_or_default())));
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    source: Source,
+    source: LinkSource,
     /// With nothing, if the visitor gave up.
     onend: Callback<Option<(Space, Opening)>>,
 }
@@ -125,7 +112,7 @@ struct Props {
 fn Progress(Props { source, onend }: &Props) -> Html {
     let (language, spaces) = (use_language(), use_spaces());
     let text = Text(language);
-    let is_lesson = matches!(source, Source::Fragment(it) if it.starts_with(lessons::PREFIX));
+    let is_lesson = matches!(source, LinkSource::Fragment(it) if it.starts_with(lessons::PREFIX));
     let (opening, refused) = match is_lesson {
         true => (lessons::Text(language).opening(), lessons::Text(language).refused()),
         false => (text.opening(), text.refused()),
@@ -138,7 +125,7 @@ fn Progress(Props { source, onend }: &Props) -> Html {
         let (running, source) = (task.clone(), source.clone());
         spawn_local(async move {
             let opened = match source {
-                Source::Fragment(it) if is_lesson => {
+                LinkSource::Fragment(it) if is_lesson => {
                     lessons::open(&it, &spaces, language).await.map_err(Refusal::Lesson)
                 }
                 source => open(source, &spaces, &running, text).await,
@@ -167,14 +154,14 @@ fn explain(refusal: &Refusal, text: Text) -> Vec<String> {
             text.newer().into()
         }
         Refusal::TooLarge => text.too_large().into(),
-        Refusal::Data(failure) => files::explain(failure, text.0),
+        Refusal::Data(failure) => transfer::explain(failure, text.0),
     }]
 }
 
-async fn open(source: Source, spaces: &Spaces, task: &Task, text: Text) -> Result<(Space, Opening), Refusal> {
+async fn open(source: LinkSource, spaces: &Spaces, task: &Task, text: Text) -> Result<(Space, Opening), Refusal> {
     let (parcel, link) = match source {
-        Source::File(blob) => (blob, None),
-        Source::Fragment(text) => {
+        LinkSource::File(blob) => (blob, None),
+        LinkSource::Fragment(text) => {
             let unpacked = JsFuture::from(unpack(bare(&text[PREFIX.len()..]), LIMIT)).await?;
             (unpacked.dyn_into().or(Err(Refusal::TooLarge))?, Some(text.into()))
         }
@@ -197,9 +184,4 @@ async fn open(source: Source, spaces: &Spaces, task: &Task, text: Text) -> Resul
     }
     // The data may be what the commands made, so running them unasked could do their work twice.
     Ok((space, Opening { selection, draft: commands, ..Opening::default() }))
-}
-
-/// Without what a sentence or a chat program put after the link.
-pub fn bare(text: &str) -> &str {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next().unwrap_or_default()
 }

@@ -1,21 +1,24 @@
 //! The root: what outlasts a switch of workspace. `stage` has what does not.
 
 mod damage;
+mod options;
 mod panes;
 mod stage;
 pub(crate) mod storage;
 mod top_bar;
 
+pub use options::Options;
+
 use crate::controls::is_touched;
 use crate::files::Files;
 use crate::i18n::Language;
 use crate::labs::{Labs, use_address};
-use crate::mount::{Options, Panels};
 use crate::presenter::{Presenting, use_presenter_mode};
 use crate::rest::later;
 use crate::share::Opener;
 use crate::spaces::{Dialogs, Spaces};
 use crate::theme::{Theme, use_system_theme};
+use options::Panels;
 use stage::Stage;
 use std::rc::Rc;
 use yew::prelude::*;

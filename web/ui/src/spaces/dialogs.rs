@@ -3,11 +3,10 @@
 use super::manage::Trouble;
 use super::{Ask, Note, Spaces, composed, name, use_spaces};
 use crate::controls::{Look, button, cancel_button, dialog, problem, tag, text_field};
-use crate::files::{explain, under_way};
 use crate::i18n::use_language;
 use crate::readable;
 use crate::rest::later;
-use crate::workspace::{Step, Task};
+use crate::transfer::{Step, Task, explain, under_way};
 use glasskey_protocol::transfer::Cause;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;

@@ -2,8 +2,9 @@
 
 use super::catalog::settled;
 use super::{Note, Opening, Space, Spaces, name};
-use crate::console::History;
-use crate::workspace::{Health, Task, Workspace};
+use crate::preferences;
+use crate::transfer::Task;
+use crate::workspace::{Health, Workspace};
 use glasskey_protocol::message::{Event, Request, Storage};
 use glasskey_protocol::transfer::{Cause, Failure};
 use glasskey_protocol::view::{Query, View};
@@ -72,6 +73,13 @@ async fn copy(task: &Task, from: &Space, to: &Space) -> Result<(), Trouble> {
     task.copy(&from.workspace, &to.workspace).await.map(drop).map_err(Trouble::Failed)
 }
 
+fn copy_history(from: &Space, to: &Space) {
+    let [from, to] = [from, to].map(|space| space.workspace.name().map(preferences::history));
+    if let Some((lines, to)) = from.and_then(|from| preferences::load(&from)).zip(to) {
+        preferences::save(&to, &lines);
+    }
+}
+
 impl Spaces {
     async fn claim(&self, name: &str) -> Result<Space, Trouble> {
         self.reserve(name.into()).await?.ok_or_else(|| Trouble::Taken(name.into()))
@@ -102,7 +110,7 @@ impl Spaces {
             None => self.reserve_like(current.label.as_deref().unwrap_or_default()).await?,
         };
         self.conclude(&space, task, copy(task, &current, &space).await).await?;
-        History::copy(current.workspace.name(), space.workspace.name());
+        copy_history(&current, &space);
         Ok(space)
     }
 
@@ -118,13 +126,13 @@ impl Spaces {
         let mut stamp = JsValue::NULL;
         let copied = self.copy_at_rest(task, &old, &new, &mut stamp).await;
         self.conclude(&new, task, copied).await?;
-        History::copy(Some(old_name), Some(name));
+        copy_history(&old, &new);
         let retired = settled(self.catalog()?.retire(old_name, &stamp, name)).await;
         if !retired.is_ok_and(|retired| retired.is_truthy()) {
             new.workspace.close();
             return Err(Trouble::Both);
         }
-        History::forget(old_name);
+        preferences::remove(&preferences::history(old_name));
         self.enter(new, self.carried());
         Ok(())
     }
@@ -150,7 +158,7 @@ impl Spaces {
         doomed.iter().for_each(|space| space.workspace.close());
         let removed = settled(self.catalog()?.remove(name)).await;
         if removed.is_ok() {
-            History::forget(name);
+            preferences::remove(&preferences::history(name));
         }
         if doomed == Some(self.current()) {
             self.enter(self.open_starting().await?, Opening::default());

@@ -9,13 +9,14 @@ mod dialogs;
 mod manage;
 mod menu;
 pub mod name;
+mod opening;
 mod switching;
 
 pub use banner::Banner;
 pub use dialogs::Dialogs;
 pub use menu::WorkspaceMenu;
+pub use opening::{LinkSource, OpenLesson, Opening};
 
-use crate::mount::Options;
 use crate::selection::Selection;
 use crate::workspace::{Health, Workspace};
 use catalog::{Catalog, settled};
@@ -23,7 +24,7 @@ use glasskey_protocol::message::{Eviction, Open, Storage};
 use js_sys::{Function, JsString};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -48,17 +49,6 @@ impl Space {
     fn is_gone(&self) -> bool {
         matches!(self.workspace.eviction(), Some(Eviction::Deleted | Eviction::Renamed { .. }))
     }
-}
-
-/// How a workspace first appears.
-#[derive(Clone, Default, PartialEq)]
-pub struct Opening {
-    pub selection: Selection,
-    /// Text to leave at the prompt.
-    pub draft: String,
-    /// Commands to run at once, as if typed.
-    pub run: Vec<String>,
-    pub(crate) lesson: Option<Rc<crate::lessons::OpenLesson>>,
 }
 
 /// One showing of a workspace: its consoles, selection and views last as long as this does.
@@ -101,7 +91,7 @@ pub enum Ask {
     /// What to do with the changes to a temporary workspace.
     Leave,
     /// A shared link is being opened.
-    Link(crate::share::Source),
+    Link(LinkSource),
     /// Something could not be done, for this reason.
     Failed(String),
 }
@@ -158,14 +148,14 @@ pub fn use_spaces() -> Spaces {
 }
 
 impl Spaces {
-    pub(crate) fn new(options: &Options, open_port: Function) -> Self {
-        let workspace = Workspace::open(open_port.clone(), Open { name: options.workspace.clone(), ..Open::default() });
-        let opening = Opening { draft: options.draft.clone(), run: options.run.clone(), ..Opening::default() };
+    /// `catalog` is an object only on our own site.
+    pub(crate) fn new(open_port: Function, catalog: &JsValue, name: Option<String>, opening: Opening) -> Self {
+        let workspace = Workspace::open(open_port.clone(), Open { name, ..Open::default() });
         let visit = Visit::new(0, Space { workspace, label: None, link: None }, opening);
         let state =
             State { visit, home: None, asked: None, next: None, note: None, revision: 0, render: Callback::noop() }
                 .into();
-        let catalog = options.catalog.is_object().then(|| options.catalog.clone().unchecked_into());
+        let catalog = catalog.is_object().then(|| catalog.clone().unchecked_into());
         Self {
             shared: Rc::new(Shared {
                 open_port,

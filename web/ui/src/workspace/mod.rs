@@ -2,12 +2,10 @@
 
 mod eviction;
 mod recovery;
-mod task;
 mod views;
 
 pub use eviction::eviction_notice;
 pub use recovery::{RecoveryNotice, explain};
-pub use task::{Step, Task};
 pub use views::{Answer, Shown, use_answer, use_view};
 
 use glasskey_protocol::clock::{Anchor, ClockChange};

@@ -1,7 +1,7 @@
 //! One failed command, read against its grammar, and the form that advice on it takes.
 
+use crate::commands::title;
 use crate::console::Command;
-use crate::console::catalog::title;
 use crate::i18n::Language;
 use crate::readable::whole_characters;
 use glasskey_protocol::hint::hint;

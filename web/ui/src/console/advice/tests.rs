@@ -26,7 +26,7 @@ impl Console {
         let stopwatch = || READINGS.fetch_add(1000, Ordering::Relaxed);
         let mut engine = Engine::new(Options { data_limit: 4 << 20, stopwatch, ..Options::default() });
         let View::Commands(commands) = engine.inspect(&Query::Commands, 1) else { panic!("another view") };
-        let commands = crate::console::catalog::Catalog::new(commands).all().to_vec();
+        let commands = crate::commands::Catalog::new(commands).all().to_vec();
         let client = engine.connect(Some("Console".into()));
         let mut console = Self { engine, client, status: Status::default(), commands, errors: Vec::new() };
         DATA.split("; ").for_each(|line| _ = console.run(line));

@@ -2,7 +2,7 @@
 
 use super::case::Advice;
 use super::explain;
-use crate::console::catalog::Catalog;
+use crate::commands::Catalog;
 use crate::console::scrollback::Failure;
 use crate::controls::{Icon, tag};
 use crate::i18n::Language;

@@ -1,7 +1,7 @@
 //! The consoles' traffic with the workspace.
 
 use super::{Console, Desk, State};
-use crate::console::catalog::Catalog;
+use crate::commands::Catalog;
 use crate::console::scrollback::Note;
 use crate::selection::Select;
 use glasskey_protocol::message::{Connection, Event, Request};

@@ -1,7 +1,7 @@
 //! What could be typed at the caret, and what the command there still lacks.
 
 use super::lines::{Line, arguments};
-use crate::console::catalog::{Catalog, LOCAL};
+use crate::commands::{Catalog, LOCAL};
 use glasskey_protocol::Bytes;
 use glasskey_protocol::hint::hint;
 use glasskey_protocol::syntax::{Kind, Node};
@@ -210,7 +210,7 @@ fn source<'a>(
 mod tests {
     use super::super::lines::lines;
     use super::*;
-    use crate::console::catalog::tests::catalog;
+    use crate::commands::catalog::tests::catalog;
 
     /// The caret is at the `|`, or else at the end.
     fn at<'a>(marked: &str, catalog: &'a Catalog) -> Completion<'a> {

@@ -6,7 +6,7 @@ use super::motion::{offset, units};
 use super::names::Names;
 use super::paste;
 use super::search::Search;
-use crate::console::catalog::Catalog;
+use crate::commands::Catalog;
 use crate::console::desk::Desk;
 use crate::console::script;
 use crate::workspace::Workspace;

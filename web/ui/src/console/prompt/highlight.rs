@@ -2,7 +2,7 @@
 
 use super::completion::MOST_WORDS;
 use super::lines::{Line, arguments};
-use crate::console::catalog::{COURSE, Catalog, LOCAL};
+use crate::commands::{COURSE, Catalog, LOCAL};
 use glasskey_protocol::hint::hint;
 use glasskey_protocol::repeat::PLACEHOLDERS;
 use glasskey_protocol::syntax::{Kind, Node};
@@ -158,7 +158,7 @@ pub fn runs<'a>(text: &'a str, roles: &'a [Role], part: Range<usize>) -> impl It
 mod tests {
     use super::super::lines::lines;
     use super::*;
-    use crate::console::catalog::tests::catalog;
+    use crate::commands::catalog::tests::catalog;
 
     fn coloured(text: &str) -> String {
         let roles = roles(text.len(), text, &lines(text), &catalog());

@@ -4,7 +4,7 @@
 use super::completion::Completion;
 use super::editor::Editing;
 use super::highlight::{self, Role};
-use crate::console::catalog::Catalog;
+use crate::commands::Catalog;
 use crate::controls::tag;
 use yew::prelude::*;
 

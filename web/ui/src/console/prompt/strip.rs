@@ -3,7 +3,7 @@
 use super::completion::Completion;
 use super::editor::{Editing, Editor};
 use super::lines::first_fault;
-use crate::console::catalog::title;
+use crate::commands::title;
 use crate::controls::{Look, button, is_touched, tag};
 use crate::i18n::Language;
 use glasskey_protocol::words::SplitError;

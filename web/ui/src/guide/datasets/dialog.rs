@@ -6,7 +6,7 @@ use crate::console::use_runner;
 use crate::controls::{Look, button, dialog, problem, select, tag, text_field};
 use crate::guide::samples;
 use crate::i18n::use_language;
-use crate::reference::use_text;
+use crate::texts::use_text;
 use yew::prelude::*;
 
 strings! {

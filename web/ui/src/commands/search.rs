@@ -1,6 +1,6 @@
 //! Finds commands by name, by group, and by the words that describe them.
 
-use super::groups::{GROUPS, Group};
+use super::{GROUPS, Group};
 use glasskey_protocol::spelling::closest;
 use glasskey_protocol::view::CommandDoc;
 

@@ -1,7 +1,7 @@
 //! Running an import or an export on a workspace.
 
-use super::{Health, Workspace};
 use crate::download::{file_of, joined};
+use crate::workspace::{Health, Workspace};
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::transfer::{
     Cause, ExportOptions, Failure, FileInfo, Format, ImportOptions, News, Order, Progress, Report,

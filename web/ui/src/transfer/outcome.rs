@@ -1,9 +1,9 @@
 //! A transfer's progress, report and failure, written for people.
 
+use super::Step;
 use crate::controls::{Icon, progress, tag};
 use crate::i18n::Language;
 use crate::readable::{self, number};
-use crate::workspace::Step;
 use glasskey_protocol::transfer::{Cause, Failure, Format, ModuleKeys, Progress, Report, Warning};
 use yew::prelude::*;
 

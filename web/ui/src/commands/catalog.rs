@@ -1,4 +1,4 @@
-//! The command table as the console uses it: what the words of a line name, and what HELP has to say.
+//! The table in order: what the words of a line name, and what HELP has to say.
 
 use glasskey_protocol::syntax::{self, Node};
 use glasskey_protocol::view::CommandDoc;
