@@ -33,10 +33,11 @@ export async function unpack(text, limit) {
 }
 
 /**
+ * All of a stream, or nothing if it has more bytes than `limit`.
  * @param {ReadableStream<Uint8Array<ArrayBuffer>>} stream
  * @param {number} limit
  */
-async function collect(stream, limit) {
+export async function collect(stream, limit) {
   const [reader, parts] = [stream.getReader(), /** @type {BlobPart[]} */ ([])];
   for (let size = 0; size <= limit; ) {
     const { value } = await reader.read();

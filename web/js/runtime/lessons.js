@@ -1,7 +1,7 @@
 // Gets a lesson's file, and has it read by a module that is fetched with the first lesson.
 
 import { compileFetched, once } from "./compile.js";
-import { unpack } from "./fragment.js";
+import { collect, unpack } from "./fragment.js";
 import { fetchText } from "./texts.js";
 
 const loadReader = once(async () => {
@@ -14,22 +14,13 @@ const loadReader = once(async () => {
 });
 
 /**
- * A little more than `limit` bytes of it at most, so that the reader can refuse an endless one.
  * @param {string} address
  * @param {number} limit
  */
 async function download(address, limit) {
   const response = await fetch(address, { credentials: "omit", referrerPolicy: "no-referrer" });
   if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
-  const [stream, parts] = [response.body.getReader(), /** @type {BlobPart[]} */ ([])];
-  for (let size = 0; size <= limit; ) {
-    const { value } = await stream.read();
-    if (!value) break;
-    parts.push(value);
-    size += value.length;
-  }
-  await stream.cancel();
-  return new Blob(parts);
+  return collect(response.body, limit);
 }
 
 /**
@@ -42,8 +33,9 @@ export async function readLesson(kind, source, limit) {
   const file = {
     course: async () => new Blob([await fetchText(source)]),
     web: () => download(source, limit),
-    packed: async () => (await unpack(source, limit)) ?? new Blob([new Uint8Array(limit + 1)]),
+    packed: () => unpack(source, limit),
   }[kind]();
   const [{ readLesson }, blob] = await Promise.all([loadReader(), file]);
-  return readLesson(new Uint8Array(await blob.arrayBuffer()));
+  // The reader words the refusal of one that is too large.
+  return readLesson(blob ? new Uint8Array(await blob.arrayBuffer()) : new Uint8Array(limit + 1));
 }

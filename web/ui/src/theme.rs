@@ -1,4 +1,4 @@
-//! Light or dark. CSS follows the root's `data-theme`; only a canvas needs [`use_theme`], to know when to repaint.
+//! Light or dark. CSS follows the root's `data-theme`.
 
 use crate::preferences;
 use gloo_events::EventListener;

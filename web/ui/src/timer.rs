@@ -1,8 +1,11 @@
-//! A timer that nobody holds.
+//! Timers that nobody holds.
 
 use gloo_timers::callback::Timeout;
+use js_sys::Promise;
 use std::cell::Cell;
 use std::rc::Rc;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 
 /// Calls `then` in so many milliseconds. `Timeout::forget` would too, but never frees its closure.
 pub fn after(millis: u32, then: impl FnOnce() + 'static) {
@@ -12,4 +15,8 @@ pub fn after(millis: u32, then: impl FnOnce() + 'static) {
         then();
         own.take();
     })));
+}
+
+pub async fn sleep(millis: u32) {
+    _ = JsFuture::from(Promise::new(&mut |wake, _| after(millis, move || _ = wake.call0(&JsValue::NULL)))).await;
 }

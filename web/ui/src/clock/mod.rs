@@ -15,9 +15,6 @@ use panel::Panel;
 use text::Text;
 use yew::prelude::*;
 
-const PAUSED: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
-const FAST: Icon = Icon("M2.5 4v8l5-4zM8.5 4v8l5-4z");
-
 /// The clock at one moment.
 #[derive(Clone, Copy, PartialEq)]
 struct Face {
@@ -36,9 +33,9 @@ impl Face {
 
     fn icon(self) -> Icon {
         match self.rate {
-            0 => PAUSED,
+            0 => Icon::PAUSE,
             1 => Icon::CLOCK,
-            _ => FAST,
+            _ => Icon::FAST,
         }
     }
 }
@@ -121,7 +118,7 @@ fn readout(text: Text, face: Face) -> Html {
 fn pause_button(text: Text, face: Face, onchange: &Callback<ClockChange>) -> Html {
     let (icon, label, change) = match face.rate {
         0 => (Icon::PLAY, text.resume(), ClockChange::Resume),
-        _ => (PAUSED, text.pause(), ClockChange::Pause),
+        _ => (Icon::PAUSE, text.pause(), ClockChange::Pause),
     };
     button(Look::Plain, Some(icon), label, onchange.reform(move |_| change))
 }

@@ -22,9 +22,6 @@ strings! {
     not_copied: "Not copied: select the text and copy it", "未能复制：请选中文字后复制";
 }
 
-const COPY: Icon = Icon("M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3");
-const PENCIL: Icon = Icon("m3 13 .7-3L11 2.7 13.3 5 6 12.3z");
-
 pub fn add_button(view: &ConsoleView) -> Html {
     button(Look::Quiet, Some(Icon::PLUS), Text(view.state.language).add(), view.act(Action::Open))
 }
@@ -42,7 +39,7 @@ pub fn bar(view: &ConsoleView) -> Html {
     let &ConsoleView { state, console, parts, .. } = view;
     let (text, session) = (Text(state.language), &console.session);
     let (copy_icon, copy_news) = match parts.copied {
-        None => (COPY, ""),
+        None => (Icon::DUPLICATE, ""),
         Some(true) => (Icon::CHECK, text.copied()),
         Some(false) => (Icon::ALERT, text.not_copied()),
     };
@@ -78,7 +75,7 @@ fn name(view: &ConsoleView, text: Text) -> Html {
         let label = AttrValue::from(text.rename(&name));
         return html! {
             <button type="button" class="gk-console-name" aria-label={&label} title={&label} onclick={view.act(Action::Rename)}>
-                {tag("span", "", &name)}{PENCIL.html()}
+                {tag("span", "", &name)}{Icon::PENCIL.html()}
             </button>
         };
     }

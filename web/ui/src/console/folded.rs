@@ -42,7 +42,6 @@ const PAGE_ROWS: usize = 1000;
 const FIRST_PAGE: Icon = Icon("M12 4 8 8l4 4M4.5 4v8");
 const LAST_PAGE: Icon = Icon("m4 4 4 4-4 4M11.5 4v8");
 const UP: Icon = Icon("m4 10 4-4 4 4");
-const SAVE: Icon = Icon("M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10");
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -118,7 +117,7 @@ pub fn Folded(props: &Props) -> Html {
             let count = move |_| unfold.set(Some((0, counted.layout(usize::MAX..usize::MAX).rows.div_ceil(PAGE_ROWS))));
             button(Look::Quiet, Some(Icon::CHEVRON_DOWN), text.show_more(), count.into())
         };
-        let save = button(Look::Quiet, Some(SAVE), text.save(), (move |_| saved.save()).into());
+        let save = button(Look::Quiet, Some(Icon::SAVE), text.save(), (move |_| saved.save()).into());
         html! { <div class="gk-remark gk-fold"><span class="gk-fold">{for parts}</span>{toggle}{save}</div> }
     });
     let class = if props.style == Style::Wire { "gk-bytes" } else { "gk-reply" };

@@ -30,7 +30,7 @@ impl Runner {
 
     /// Like [`Runner::run_in`], and tells `each` what came of each command. An error does not stop the rest.
     pub fn run_each(&self, db: u32, commands: Vec<Command>, each: Callback<Outcome>) {
-        let click = |args| Job::Click(Click::new(args, Some(Group::new(1, false, later(each.clone())))));
+        let click = |args| Job::Click(Click::new(args, Some(Group::new(1, false, deferred(each.clone())))));
         self.0.run([Job::Select(db)].into_iter().chain(commands.into_iter().map(click)).collect());
     }
 
@@ -42,7 +42,7 @@ impl Runner {
 
     /// Like [`Runner::run_in`], but stops at the first error, and calls `then` exactly once with what happened.
     pub fn ask(&self, db: u32, commands: Vec<Command>, then: Callback<Outcome>) {
-        let group = Group::new(commands.len(), false, later(then));
+        let group = Group::new(commands.len(), false, deferred(then));
         self.start(Some(db), commands, Some(group));
     }
 
@@ -50,13 +50,13 @@ impl Runner {
     pub fn transact(&self, db: u32, mut commands: Vec<Command>, then: Callback<Outcome>) {
         commands.insert(0, command(&[&"MULTI"]));
         commands.push(command(&[&"EXEC"]));
-        let group = Group::new(commands.len(), true, later(then));
+        let group = Group::new(commands.len(), true, deferred(then));
         self.start(Some(db), commands, Some(group));
     }
 
     /// Like [`Runner::ask`], but not shown. It is for the rest of a long series, which [`Runner::say`] then sums up.
     pub fn ask_unseen(&self, db: u32, commands: Vec<Command>, then: Callback<Outcome>) {
-        let group = Group::new(commands.len(), false, later(then));
+        let group = Group::new(commands.len(), false, deferred(then));
         let clicks = commands.into_iter().map(|args| Job::Click(Click::unseen(args, group.clone())));
         self.0.run([Job::Select(db)].into_iter().chain(clicks).collect());
     }
@@ -81,7 +81,7 @@ impl Runner {
 }
 
 /// The consoles are in the middle of a change when a group ends, and `then` may well run another command.
-fn later(then: Callback<Outcome>) -> Callback<Outcome> {
+fn deferred(then: Callback<Outcome>) -> Callback<Outcome> {
     Callback::from(move |outcome| {
         let then = then.clone();
         wasm_bindgen_futures::spawn_local(async move { then.emit(outcome) });

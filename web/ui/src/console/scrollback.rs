@@ -77,7 +77,7 @@ pub struct Failure {
     /// As they were sent: with no repeat prefix, and with placeholders filled in.
     pub args: Command,
     pub reply: Value,
-    /// The console's database, protocol and so on when it sent the command, and the failed_calls that followed.
+    /// The console's database, protocol and so on when it sent the command, and the failed calls that followed.
     pub status: Status,
 }
 

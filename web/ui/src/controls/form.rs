@@ -1,7 +1,8 @@
 //! What dialogs are filled with.
 
 use super::{Icon, tag};
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDocument, HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 /// Whether a key belongs to an input method. Safari ends the composition before the Enter that confirms it, and only
@@ -89,4 +90,12 @@ pub fn choice(kind: Choice, label: &str, detail: &str, checked: bool, onchange: 
 /// A bar for work under way; `done` is in thousandths, if it is known.
 pub fn progress(label: &str, done: Option<u32>) -> Html {
     html! { <progress class="gk-progress" aria-label={label.to_owned()} max="1000" value={done.map(|done| done.to_string())} /> }
+}
+
+/// Types over whatever is in a field, as an edit that the browser can undo.
+pub fn type_over(field: &HtmlTextAreaElement, text: &str) {
+    _ = field.focus();
+    field.select();
+    let document: HtmlDocument = gloo_utils::document().unchecked_into();
+    _ = document.exec_command_with_show_ui_and_value("insertText", false, text);
 }

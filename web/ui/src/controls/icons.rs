@@ -18,11 +18,14 @@ impl Icon {
     pub const DATABASE: Self = Self("M3 4c0-2.7 10-2.7 10 0S3 6.7 3 4v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0");
     pub const DUPLICATE: Self = Self("M5.5 5.5h8v8h-8zM10.5 3.5v-1h-8v8h1");
     pub const ERASE: Self = Self("M2.5 4h11M2.5 8h7M2.5 12h5M10.5 10.5l3 3M13.5 10.5l-3 3");
+    pub const FAST: Self = Self("M2.5 4v8l5-4zM8.5 4v8l5-4z");
     pub const MOON: Self = Self("M13.5 9.5A6 6 0 1 1 6.5 2.5a5 5 0 0 0 7 7z");
+    pub const PAUSE: Self = Self("M5.5 3.5v9M10.5 3.5v9");
     pub const PENCIL: Self = Self("m2.5 13.5.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8zM9.5 4 12 6.5");
     pub const PLAY: Self = Self("M5 3v10l8-5z");
     pub const PLUS: Self = Self("M8 3v10M3 8h10");
     pub const RESET: Self = Self("M2.5 2.5V6H6M2.8 6A5.5 5.5 0 1 1 2.6 9");
+    pub const SAVE: Self = Self("M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10");
     pub const STOP: Self = Self("M4 4h8v8H4z");
     pub const SUN: Self = Self(
         "M8 5.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1M3.4 3.4l.7.7M11.9 11.9l.7.7M3.4 12.6l.7-.7M11.9 4.1l.7-.7",

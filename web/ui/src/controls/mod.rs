@@ -12,7 +12,7 @@ mod pager;
 
 pub use dialog::{cancel_button, dialog};
 pub use file_button::{Wanted, file_button, one_file_button};
-pub use form::{Choice, choice, is_composing, problem, progress, select, text_field};
+pub use form::{Choice, choice, is_composing, problem, progress, select, text_field, type_over};
 pub use icons::Icon;
 pub use masthead::{brand, switches};
 pub use measure::{is_touched, use_css, use_size, wants_calm};
@@ -55,6 +55,14 @@ pub fn icon_button(icon: Icon, label: &str, onclick: Callback<MouseEvent>) -> Ht
 /// A quiet button that stays pressed.
 pub fn toggle(label: &str, pressed: bool, onclick: Callback<MouseEvent>) -> Html {
     html! { <button type="button" class="gk-button gk-quiet" aria-pressed={pressed.to_string()} {onclick}>{label}</button> }
+}
+
+/// The same, showing only an icon.
+pub fn icon_toggle(icon: Icon, label: &'static str, pressed: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <button type="button" class="gk-button gk-quiet gk-square" aria-label={label} title={label}
+            aria-pressed={pressed.to_string()} {onclick}>{icon.html()}</button>
+    }
 }
 
 pub fn badge(label: &str) -> Html {

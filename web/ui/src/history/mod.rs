@@ -4,7 +4,7 @@ mod text;
 mod timeline;
 mod traveller;
 
-use crate::controls::Icon;
+use crate::controls::{Icon, icon_toggle};
 use crate::i18n::use_language;
 use crate::selection::use_selection;
 use crate::spaces::use_spaces;
@@ -117,8 +117,7 @@ pub fn Buttons() -> Html {
         <div class="gk-undo">
             {button(UNDO, text.undo(), name(&view.undo).map(|step| text.undo_step(&step)), Travel::Undo)}
             {button(REDO, text.redo(), name(&view.redo).map(|step| text.redo_step(&step)), Travel::Redo)}
-            <button type="button" class="gk-button gk-quiet gk-square" aria-label={text.timeline()} title={text.timeline()}
-                aria-pressed={is_open.to_string()} onclick={move |_| is_open.set(!*is_open)}>{TIMELINE.html()}</button>
+            {icon_toggle(TIMELINE, text.timeline(), *is_open, (move |_| is_open.set(!*is_open)).into())}
         </div>
     }
 }

@@ -66,7 +66,7 @@ pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
     let name = excerpt(&Excerpt::new(&query.key));
     let viewpoint = viewpoint.borrow();
     let (language, kind) = (text.0, view.map(Kind::of).unwrap_or_default());
-    let shown = Shown { language, query, viewpoint: &viewpoint, kind, room, age, steer: &steer, editor: &editor };
+    let shown = KeyPage { language, query, viewpoint: &viewpoint, kind, room, age, steer: &steer, editor: &editor };
     html! {
         <>
             <div class="gk-key-name">
@@ -94,7 +94,7 @@ fn opened(answer: &Answer) -> Option<(&KeyQuery, Option<&KeyView>)> {
 }
 
 /// What each part of the inspector is drawn from.
-pub(super) struct Shown<'a> {
+pub(super) struct KeyPage<'a> {
     pub language: Language,
     /// The query that was answered.
     pub query: &'a KeyQuery,
@@ -107,7 +107,7 @@ pub(super) struct Shown<'a> {
     editor: &'a Callback<Edit>,
 }
 
-impl Shown<'_> {
+impl KeyPage<'_> {
     fn facts(&self, KeyView { info, figures, .. }: &KeyView) -> Html {
         let text = Text(self.language);
         let fact = |class: Option<&'static str>, term: &str, value: String| html! { <div {class}><dt>{term}</dt><dd>{value}</dd></div> };

@@ -35,7 +35,7 @@ pub fn tab_named(name: &str) -> Option<&'static Tab> {
 }
 
 /// The padding and border of the body and of a figure, on both sides.
-const FRAME: i32 = 2 * (12 + 1 + 8);
+pub const FRAME: i32 = 2 * (12 + 1 + 8);
 
 #[component]
 pub fn Inspector() -> Html {

@@ -1,6 +1,6 @@
 //! Reaching any page of a value.
 
-use super::key::Shown;
+use super::key::KeyPage;
 use crate::controls::{Icon, limited, stepper, tag};
 use crate::readable::number;
 use glasskey_protocol::view::Page;
@@ -17,7 +17,7 @@ strings! {
     match_page(page: usize): "Page {page} of the matches", "匹配结果的第 {page} 页";
 }
 
-impl Shown<'_> {
+impl KeyPage<'_> {
     /// Nothing is shown if one page of `count` holds everything.
     pub(super) fn paging(&self, &Page { first, next, len, scanned, ref bytes, .. }: &Page, count: u32) -> Html {
         let text = Text(self.language);

@@ -1,6 +1,6 @@
 //! A page of a string, as text, hex or JSON.
 
-use super::key::Shown;
+use super::key::KeyPage;
 use crate::controls::{Icon, tag, toggle};
 use crate::editors::{Action, Kind, json};
 use crate::readable::{hex, size, whole_characters};
@@ -21,7 +21,7 @@ strings! {
 /// Longer JSON is not coloured, since each colour is an element.
 const MOST_COLOURED: usize = 16_000;
 
-impl Shown<'_> {
+impl KeyPage<'_> {
     pub(super) fn string(&self, view: &KeyView) -> Html {
         let (text, page) = (Text(self.language), &view.page);
         let Page { first, bytes, .. } = page;

@@ -1,6 +1,6 @@
 //! A page of any value but a string, or of a stream's groups, consumers or pending entries.
 
-use super::key::Shown;
+use super::key::KeyPage;
 use super::moment;
 use crate::controls::{Icon, icon_button, tag, toggle};
 use crate::countdown::local_time;
@@ -85,7 +85,7 @@ fn layout(text: Text, kind: Kind, part: Part) -> Layout {
     }
 }
 
-impl Shown<'_> {
+impl KeyPage<'_> {
     fn part(&self) -> Part {
         if self.kind == Kind::Stream { self.query.part } else { Part::Value }
     }

@@ -3,7 +3,7 @@
 use super::browser::{Browser, Scope};
 use super::row::{KINDS, kind_label};
 use super::{Act, change};
-use crate::controls::{Icon, icon_button};
+use crate::controls::{Icon, icon_button, icon_toggle};
 use crate::editors::Words;
 use crate::i18n::Language;
 use crate::readable::{counted, number};
@@ -74,8 +74,7 @@ pub fn bar(language: Language, browser: &Browser, sizes: &[u32], act: &Act, onne
             <div class="gk-keys-scope">
                 {database_picker(text.database(), sizes, scope.db, ondb)}
                 {picker(text.kind(), &mut kinds, &scope.kind, onkind)}
-                <button type="button" class="gk-button gk-quiet gk-square" aria-label={text.flat()} title={text.flat()}
-                    aria-pressed={scope.flat.to_string()} {onclick}>{LIST.html()}</button>
+                {icon_toggle(LIST, text.flat(), scope.flat, onclick)}
             </div>
         </>
     }

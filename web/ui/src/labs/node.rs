@@ -6,7 +6,7 @@ use crate::controls::{tag, toggle, use_size};
 use crate::countdown::ForeignClock;
 use crate::editors::Editors;
 use crate::i18n::use_language;
-use crate::inspector::KeyInspector;
+use crate::inspector::{FRAME, KeyInspector};
 use crate::keys::KeyBrowser;
 use crate::selection::{Selection, Target, after_the_reply};
 use crate::workspace::{Shown, Workspace};
@@ -29,8 +29,6 @@ strings! {
 
 const CONSOLE: usize = 0;
 const VALUE: usize = 2;
-/// The padding and border of the inspector and of a figure, on both sides.
-const FRAME: i32 = 2 * (12 + 1 + 8);
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

@@ -4,7 +4,6 @@ use super::events::tone;
 use super::remote::{Lab, Remote};
 use crate::controls::{Icon, icon_button, limited, select, tag};
 use crate::i18n::Language;
-use crate::visualizers::toolkit::PAUSE;
 use glasskey_drawings::remote::{Clock, Order, SPEEDS, Tone};
 use glasskey_protocol::lab::Time;
 use wasm_bindgen::JsCast;
@@ -79,7 +78,7 @@ pub fn keep_space_for_pause(event: MouseEvent) {
 pub fn controls(language: Language, remote: &Remote, lab: &Lab) -> Html {
     let (text, clock) = (Text(language), lab.clock);
     let at = clock.goal.unwrap_or(clock.now);
-    let (icon, label) = if clock.is_playing { (PAUSE, text.pause()) } else { (Icon::PLAY, text.play()) };
+    let (icon, label) = if clock.is_playing { (Icon::PAUSE, text.pause()) } else { (Icon::PLAY, text.play()) };
     let (seeker, speeder) = (remote.clone(), remote.clone());
     let oninput = move |event: InputEvent| {
         seeker.order(Order::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Time));
@@ -90,8 +89,7 @@ pub fn controls(language: Language, remote: &Remote, lab: &Lab) -> Html {
         50 => "0.5×".into(),
         _ => format!("{}×", speed / 100),
     };
-    let skip =
-        limited(Icon("M2.5 4v8l5-4zM8.5 4v8l5-4z"), text.skip(), clock.has_more.then(|| remote.ordering(Order::Skip)));
+    let skip = limited(Icon::FAST, text.skip(), clock.has_more.then(|| remote.ordering(Order::Skip)));
     let is_far = at - clock.now > BRIEF;
     html! {
         <div class="gk-player gk-time" role="group" aria-label={text.controls()} aria-busy={clock.goal.is_some().to_string()}>

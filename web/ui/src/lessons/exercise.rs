@@ -10,12 +10,8 @@ use crate::workspace::Workspace;
 use glasskey_protocol::lesson::{Check, Exercise, Prose};
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::resp;
-use glasskey_protocol::view::Query;
-use js_sys::Promise;
 use std::cell::RefCell;
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
 
 strings! {
@@ -36,23 +32,17 @@ strings! {
 
 /// Whether each check is answered as it should be. One that blocks is not, and neither are those after it.
 pub async fn judge(workspace: &Workspace, checks: &[Check]) -> Vec<bool> {
-    let (own, barrier, heard) = (workspace.next_id(), workspace.next_id(), Rc::new(RefCell::new(Vec::new())));
-    let mut _listener = None;
-    let answered = Promise::new(&mut |wake, _| {
-        let heard = heard.clone();
-        _listener = Some(workspace.listen(move |event| match event {
-            Event::Output { client, bytes, .. } if *client == own => heard.borrow_mut().extend_from_slice(bytes),
-            Event::View { id, .. } if *id != barrier => {}
-            Event::View { .. } | Event::Crashed { .. } | Event::Interrupted { .. } => _ = wake.call0(&JsValue::NULL),
-            _ => {}
-        }));
+    let (own, heard) = (workspace.next_id(), Rc::new(RefCell::new(Vec::new())));
+    let inbox = heard.clone();
+    let _listener = workspace.listen(move |event| match event {
+        Event::Output { client, bytes, .. } if *client == own => inbox.borrow_mut().extend_from_slice(bytes),
+        _ => {}
     });
     let mut bytes = Vec::new();
     checks.iter().for_each(|check| resp::encode_command(&check.command, &mut bytes));
     workspace.send(&Request::Connect { client: own, label: None, session: Vec::new(), address: None });
     workspace.send(&Request::Send { client: own, bytes: bytes.into() });
-    workspace.send(&Request::Inspect { id: barrier, query: Query::Position });
-    _ = JsFuture::from(answered).await;
+    workspace.stands().await;
     workspace.send(&Request::Disconnect { client: own });
     let heard = heard.take();
     let mut rest = &heard[..];

@@ -6,12 +6,12 @@ mod rows;
 mod slow_log;
 
 use crate::console::use_runner;
-use crate::controls::{Icon, Look, button, tag};
+use crate::controls::{Icon, Look, button, tag, toggle};
 use crate::i18n::use_language;
 use crate::readable::number;
 use crate::rest::later;
 use crate::selection::Tab;
-use crate::workspace::Shown;
+use crate::workspace::use_shown;
 use feed::Line;
 use rows::Row;
 use std::collections::VecDeque;
@@ -54,7 +54,7 @@ struct Controls {
 fn Monitor() -> Html {
     let text = Text(use_language());
     let runner = use_runner();
-    let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
+    let is_shown = use_shown();
     let update = use_force_update();
     let shared = use_mut_ref(Controls::default);
     let controls = shared.borrow();
@@ -70,9 +70,7 @@ fn Monitor() -> Html {
             update.force_update();
         })
     };
-    let part = |label: &str, pressed: bool, onclick: Callback<MouseEvent>| {
-        html! { <button type="button" class="gk-button gk-quiet" aria-pressed={pressed.to_string()} {onclick}>{label}</button> }
-    };
+
     let body = if controls.slow {
         slow_log::slow_log(text.0, view, &runner, &choice)
     } else {
@@ -83,9 +81,9 @@ fn Monitor() -> Html {
         };
         let (icon, label) = match controls.paused {
             Some(_) => (Icon::PLAY, text.resume()),
-            None => (Icon("M5.5 3.5v9M10.5 3.5v9"), text.pause()),
+            None => (Icon::PAUSE, text.pause()),
         };
-        let toggle = action(|controls, feed| {
+        let pause = action(|controls, feed| {
             (controls.paused, controls.earlier) = (controls.paused.is_none().then(|| feed.lines.clone()), 0);
         });
         let clear = action(|controls, feed| {
@@ -121,7 +119,7 @@ fn Monitor() -> Html {
                 <div class="gk-monitor-tools">
                     <input class="gk-field" type="search" aria-label={text.filter()} placeholder={text.filter()}
                         value={controls.filter.clone()} autocomplete="off" autocapitalize="off" spellcheck="false" {oninput} />
-                    {button(Look::Plain, Some(icon), label, toggle)}
+                    {button(Look::Plain, Some(icon), label, pause)}
                     {button(Look::Plain, Some(Icon::ERASE), text.clear(), clear)}
                 </div>
                 {list}
@@ -133,8 +131,8 @@ fn Monitor() -> Html {
     html! {
         <div class="gk-monitor">
             <div class="gk-monitor-parts">
-                {part(text.live(), !controls.slow, action(|controls, _| controls.slow = false))}
-                {part(&text.slow_log(view.slow_len), controls.slow, action(|controls, _| controls.slow = true))}
+                {toggle(text.live(), !controls.slow, action(|controls, _| controls.slow = false))}
+                {toggle(&text.slow_log(view.slow_len), controls.slow, action(|controls, _| controls.slow = true))}
                 {tag("span", "gk-monitor-figures", &text.figures(&number(feed.rate), &number(feed.total)))}
             </div>
             {body}

@@ -4,10 +4,10 @@ use super::pages::{self, Tables};
 use crate::commands::links::{self, BOOK, TOPIC};
 use crate::commands::{CHINESE, Table, search};
 use crate::console::{Runner, use_runner};
-use crate::controls::{Icon, icon_button, is_composing, tag};
+use crate::controls::{Icon, icon_button, is_composing, tag, type_over};
 use crate::i18n::{Language, use_language};
 use crate::rest::later;
-use crate::spaces::{Spaces, use_spaces};
+use crate::spaces::use_spaces;
 use crate::texts::use_text;
 use crate::timer::after;
 use crate::workspace::use_workspace;
@@ -17,7 +17,7 @@ use gloo_events::EventListener;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDocument, HtmlElement, HtmlInputElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 strings! {
@@ -158,7 +158,10 @@ fn Sheet(SheetProps { shared, go, onsummon }: &SheetProps) -> Html {
         summon.emit(());
         let spaces = spaces.clone();
         // The prompt cannot take the focus until it is in view.
-        after(0, move || enter_prompt(&spaces, commands));
+        after(0, move || match (spaces.prompt(), commands) {
+            (Some(prompt), Some(commands)) => type_over(&prompt, &commands),
+            (prompt, _) => _ = prompt.map(|prompt| prompt.focus()),
+        });
     });
     let command = place.trail.last().and_then(|name| tables.commands.iter().find(|command| command.name == *name));
     let (content, status) = match command {
@@ -212,15 +215,4 @@ fn Sheet(SheetProps { shared, go, onsummon }: &SheetProps) -> Html {
 
 fn find(sheet: &NodeRef, selector: &str) -> Option<HtmlElement> {
     Some(sheet.cast::<Element>()?.query_selector(selector).ok()??.unchecked_into())
-}
-
-/// Commands go in as if typed, so that Undo brings back what was there.
-fn enter_prompt(spaces: &Spaces, commands: Option<String>) {
-    let Some(prompt) = spaces.prompt() else { return };
-    _ = prompt.focus();
-    if let Some(commands) = commands {
-        prompt.select();
-        let document: HtmlDocument = gloo_utils::document().unchecked_into();
-        _ = document.exec_command_with_show_ui_and_value("insertText", false, &commands);
-    }
 }

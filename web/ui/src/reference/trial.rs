@@ -1,18 +1,14 @@
 //! Plays an example on an empty workspace of its own, which is gone when it ends.
 
-use crate::timer::after;
+use crate::timer::sleep;
 use crate::workspace::{Health, Workspace};
 use glasskey_protocol::format::{Escapes, Options, plain};
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::reference::{Step, steps};
 use glasskey_protocol::resp::{self, Value};
-use glasskey_protocol::view::Query;
 use glasskey_protocol::words;
-use js_sys::{Function, Promise};
 use std::cell::RefCell;
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
 
 pub const CLIENTS: [&str; 2] = ["A", "B"];
 
@@ -31,7 +27,6 @@ pub struct Heard {
 struct Inbox {
     bytes: [Vec<u8>; 2],
     closed: [bool; 2],
-    wake: Option<Function>,
 }
 
 /// None if the engine failed.
@@ -44,9 +39,6 @@ pub async fn play(workspace: Workspace, example: &str) -> Option<Vec<Heard>> {
         match event {
             Event::Output { client, bytes, .. } => inbox.bytes[usize::from(*client == ids[1])].extend_from_slice(bytes),
             Event::Closed { client } => inbox.closed[usize::from(*client == ids[1])] = true,
-            Event::View { .. } | Event::Crashed { .. } | Event::Interrupted { .. } => {
-                _ = inbox.wake.take().map(|wake| wake.call0(&JsValue::NULL));
-            }
             _ => {}
         }
     });
@@ -74,15 +66,10 @@ pub async fn play(workspace: Workspace, example: &str) -> Option<Vec<Heard>> {
                 speaker = client;
             }
         }
-        // A blocked command has no reply to wait for, but a view comes after whatever the command caused.
-        let settled = Promise::new(&mut |wake, _| match wait {
-            Some(time) => after(time, move || _ = wake.call0(&JsValue::NULL)),
-            None => {
-                inbox.borrow_mut().wake = Some(wake);
-                workspace.send(&Request::Inspect { id: workspace.next_id(), query: Query::Position });
-            }
-        });
-        _ = JsFuture::from(settled).await;
+        match wait {
+            Some(time) => sleep(time).await,
+            None => _ = workspace.stands().await,
+        }
         is_sound = matches!(workspace.health(), Health::Open(_));
         let mut inbox = inbox.borrow_mut();
         for client in [speaker, 1 - speaker] {

@@ -5,11 +5,9 @@ use super::{Note, Opening, Space, Spaces, name};
 use crate::preferences;
 use crate::transfer::Task;
 use crate::workspace::{Health, Workspace};
-use glasskey_protocol::message::{Event, Request, Storage};
+use glasskey_protocol::message::{Request, Storage};
 use glasskey_protocol::transfer::{Cause, Failure};
-use glasskey_protocol::view::{Query, View};
 use gloo_timers::callback::Interval;
-use js_sys::Promise;
 use wasm_bindgen::JsValue;
 
 /// How long writes stay paused after a renaming tab was last heard from, in milliseconds.
@@ -33,22 +31,6 @@ impl From<String> for Trouble {
     }
 }
 
-/// Waits for everything sent so far. Returns whether it stands, rather than having been undone or lost with its engine.
-async fn stands(workspace: &Workspace) -> bool {
-    let (asked, mut _listener) = (workspace.next_id(), None);
-    let answered = Promise::new(&mut |resolve, _| {
-        _listener = Some(workspace.listen(move |event| match event {
-            Event::View { id, view } if *id == asked => {
-                _ = resolve.call1(&JsValue::NULL, &matches!(view, View::Position(_)).into());
-            }
-            Event::Interrupted { .. } | Event::Crashed { .. } => _ = resolve.call0(&JsValue::NULL),
-            _ => {}
-        }));
-    });
-    workspace.send(&Request::Inspect { id: asked, query: Query::Position });
-    settled(answered).await.is_ok_and(|stands| stands.is_truthy())
-}
-
 /// Fails unless the workspace can be read.
 fn readable(workspace: &Workspace) -> Result<(), String> {
     match workspace.health() {
@@ -61,7 +43,7 @@ fn readable(workspace: &Workspace) -> Result<(), String> {
 
 /// Waits until everything sent so far is committed or undone, and fails unless the store is sound.
 async fn caught_up(workspace: &Workspace) -> Result<(), String> {
-    while readable(workspace).is_ok() && !stands(workspace).await {}
+    while readable(workspace).is_ok() && !workspace.stands().await {}
     if let Health::Open(Storage::Damaged { reason, .. }) = workspace.health() {
         Err(reason)
     } else {
@@ -174,7 +156,7 @@ impl Spaces {
         for _ in 0..ATTEMPTS {
             readable(&workspace)?;
             workspace.send(&Request::ResetSettings);
-            if stands(&workspace).await {
+            if workspace.stands().await {
                 let in_memory = matches!(
                     workspace.health(),
                     Health::Open(Storage::Damaged { .. } | Storage::Full { deletes: false })

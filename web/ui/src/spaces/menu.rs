@@ -36,12 +36,8 @@ strings! {
 }
 
 const KEEP: Icon = Icon("M4 2.5h8v11l-4-3-4 3z");
-const PENCIL: Icon = Icon("m2.5 13.5.7-3L11 2.7 13.3 5l-7.8 7.8zM9.5 4.2l2.3 2.3");
-const COPIES: Icon = Icon("M5.5 5.5h8v8h-8zM2.5 10.5v-8h8");
 const INWARD: Icon = Icon("M8 2.5V10M5 7l3 3 3-3M2.5 11v2.5h11V11");
 const OUTWARD: Icon = Icon("M8 10V2.5M5 5.5l3-3 3 3M2.5 11v2.5h11V11");
-const RESET: Icon = Icon("M2.8 9.5A5.4 5.4 0 1 0 3.5 5M3 2v3.3h3.3");
-const BIN: Icon = Icon("M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9");
 const BLANK: Icon = Icon("");
 
 /// IndexedDB announces neither a new database nor a write, so an open menu looks again after this many milliseconds.
@@ -129,12 +125,12 @@ fn Contents() -> Html {
                     if manages && space.label.is_some() {
                         {item(KEEP, text.keep(), Ask::KeepAs, can_save && readable)}
                     } else if manages {
-                        {item(PENCIL, text.rename(), Ask::Rename, can_save && sound)}
-                        {item(COPIES, text.duplicate(), if sound { Ask::Duplicate } else { Ask::Recover }, can_save && readable)}
+                        {item(Icon::PENCIL, text.rename(), Ask::Rename, can_save && sound)}
+                        {item(Icon::DUPLICATE, text.duplicate(), if sound { Ask::Duplicate } else { Ask::Recover }, can_save && readable)}
                     }
-                    {item(RESET, text.reset(), Ask::Reset, readable)}
+                    {item(Icon::RESET, text.reset(), Ask::Reset, readable)}
                     {current.clone().filter(|_| manages).map(|Listed { name, size, .. }| {
-                        item(BIN, text.delete(), Ask::Delete { name, size }, can_save)
+                        item(Icon::BIN, text.delete(), Ask::Delete { name, size }, can_save)
                     })}
                 </div>
             </div>
@@ -163,7 +159,7 @@ fn row(text: Text, spaces: &Spaces, listed: &Listed, current: bool) -> Html {
             {entry(&title, if spaces.can_save() { &detail } else { "" }, go)}
             if !current {
                 <button type="button" role="menuitem" tabindex="-1" aria-label={&label} title={&label}
-                    onclick={spaces.asking(Ask::Delete { name: listed.name.clone(), size: listed.size })}>{BIN.html()}</button>
+                    onclick={spaces.asking(Ask::Delete { name: listed.name.clone(), size: listed.size })}>{Icon::BIN.html()}</button>
             }
         </div>
     }

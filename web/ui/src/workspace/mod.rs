@@ -6,16 +6,17 @@ mod views;
 
 pub use eviction::eviction_notice;
 pub use recovery::{RecoveryNotice, explain};
-pub use views::{Answer, Shown, use_answer, use_view};
+pub use views::{Answer, Shown, use_answer, use_shown, use_view};
 
 use glasskey_protocol::clock::{Anchor, ClockChange};
 use glasskey_protocol::message::{Connection, Event, Eviction, Open, Request, Storage};
-use glasskey_protocol::view::View;
-use js_sys::Function;
+use glasskey_protocol::view::{Query, View};
+use js_sys::{Function, Promise};
 use serde::Serialize;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{MessageEvent, MessagePort};
 use yew::{hook, use_context, use_force_update, use_memo};
 
@@ -138,11 +139,11 @@ impl Workspace {
         self.0.clock.get()
     }
 
-    /// A number not yet used, for a connection or a view.
     pub fn pause_clock(&self) {
         self.send(&Request::Clock { id: self.next_id(), change: Some(ClockChange::Pause) });
     }
 
+    /// A number not yet used, for a connection or a view.
     pub fn next_id(&self) -> Connection {
         self.0.last_id.update(|id| id.wrapping_add(1));
         self.0.last_id.get()
@@ -161,6 +162,23 @@ impl Workspace {
         listeners.retain(|listener| listener.strong_count() > 0);
         listeners.push(Rc::downgrade(&listener));
         listener
+    }
+
+    /// Waits until everything sent so far is answered or blocked. Returns whether it stands, rather than having been
+    /// undone or lost with its engine.
+    pub async fn stands(&self) -> bool {
+        let (asked, mut _listener) = (self.next_id(), None);
+        let answered = Promise::new(&mut |resolve, _| {
+            _listener = Some(self.listen(move |event| match event {
+                Event::View { id, view } if *id == asked => {
+                    _ = resolve.call1(&JsValue::NULL, &matches!(view, View::Position(_)).into());
+                }
+                Event::Interrupted { .. } | Event::Crashed { .. } => _ = resolve.call0(&JsValue::NULL),
+                _ => {}
+            }));
+        });
+        self.send(&Request::Inspect { id: asked, query: Query::Position });
+        JsFuture::from(answered).await.is_ok_and(|stands| stands.is_truthy())
     }
 
     fn receive(&self, event: &Event) {

@@ -17,6 +17,11 @@ const PICTURE_RESTS: f64 = 160.0;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shown(pub bool);
 
+#[hook]
+pub fn use_shown() -> bool {
+    use_context::<Shown>().is_none_or(|shown| shown.0)
+}
+
 /// A view, with the query that it answers.
 #[derive(Clone, PartialEq)]
 pub struct Answer {
@@ -94,7 +99,7 @@ fn pull_next_frame(watch: &Rc<RefCell<Watch>>, workspace: &Workspace) {
 #[hook]
 pub fn use_answer(query: Option<Query>) -> Option<Answer> {
     let workspace = use_workspace();
-    let shown = use_context::<Shown>().is_none_or(|shown| shown.0);
+    let shown = use_shown();
     let watch = use_mut_ref(Watch::default);
     let update = use_force_update();
     use_memo((), |()| {

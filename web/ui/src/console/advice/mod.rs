@@ -50,7 +50,7 @@ const MISFITS: [&str; 16] = [
     "ERR weight value",
 ];
 
-/// The paragraphs of advice on a reply. `status` is the console's when it sent `words`, with the failed_calls that followed.
+/// The paragraphs of advice on a reply. `status` is the console's when it sent `words`, with the failed calls that followed.
 fn explain(
     words: &[Vec<u8>],
     reply: &Value,

@@ -4,11 +4,11 @@ use super::case::Advice;
 use super::explain;
 use crate::commands::Catalog;
 use crate::console::scrollback::Failure;
-use crate::controls::{Icon, tag};
+use crate::controls::{Icon, tag, type_over};
 use crate::i18n::Language;
 use glasskey_protocol::resp::Value;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDocument, HtmlTextAreaElement};
+use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 strings! {
@@ -28,7 +28,9 @@ pub fn advice(reply: &Value, failure: &Failure, catalog: &Catalog, language: Lan
     let fix = |line: String| {
         let (start, rest) = line.split_at(line.floor_char_boundary(LONGEST_LABEL));
         let label = [start, if rest.is_empty() { "" } else { "…" }].concat();
-        let onclick = move |event: MouseEvent| _ = put_at_prompt(&event.target_unchecked_into(), &line);
+        let onclick = move |event: MouseEvent| {
+            prompt_beside(&event.target_unchecked_into()).inspect(|prompt| type_over(prompt, &line));
+        };
         html! { <button type="button" class="gk-fix" title={text.put()} {onclick}>{label}</button> }
     };
     let paragraph = |Advice { parts, fixes }| {
@@ -39,12 +41,7 @@ pub fn advice(reply: &Value, failure: &Failure, catalog: &Catalog, language: Lan
     html! { <div class="gk-advice" role="note" aria-label={text.advice()}>{BULB.html()}{for paragraphs.into_iter().map(paragraph)}</div> }
 }
 
-/// Types over whatever is at the prompt of the console around `button`, as an edit that can be undone.
-fn put_at_prompt(button: &Element, line: &str) -> Option<bool> {
-    let field: HtmlTextAreaElement =
-        button.closest(".gk-console").ok()??.query_selector("textarea").ok()??.unchecked_into();
-    field.focus().ok()?;
-    field.select();
-    let document: HtmlDocument = gloo_utils::document().unchecked_into();
-    document.exec_command_with_show_ui_and_value("insertText", false, line).ok()
+/// The prompt of the console around `button`.
+fn prompt_beside(button: &Element) -> Option<HtmlTextAreaElement> {
+    Some(button.closest(".gk-console").ok()??.query_selector("textarea").ok()??.unchecked_into())
 }

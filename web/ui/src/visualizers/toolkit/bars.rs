@@ -2,7 +2,7 @@
 
 use super::player::SPEEDS;
 use super::state::{Driver, MOST_ZOOM, State, ZOOM_STEP};
-use crate::controls::{Icon, Look, Menu, button, icon_button, limited, menu_item, tag};
+use crate::controls::{Icon, Look, Menu, button, icon_button, icon_toggle, limited, menu_item, tag};
 use crate::download::download;
 use crate::i18n::Language;
 use js_sys::Date;
@@ -29,20 +29,10 @@ strings! {
     leave: "Leave full screen", "退出全屏";
 }
 
-pub const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
-const SAVE: Icon = Icon("M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10");
-
 #[wasm_bindgen(raw_module = "./picture.js")]
 extern "C" {
     #[wasm_bindgen(js_name = pictureOf)]
     fn picture_of(frame: &Element, format: &str, then: JsValue);
-}
-
-fn switch(icon: Icon, label: &'static str, is_on: bool, onclick: Callback<MouseEvent>) -> Html {
-    html! {
-        <button type="button" class="gk-button gk-quiet gk-square" aria-label={label} title={label}
-            aria-pressed={is_on.to_string()} {onclick}>{icon.html()}</button>
-    }
 }
 
 /// Beside the title.
@@ -54,7 +44,7 @@ pub fn tools(language: Language, driver: &Driver, state: &State, frame: &NodeRef
             let then = Closure::once_into_js(|file: File| download(&file.name(), &file));
             frame.cast().inspect(|frame| picture_of(frame, format, then));
         };
-        menu_item(SAVE, &text.save_as(format), Some(save.into()))
+        menu_item(Icon::SAVE, &text.save_as(format), Some(save.into()))
     };
     let hold = driver.click(|state| state.player.held = state.player.held.xor(Some(Date::now())));
     let (corners, label) = match state.is_full {
@@ -63,9 +53,9 @@ pub fn tools(language: Language, driver: &Driver, state: &State, frame: &NodeRef
     };
     html! {
         <div class="gk-tools">
-            {can_hold.then(|| switch(Icon("M5 2.5h6M6 2.5v4L4 9.5h8l-2-3v-4M8 9.5v4"), text.hold(), state.player.held.is_some(), hold))}
-            {switch(Icon("M3 4h10M3 8h10M3 12h6"), super::frame::Text(language).in_words(), state.is_in_words, driver.click(|state| state.is_in_words ^= true))}
-            <Menu label={text.save()} face={html! { <>{SAVE.html()}{tag("span", "gk-unseen", text.save())}</> }}>
+            {can_hold.then(|| icon_toggle(Icon("M5 2.5h6M6 2.5v4L4 9.5h8l-2-3v-4M8 9.5v4"), text.hold(), state.player.held.is_some(), hold))}
+            {icon_toggle(Icon("M3 4h10M3 8h10M3 12h6"), super::frame::Text(language).in_words(), state.is_in_words, driver.click(|state| state.is_in_words ^= true))}
+            <Menu label={text.save()} face={html! { <>{Icon::SAVE.html()}{tag("span", "gk-unseen", text.save())}</> }}>
                 <div role="menu">{save("SVG")}{save("PNG")}</div>
             </Menu>
             {icon_button(Icon(corners), label, driver.click(|state| (state.is_full, state.zoom) = (!state.is_full, 1.0)))}
@@ -83,7 +73,7 @@ pub fn transport(language: Language, driver: &Driver, state: &State, player: Opt
         let step = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
         scrubbed.change(&mut |state| state.player.seek(step.saturating_sub(1), state.steps));
     };
-    let (icon, label) = if state.player.is_playing { (PAUSE, text.pause()) } else { (Icon::PLAY, text.play()) };
+    let (icon, label) = if state.player.is_playing { (Icon::PAUSE, text.pause()) } else { (Icon::PLAY, text.play()) };
     let speed = ["1×", "2×", "4×", "½×"][state.player.speed];
     let player = player.unwrap_or_else(|| {
         html! {

@@ -10,7 +10,7 @@ use crate::controls::{is_composing, problem, tag, use_size, wants_calm};
 use crate::countdown::use_clock;
 use crate::i18n::use_language;
 use crate::presenter::{Presenting, Way, use_drawing_steps};
-use crate::workspace::Shown;
+use crate::workspace::use_shown;
 use glasskey_drawings::{Act, Story};
 use glasskey_protocol::view::View;
 use gloo_render::request_animation_frame;
@@ -80,7 +80,7 @@ extern "C" {
 pub fn StoryFigure(props: &Props) -> Html {
     let (text, frame, now) = (Text(use_language()), use_node_ref(), Date::now());
     let driver = Driver(use_mut_ref(State::default), use_force_update());
-    let is_shown = use_context::<Shown>().is_none_or(|shown| shown.0);
+    let is_shown = use_shown();
     // An example adds no heading to its page's outline, and keeps the page's size of type.
     let is_embedded = use_context::<Runner>().is_some_and(|runner| runner.0.state().embedding.is_some());
     let (size, clock) = (use_size(&frame), use_clock());

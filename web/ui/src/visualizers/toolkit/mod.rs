@@ -12,7 +12,6 @@ mod stage;
 mod state;
 
 pub use acts::use_acts;
-pub use bars::PAUSE;
 pub use frame::StoryFigure;
 pub use glasskey_drawings::label::clip;
 pub use player::Framing;
