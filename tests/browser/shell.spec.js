@@ -121,3 +121,16 @@ test("consoles mount in shadow roots on a page of a second origin", async ({ pag
   await expect(page.locator("#a *")).toHaveCount(0);
   expect(await b.run("PING")).toBe("PONG");
 });
+
+test("no media query is made twice, since the browser keeps a record of each", async ({ page, site }) => {
+  await page.addInitScript(() => {
+    const { matchMedia } = globalThis;
+    globalThis.queries = [];
+    globalThis.matchMedia = (query) => queries.push(query) && matchMedia(query);
+  });
+  const cli = await visit(page, site);
+  await cli.run("PING", "SET a 1", "GET a");
+  const queries = await page.evaluate(() => globalThis.queries);
+  expect(queries).toContain("(pointer: coarse)");
+  expect(queries).toEqual([...new Set(queries)]);
+});

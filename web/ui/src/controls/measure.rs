@@ -41,17 +41,3 @@ pub fn use_css(node: &NodeRef, property: &'static str, value: String) {
         }
     });
 }
-
-/// Whether the visitor has asked for less motion.
-pub fn wants_calm() -> bool {
-    matches_media("(prefers-reduced-motion: reduce)")
-}
-
-/// Whether the main pointer is a finger, so that the keyboard is likely to be on the screen.
-pub fn is_touched() -> bool {
-    matches_media("(pointer: coarse)")
-}
-
-fn matches_media(query: &str) -> bool {
-    gloo_utils::window().match_media(query).ok().flatten().is_some_and(|it| it.matches())
-}

@@ -7,6 +7,7 @@ mod form;
 mod icons;
 mod masthead;
 mod measure;
+mod media;
 mod menu;
 mod pager;
 
@@ -15,7 +16,8 @@ pub use file_button::{Wanted, file_button, one_file_button};
 pub use form::{Choice, choice, is_composing, problem, progress, select, text_field, type_over};
 pub use icons::Icon;
 pub use masthead::{brand, switches};
-pub use measure::{is_touched, use_css, use_size, wants_calm};
+pub use measure::{use_css, use_size};
+pub use media::{is_touched, wants_calm};
 pub use menu::{Menu, menu_item, move_focus};
 pub use pager::{limited, pager, stepper};
 

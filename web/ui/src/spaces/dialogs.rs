@@ -181,7 +181,10 @@ fn Question(Props { ask }: &Props) -> Html {
         let running = task.clone();
         edit.emit(Box::new(|form| (form.task, form.problem, form.step) = (Some(running), None, None)));
         spawn_local(async move {
-            let problem = match carry_out(&spaces, &ask, name.as_deref(), &task).await {
+            let outcome = carry_out(&spaces, &ask, name.as_deref(), &task).await;
+            // The task holds the form, which would otherwise never be freed.
+            form.borrow_mut().task = None;
+            let problem = match outcome {
                 _ if task.is_cancelled() && form.borrow().step.is_none() => return,
                 Ok(()) | Err(Trouble::Cancelled) => return dismiss.emit(()),
                 Err(Trouble::Taken(name)) => text.taken(&name),
@@ -189,7 +192,7 @@ fn Question(Props { ask }: &Props) -> Html {
                 Err(Trouble::Both) => text.both().into(),
                 Err(Trouble::Failed(failure)) => text.failed(&explain(&failure, text.0)),
             };
-            edit.emit(Box::new(|form| (form.task, form.problem) = (None, Some(problem))));
+            edit.emit(Box::new(|form| form.problem = Some(problem)));
         });
     });
     let at_once = (*ask == Ask::Keep).then(|| submit.clone());
