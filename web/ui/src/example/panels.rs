@@ -145,9 +145,10 @@ fn Drawing(DrawingProps { name, followed }: &DrawingProps) -> Html {
         Some(Target::Key { db, key }) => {
             // A command would otherwise bring the lens that suits it best.
             let lens = named.and_then(|named| named.lens);
-            let opening = (lens.map_or(0, |_| selection.follows), Pose { lens, ..Pose::default() });
+            let round = lens.map_or(0, |_| selection.follows);
+            let pose = Callback::from(move |()| Pose { lens, ..Pose::default() });
             let missing = tag("p", "gk-vacant gk-absent", text.missing());
-            later(move || html! { <><KeyDrawing {db} name={key} {room} {opening} />{missing}</> })
+            later(move || html! { <><KeyDrawing {db} name={key} {room} {round} {pose} />{missing}</> })
         }
         Some(Target::PubSub) => later(move || html! { <ServerDrawing key="pubsub" of={Subject::PubSub} {room} /> }),
         Some(Target::Tab(name)) => tab_named(name).map(|tab| (tab.content)(room)).unwrap_or_default(),

@@ -43,14 +43,12 @@ pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
     let text = Text(use_language());
     let (selection, update) = (use_selection(), use_force_update());
     let (viewpoint, editor) = (selection.viewpoint.clone(), use_editor());
-    let opening = use_memo((selection.picks, db, name.clone()), |_| {
-        let mut viewpoint = viewpoint.borrow_mut();
-        viewpoint.turn_to(db, name);
-        (selection.picks, viewpoint.pose)
+    use_memo((selection.picks, db, name.clone()), |_| viewpoint.borrow_mut().turn_to(db, name));
+    let pose = use_callback(viewpoint.clone(), |(), viewpoint| viewpoint.borrow().pose);
+    let onpose = use_callback((viewpoint.clone(), db, name.clone()), |pose, (viewpoint, db, name)| {
+        viewpoint.borrow_mut().keep_pose(*db, name, pose);
     });
-    let onpose = use_callback(viewpoint.clone(), |pose, viewpoint| viewpoint.borrow_mut().pose = pose);
-    let opening_turn = use_callback(viewpoint.clone(), |(), viewpoint| viewpoint.borrow().pose.turn);
-    let drawing = html! { <KeyDrawing {db} name={name.clone()} {room} opening={*opening} {opening_turn} {onpose} /> };
+    let drawing = html! { <KeyDrawing {db} name={name.clone()} {room} round={selection.picks} {pose} {onpose} /> };
     let query = viewpoint.borrow().query();
     let answer = use_answer(Some(Query::Key(query)));
     let opened = answer.as_ref().and_then(opened);

@@ -46,6 +46,13 @@ impl Viewpoint {
         }
     }
 
+    /// A drawing that the visitor holds may still speak of the key before.
+    pub fn keep_pose(&mut self, db: u32, key: &Bytes, pose: Pose) {
+        if (self.db, &self.key) == (db, key) {
+            self.pose = pose;
+        }
+    }
+
     pub fn turn_page(&mut self, page: u32) {
         if self.trail.pop_if(|before| *before == page).is_none() {
             self.trail.push(self.page);

@@ -39,12 +39,12 @@ pub struct Props {
     pub name: Option<Bytes>,
     /// The width that the picture may take.
     pub room: i32,
-    /// The pose to take up, whenever the number or the key changes.
+    /// Whenever this or the key changes, the drawing starts afresh, from `pose`.
     #[prop_or_default]
-    pub opening: (u32, Pose),
-    /// Asked for the turn of a link's pose, which a command may have ended while the first view was on its way.
+    pub round: u32,
+    /// Asked when the first view comes, since a command may end a link's pose until then.
     #[prop_or_default]
-    pub opening_turn: Option<Callback<(), Option<u64>>>,
+    pub pose: Option<Callback<(), Pose>>,
     #[prop_or_default]
     pub onpose: Callback<Pose>,
     /// Hears of an act that reaches beyond the drawing, just before it is done.
@@ -56,8 +56,7 @@ pub struct Props {
 #[derive(Default)]
 struct Steering {
     query: DrawingQuery,
-    /// It waits for the first view, whose turn it must be stamped with.
-    opening: Option<Pose>,
+    has_viewed: bool,
     turn: u64,
     /// The last turn that was not another tab's.
     own_turn: u64,
@@ -102,7 +101,7 @@ impl Steering {
         None
     }
 
-    fn hear(&mut self, answered: &DrawingQuery, view: &DrawingView) {
+    fn hear(&mut self, answered: &DrawingQuery, view: &DrawingView, pose: Option<&Callback<(), Pose>>) {
         self.turn = view.turn;
         if view
             .execution
@@ -113,7 +112,9 @@ impl Steering {
         } else if view.turn != self.other_turn {
             self.own_turn = view.turn;
         }
-        if let Some(Pose { lens, first, mode, zoom, turn }) = self.opening.take() {
+        let is_first = !std::mem::replace(&mut self.has_viewed, true);
+        let opening = pose.filter(|_| is_first).map(|pose| pose.emit(())).filter(|pose| *pose != Pose::default());
+        if let Some(Pose { lens, first, mode, zoom, turn }) = opening {
             let turn = turn.unwrap_or(view.turn);
             self.query.aim = Aim { turn, lens, first: (first > 0).then_some(first), ask: Vec::new() };
             if turn == view.turn || lens == Some(view.lens) {
@@ -134,10 +135,9 @@ pub fn KeyDrawing(props: &Props) -> Html {
     let clock = use_clock();
     // A calendar marks today.
     use_ticks(clock, !clock.is_real(), |date| date.get_date().into());
-    use_memo((props.db, props.name.clone(), props.opening.0), |(db, key, _)| {
+    use_memo((props.db, props.name.clone(), props.round), |(db, key, _)| {
         let query = DrawingQuery { db: *db, key: key.clone(), ..DrawingQuery::default() };
-        let opening = Some(props.opening.1).filter(|pose| *pose != Pose::default());
-        steering.replace(Steering { query, opening, ..Steering::default() });
+        steering.replace(Steering { query, ..Steering::default() });
     });
     let mut state = steering.borrow_mut();
     state.query.room = own_room.unwrap_or(props.room) as u32;
@@ -147,10 +147,7 @@ pub fn KeyDrawing(props: &Props) -> Html {
     // For a moment after the key changes, the answer is about the one before.
     let is_current = (query.db, &query.key) == (props.db, &props.name);
     if is_current {
-        if let Some(pose) = state.opening.as_mut().filter(|pose| pose.turn.is_none()) {
-            pose.turn = props.opening_turn.as_ref().and_then(|turn| turn.emit(()));
-        }
-        state.hear(&query, view);
+        state.hear(&query, view, props.pose.as_ref());
         if state.query != sent {
             update.force_update();
         }
