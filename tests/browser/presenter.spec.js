@@ -58,6 +58,18 @@ test("clients have consoles of their own, and a wait moves the clock at once", a
   await expect(named(page, "ann").log).not.toContainText('"hello"');
 });
 
+test("going back in a copy finds its paused clock where it was", async ({ page, cli }) => {
+  await cli.run("SET lock a EX 3600");
+  await present(page, "PTTL lock\n@wait 1000");
+  await press(page, 1, "PageDown");
+  await expect(cli.log.locator(".gk-reply")).toHaveText(/^\(integer\) 3\d{6}$/);
+  const left = await cli.log.locator(".gk-reply").textContent();
+  await press(page, 0, "PageUp");
+  await expect(cli.log.locator(".gk-reply")).toHaveCount(0);
+  await press(page, 1, "PageDown");
+  await expect(cli.log.locator(".gk-reply")).toHaveText(left);
+});
+
 test("in the manual's script the lock is taken, refused, and taken once it has expired", async ({ page, cli: _ }) => {
   await present(page, fences("docs/teaching.md", "text")[0]);
   await press(page, 5, ...Array(5).fill("PageDown"));

@@ -164,6 +164,7 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
     dialog(super::Text(text.0).title(), onclose.clone(), body, actions.into_iter().collect())
 }
 
+/// If it `is_paused`, only the script moves the clock, so a key does not expire while the presenter talks.
 async fn prepare(
     spaces: &Spaces,
     place: Place,
@@ -171,15 +172,17 @@ async fn prepare(
     label: &str,
     task: &Task,
 ) -> Result<(Space, Origin), Failure> {
-    if place == Place::Copy {
-        let origin = Origin::of(&spaces.current().workspace, is_paused, label, task).await?;
-        return Ok((origin.open(spaces, task).await?, origin));
-    }
     let space = spaces.open_temporary(label);
-    if is_paused {
-        space.workspace.pause_clock();
-    }
-    let origin = Origin::of(&space.workspace, is_paused, label, task).await.inspect_err(|_| spaces.discard(&space))?;
+    let origin = async {
+        if place == Place::Copy {
+            task.copy(&spaces.current().workspace, &space.workspace).await?;
+        }
+        if is_paused {
+            space.workspace.pause_clock();
+        }
+        Origin::of(&space.workspace, label, task).await
+    };
+    let origin = origin.await.inspect_err(|_| spaces.discard(&space))?;
     Ok((space, origin))
 }
 

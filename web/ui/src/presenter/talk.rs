@@ -19,19 +19,17 @@ use yew::prelude::*;
 /// Up to this many, a player enters its cues one by one, so that each counts as one use of a console.
 const MOST_AT_ONCE: usize = 50;
 
-/// What a temporary workspace began as. It has the seed too, so a replay draws the same skiplist.
+/// What a temporary workspace began as. It has the seed and the clock too, so a replay draws the same skiplist.
 #[derive(Clone)]
 pub struct Origin {
     file: File,
     label: String,
-    /// Only the script moves the clock, so a key does not expire while the presenter talks.
-    is_paused: bool,
 }
 
 impl Origin {
-    pub async fn of(workspace: &Workspace, is_paused: bool, label: &str, task: &Task) -> Result<Self, Failure> {
+    pub async fn of(workspace: &Workspace, label: &str, task: &Task) -> Result<Self, Failure> {
         let (file, _) = task.export(workspace, ExportOptions { format: Format::Container, public: false }).await?;
-        Ok(Self { file, label: label.into(), is_paused })
+        Ok(Self { file, label: label.into() })
     }
 
     pub async fn open(&self, spaces: &Spaces, task: &Task) -> Result<Space, Failure> {
@@ -39,9 +37,6 @@ impl Origin {
             (spaces.open_temporary(&self.label), ImportOptions { replace: true, ..Default::default() });
         let filled = task.import(&space.workspace, std::slice::from_ref(&self.file), options).await;
         filled.inspect_err(|_| spaces.discard(&space))?;
-        if self.is_paused {
-            space.workspace.pause_clock();
-        }
         Ok(space)
     }
 }
