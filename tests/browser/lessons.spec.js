@@ -150,6 +150,18 @@ test("an exercise takes any right answer, and progress is kept, exported and imp
   const field = fresh.getByRole("dialog").locator("[type=file]").last();
   await field.setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("hello") });
   await expect(fresh.getByRole("alert")).toContainText("not a file of progress");
+  const long = `glasskey progress 1\n${"0 - done first-steps\n".repeat(50_000)}`;
+  await field.setInputFiles({ name: "long.txt", mimeType: "text/plain", buffer: Buffer.from(long) });
+  await expect(fresh.getByRole("alert")).toContainText("1 MB at most");
+  await fresh.evaluate(() => {
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = () => {
+      Storage.prototype.setItem = setItem;
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await field.setInputFiles(exported);
+  await expect(fresh.getByRole("alert")).toContainText("could not be saved");
   await field.setInputFiles(exported);
   await expect(fresh.getByRole("dialog")).toContainText(`Done: 1 of ${FILES.length}.`);
   await fresh.close();

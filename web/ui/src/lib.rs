@@ -16,6 +16,8 @@ mod download;
 mod editors;
 mod example;
 mod files;
+#[cfg(test)]
+mod garbling;
 mod guide;
 mod history;
 mod i18n;

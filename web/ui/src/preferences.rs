@@ -16,10 +16,9 @@ pub fn remove(name: &str) {
     }
 }
 
-pub fn save(name: &str, value: &str) {
-    if let Some(storage) = storage() {
-        let _ = storage.set_item(&format!("glasskey.{name}"), value);
-    }
+/// Returns whether the browser took it.
+pub fn save(name: &str, value: &str) -> bool {
+    storage().is_some_and(|storage| storage.set_item(&format!("glasskey.{name}"), value).is_ok())
 }
 
 /// The name under which a saved workspace's consoles keep the lines entered.

@@ -146,9 +146,9 @@ pub fn Programs(&Props { part }: &Props) -> Html {
         let is_checked = *is_asked.borrow();
         let onfollow = Callback::from(move |_| {
             if is_asked.replace_with(|asked| !*asked) {
-                preferences::remove(FOLLOWS)
+                preferences::remove(FOLLOWS);
             } else {
-                preferences::save(FOLLOWS, "yes")
+                preferences::save(FOLLOWS, "yes");
             }
         });
         let body = match &trouble {

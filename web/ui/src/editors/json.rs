@@ -95,6 +95,9 @@ pub fn indented(tokens: &[&str]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::garbling::{garbled, on_small_stack};
+    use glasskey_engine::random::Random;
+    use serde::de::IgnoredAny;
 
     #[test]
     fn only_white_space_moves() {
@@ -116,8 +119,51 @@ mod tests {
     }
 
     #[test]
-    fn deep_nesting_stays_in_proportion() {
-        let text = "[".repeat(10_000) + &"]".repeat(10_000);
-        assert!(indented(&tokens(&text, false).unwrap()).len() < 60 * text.len());
+    fn deep_and_long_texts_stay_in_proportion() {
+        on_small_stack(|| {
+            let many = |part: &str| part.repeat(200_000);
+            let texts = [
+                many("[") + &many("]"),
+                many("{\"\":") + "0" + &many("}"),
+                format!("[{}0]", many("0,")),
+                format!("[\"{}\",{}{}]", many("\\u00e9"), many(" "), many("9")),
+            ];
+            for text in texts {
+                assert!(indented(&tokens(&text, false).unwrap()).len() < 60 * text.len());
+                assert!(indented(&tokens(&text[..text.len() / 2], true).unwrap()).len() < 60 * text.len());
+            }
+        });
+    }
+
+    fn document(depth: u32, random: &mut Random) -> String {
+        const LEAVES: [&str; 8] = ["0", "-12.50e+3", "1E9", "true", "null", r#""""#, r#""臺 ]:""#, r#""\\\"\u00e9\n""#];
+        let (kind, count) = (random.below(if depth == 0 { 1 } else { 3 }), random.below(4));
+        let mut items = |key| (0..count).map(|_| format!("{key}{}", document(depth - 1, random))).collect::<Vec<_>>();
+        match kind {
+            1 => format!("[{}]", items("").join(", ")),
+            2 => format!("{{{}}}", items("\"k\" :").join(",\r\n")),
+            _ => LEAVES[random.below(LEAVES.len())].into(),
+        }
+    }
+
+    #[test]
+    fn garbled_texts_are_judged_as_another_parser_judges_them() {
+        let (mut random, mut accepted) = (Random::new(1), 0);
+        for _ in 0..20_000 {
+            let whole = format!("[{}]", document(3, &mut random));
+            let start = &whole[..whole.floor_char_boundary(random.below(whole.len()))];
+            assert!(tokens(start, true).is_ok(), "{start}");
+
+            let text = garbled(&whole, "{}[]:,\"\\ue+-.01 \t\0\u{a0}é😀", &mut random);
+            assert_eq!(tokens(&text, false).is_ok(), serde_json::from_str::<IgnoredAny>(&text).is_ok(), "{text}");
+            accepted += usize::from(tokens(&text, false).is_ok());
+            for is_cut in [false, true] {
+                match tokens(&text, is_cut) {
+                    Ok(found) => assert_eq!(tokens(&indented(&found), is_cut), Ok(found), "{text}"),
+                    Err(at) => assert!(text.is_char_boundary(at), "{text}"),
+                }
+            }
+        }
+        assert!((2_000..18_000).contains(&accepted), "{accepted}");
     }
 }

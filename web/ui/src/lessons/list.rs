@@ -32,6 +32,8 @@ strings! {
     export: "Export progress", "导出进度";
     import: "Import progress", "导入进度";
     foreign: "That is not a file of progress from Glasskey. Nothing was changed.", "这不是 Glasskey 的进度文件。进度未作改动。";
+    too_large: "A file of progress takes 1 MB at most. Nothing was changed.", "进度文件不能超过 1 MB。进度未作改动。";
+    unkept: "The progress could not be saved in this browser. Nothing was changed.", "无法在此浏览器中保存进度。进度未作改动。";
     newer: "That file is from a newer Glasskey. Nothing was changed.", "这个文件来自更新版本的 Glasskey。进度未作改动。";
     damaged(line: usize): "Line {line} of the file is damaged. Nothing was changed.", "文件的第 {line} 行已损坏。进度未作改动。";
 }
@@ -40,7 +42,7 @@ strings! {
 type Part = (usize, fn(Text) -> &'static str);
 
 const PARTS: [Part; 4] = [(1, Text::types), (12, Text::recipes), (21, Text::internals), (27, Text::running)];
-const LARGEST_PROGRESS: i32 = 100_000;
+const LARGEST_PROGRESS: f64 = 1_000_000.0;
 
 /// The top bar's button, and its dialog.
 #[component]
@@ -77,13 +79,14 @@ fn row(Entry { number, name, title, summary }: &Entry, kept: &Progress, text: Te
 }
 
 async fn import(file: File, text: Text) -> Result<(), String> {
-    let start = file.slice_with_i32_and_i32(0, LARGEST_PROGRESS).or(Err(text.unread()))?;
-    let content = JsFuture::from(start.text()).await.ok().and_then(|it| it.as_string()).ok_or(text.unread())?;
-    Progress::read(&content).map(Progress::keep).map_err(|why| match why {
+    let reading = (file.size() <= LARGEST_PROGRESS).then(|| file.text()).ok_or(text.too_large())?;
+    let content = JsFuture::from(reading).await.ok().and_then(|it| it.as_string()).ok_or(text.unread())?;
+    let progress = Progress::read(&content).map_err(|why| match why {
         Unreadable::Foreign => text.foreign().into(),
         Unreadable::Newer => text.newer().into(),
         Unreadable::Line(line) => text.damaged(line),
-    })
+    })?;
+    if progress.keep() { Ok(()) } else { Err(text.unkept().into()) }
 }
 
 #[component]

@@ -7,6 +7,7 @@
 //! ```
 
 use crate::preferences;
+use std::collections::BTreeMap;
 
 const HEADER: &str = "glasskey progress ";
 const VERSION: &str = "1";
@@ -43,8 +44,8 @@ impl Progress {
             text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..).filter(|it| !it.0.is_empty());
         match lines.next().and_then(|(line, _)| line.strip_prefix(HEADER)) {
             Some(VERSION) => {}
-            Some(_) => return Err(Unreadable::Newer),
-            None => return Err(Unreadable::Foreign),
+            Some(version) if version.parse().is_ok_and(|version: u32| version > 1) => return Err(Unreadable::Newer),
+            _ => return Err(Unreadable::Foreign),
         }
         lines.map(|(line, number)| read_line(line).ok_or(Unreadable::Line(number))).collect::<Result<_, _>>().map(Self)
     }
@@ -73,11 +74,13 @@ impl Progress {
 
     /// Takes the other's pages, and forgets nothing that either has passed.
     fn absorb(&mut self, other: Self) {
-        for (name, mut mark) in other.0 {
-            if let Some((_, own)) = self.0.extract_if(.., |(own, _)| *own == name).next() {
-                mark.passed.extend(own.passed);
-                mark.is_done |= own.is_done;
-            }
+        let mut marks = BTreeMap::<String, Mark>::new();
+        for (name, Mark { page, passed, is_done }) in self.0.drain(..).chain(other.0) {
+            let mark = marks.entry(name).or_default();
+            (mark.page, mark.is_done) = (page, mark.is_done || is_done);
+            mark.passed.extend(passed);
+        }
+        for (name, mut mark) in marks {
             mark.passed.sort_unstable();
             mark.passed.dedup();
             self.0.push((name, mark));
@@ -85,19 +88,22 @@ impl Progress {
     }
 
     /// Adds it to what is kept, which another tab may have changed. What a newer version keeps is left alone.
-    pub fn keep(self) {
+    /// Returns whether it was kept.
+    pub fn keep(self) -> bool {
         let mut kept = match preferences::load(PREFERENCE).map(|text| Self::read(&text)) {
-            Some(Err(Unreadable::Newer)) => return,
+            Some(Err(Unreadable::Newer)) => return false,
             kept => kept.and_then(Result::ok).unwrap_or_default(),
         };
         kept.absorb(self);
-        preferences::save(PREFERENCE, &kept.write());
+        preferences::save(PREFERENCE, &kept.write())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::garbling::{garbled, on_small_stack};
+    use glasskey_engine::random::Random;
 
     const FIXTURE: &str = include_str!("../../fixtures/progress-1.txt");
 
@@ -117,7 +123,43 @@ mod tests {
 
     #[test]
     fn other_files_are_refused() {
-        let read = ["# A lesson", "glasskey progress 2", "glasskey progress 1\n\n1 x done a"].map(Progress::read);
-        assert_eq!(read, [Unreadable::Foreign, Unreadable::Newer, Unreadable::Line(3)].map(Err));
+        use Unreadable::{Foreign, Line, Newer};
+        let texts = ["# A lesson", "glasskey progress 1x", "glasskey progress 2", "glasskey progress 1\n\n1 x done a"];
+        assert_eq!(texts.map(Progress::read), [Foreign, Foreign, Newer, Line(3)].map(Err));
+    }
+
+    #[test]
+    fn a_garbled_file_is_refused_or_takes_nothing_away() {
+        let (mut random, mut accepted) = (Random::new(1), 0);
+        for _ in 0..20_000 {
+            let text = garbled(FIXTURE, "09-+, \t\r\n\0\u{85}\u{feff}课", &mut random);
+            let text = &text[..text.floor_char_boundary(random.below(2 * text.len()))];
+            match Progress::read(text) {
+                Err(Unreadable::Line(line)) => assert!((2..=text.lines().count()).contains(&line), "{text:?}"),
+                Err(_) => assert!(!text.starts_with("glasskey progress 1\n"), "{text:?}"),
+                Ok(read) => {
+                    accepted += 1;
+                    let mut kept = Progress::read(FIXTURE).unwrap();
+                    kept.absorb(read);
+                    for (name, before) in Progress::read(FIXTURE).unwrap().0 {
+                        let now = kept.of(&name).unwrap();
+                        assert!(now.is_done >= before.is_done, "{text:?}");
+                        assert!(before.passed.iter().all(|page| now.passed.contains(page)), "{text:?}");
+                    }
+                    assert_eq!(Progress::read(&kept.write()), Ok(kept), "{text:?}");
+                }
+            }
+        }
+        assert!((2_000..18_000).contains(&accepted), "{accepted}");
+    }
+
+    #[test]
+    fn a_long_file_is_absorbed_whole() {
+        on_small_stack(|| {
+            let lines: String = (0..100_000).map(|at| format!("0 - open {at}\n0 {at} open same\n")).collect();
+            let mut kept = Progress::default();
+            kept.absorb(Progress::read(&format!("{HEADER}{VERSION}\n{lines}")).unwrap());
+            assert_eq!((kept.0.len(), kept.of("same").unwrap().passed.len()), (100_001, 100_000));
+        });
     }
 }
