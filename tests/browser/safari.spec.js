@@ -1,7 +1,7 @@
 // What Safari is known to do differently, acted out in Chromium.
 
 import { readdirSync, readFileSync } from "node:fs";
-import { expect, test, visit } from "./harness.js";
+import { chooseInMenu, expect, test, visit, workspaceButton } from "./harness.js";
 
 test("the page starts although IndexedDB never lists its databases", async ({ page, cli, site }) => {
   await cli.run("SET kept yes");
@@ -13,6 +13,41 @@ test("the page starts although IndexedDB never lists its databases", async ({ pa
   await expect(page.getByRole("banner")).toContainText("Saved");
   expect(await cli.run("GET kept")).toBe('"yes"');
 });
+
+/** Fails the next so many opens of IndexedDB. */
+function loseConnection(times) {
+  const { open } = IDBFactory.prototype;
+  IDBFactory.prototype.open = function (...args) {
+    if (times-- <= 0) return open.apply(this, args);
+    const request = { error: new DOMException("Connection to Indexed Database server lost", "UnknownError") };
+    setTimeout(() => request.onerror());
+    return request;
+  };
+}
+
+for (const [times, state, kept] of [
+  [2, "Saved", '"yes"'],
+  [Infinity, "Not saved", "(nil)"],
+]) {
+  test(`after ${times} lost connections to IndexedDB, the last workspace is ${state}`, async ({ page, cli, site }) => {
+    await cli.run("PING");
+    const dialog = await chooseInMenu(page, "New workspace");
+    await dialog.getByRole("textbox").fill("notes");
+    await page.keyboard.press("Enter");
+    await expect(workspaceButton(page)).toContainText("notes");
+    await cli.run("SET kept yes");
+    await page.addInitScript(loseConnection, times);
+    await page.context().route("**/worker.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: `(${loseConnection})(${times});${await response.text()}` });
+    });
+    await page.goto("about:blank");
+    await visit(page, site);
+    await expect(workspaceButton(page)).toContainText("notes");
+    await expect(page.getByRole("banner").getByRole("status")).toContainText(state);
+    expect(await cli.run("GET kept")).toBe(kept);
+  });
+}
 
 test("the prompt follows its caret when only the document hears it move", async ({ page, site }) => {
   await page.addInitScript(() => {

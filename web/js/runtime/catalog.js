@@ -58,7 +58,7 @@ export const catalog = {
     try {
       const wanted = [sessionStorage, localStorage].flatMap((storage) => storage.getItem(REMEMBERED) ?? []);
       if (wanted.length === 0) return DEFAULT;
-      const listed = await inTime(names(), wanted);
+      const listed = await inTime(names(), wanted).catch(() => wanted);
       return [...wanted, DEFAULT].find((name) => listed.includes(name)) ?? listed[0] ?? DEFAULT;
     } catch {
       return DEFAULT;

@@ -19,6 +19,9 @@ const CHUNKS: &str = "chunks";
 const BEAT: f64 = 1_000.0;
 const BEATS: usize = 10;
 
+/// Safari may fail an open with an `UnknownError`, "connection lost", and let the next one through.
+const REOPENS: u8 = 3;
+
 /// Chromium counts small deleted values against the quota until it merges the files that an origin's databases share.
 /// Deleting any database makes it write those files out, and looking for a key in vain, often enough, makes it merge
 /// them. It takes a few goes.
@@ -50,6 +53,7 @@ struct Flight {
     done: Done,
     timer: JsValue,
     beats_left: usize,
+    reopens_left: u8,
     transaction: Option<IdbTransaction>,
     /// The values that its read has found to be lost.
     lost: Option<Vec<Key>>,
@@ -100,6 +104,7 @@ impl Disk {
             done,
             timer: self.time_beat(),
             beats_left: 0,
+            reopens_left: REOPENS,
             transaction: None,
             lost: None,
         }));
@@ -176,6 +181,12 @@ impl Disk {
                 Some(error) if error.name() == "VersionError" => {
                     Err(Fault::Newer("its database has a later version".into()))
                 }
+                Some(error)
+                    if error.name() == "UnknownError"
+                        && let Some(disk) = current().filter(|disk| disk.may_reopen()) =>
+                {
+                    return disk.attempt(transaction);
+                }
                 Some(error) => Err(Fault::Denied(describe(&error))),
             };
             let Some(disk) = current() else { return database.iter().for_each(IdbDatabase::close) };
@@ -184,6 +195,14 @@ impl Disk {
             }
         });
         Ok(())
+    }
+
+    fn may_reopen(&self) -> bool {
+        match &mut *self.flight.borrow_mut() {
+            Some(Flight { reopens_left: left @ 1.., .. }) => *left -= 1,
+            _ => return false,
+        }
+        true
     }
 
     fn adopt(self: &Rc<Self>, database: IdbDatabase, transaction: &Rc<Transaction>) -> Result<(), Fault> {
