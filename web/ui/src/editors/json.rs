@@ -26,8 +26,10 @@ pub fn tokens(text: &str, is_cut: bool) -> Result<Vec<&str>, usize> {
             _ => rest.find([' ', '\t', '\r', '\n', ',', ']', '}']).or((!is_cut).then_some(rest.len())),
         };
         let Some(length) = length else {
+            let fits = expected == Expected::Value && (first == b'"' || begins_literal(rest))
+                || expected == Expected::Key && first == b'"';
             tokens.push(rest);
-            return if is_cut && !open.is_empty() { Ok(tokens) } else { Err(at) };
+            return if is_cut && fits { Ok(tokens) } else { Err(at) };
         };
         let (token, just_opened) = (&rest[..length], matches!(tokens.last(), Some(&("{" | "["))));
         expected = match (first, expected) {
@@ -75,6 +77,12 @@ fn is_literal(token: &str) -> bool {
         || (parts.into_iter().all(is_digits) && (whole == "0" || !whole.starts_with('0')))
 }
 
+fn begins_literal(start: &str) -> bool {
+    ["true", "false", "null"].iter().any(|word| word.starts_with(start))
+        || is_literal(start)
+        || is_literal(&[start, "0"].concat())
+}
+
 pub fn indented(tokens: &[&str]) -> String {
     let (mut text, mut depth, mut before) = (String::new(), 0, "");
     for &token in tokens {
@@ -119,6 +127,12 @@ mod tests {
     }
 
     #[test]
+    fn the_token_that_is_cut_must_suit_its_place() {
+        assert_eq!(["[1 \"a", "{1", "[INFO"].map(|text| tokens(text, true)), [3, 1, 1].map(Err));
+        assert_eq!(tokens("\"a long str", true), Ok(vec!["\"a long str"]));
+    }
+
+    #[test]
     fn deep_and_long_texts_stay_in_proportion() {
         on_small_stack(|| {
             let many = |part: &str| part.repeat(200_000);
@@ -150,7 +164,7 @@ mod tests {
     fn garbled_texts_are_judged_as_another_parser_judges_them() {
         let (mut random, mut accepted) = (Random::new(1), 0);
         for _ in 0..20_000 {
-            let whole = format!("[{}]", document(3, &mut random));
+            let whole = document(3, &mut random);
             let start = &whole[..whole.floor_char_boundary(random.below(whole.len()))];
             assert!(tokens(start, true).is_ok(), "{start}");
 
