@@ -178,6 +178,11 @@ impl Ctx {
         self.stop_monitoring(id);
         self.release_replica(id);
         self.release_peer(id);
+    }
+
+    /// The same, for a client that is leaving.
+    pub(crate) fn see_off(&mut self, id: ClientId) {
+        self.release(id);
         if self.clients.get(id).is_some_and(|client| !client.closing) {
             self.note_fate(TurnKind::Left, id, None);
         }
@@ -185,7 +190,7 @@ impl Ctx {
 
     /// Closes a connection once its output has been taken.
     pub fn hang_up(&mut self, id: ClientId) {
-        self.release(id);
+        self.see_off(id);
         self.clients.output(id);
         if let Some(client) = self.clients.get_mut(id) {
             client.closing = true;

@@ -161,7 +161,7 @@ impl Engine {
 
     /// Closes a connection, with its waits, watches and subscriptions.
     pub fn disconnect(&mut self, client: ClientId) {
-        self.cx.release(client);
+        self.cx.see_off(client);
         self.cx.clients.remove(client);
         self.cx.version += 1;
     }

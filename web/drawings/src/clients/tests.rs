@@ -110,6 +110,16 @@ fn expiry_and_timeouts_are_told_as_such() {
 }
 
 #[test]
+fn only_a_closed_connection_has_left() {
+    let mut server = TestServer::new(2, 0);
+    let has_left = |server: &mut TestServer| view(server).turns.iter().any(|turn| turn.kind == TurnKind::Left);
+    server.send(1, "WATCH k\nRESET");
+    assert!(!has_left(&mut server));
+    server.send(1, "QUIT");
+    assert!(has_left(&mut server));
+}
+
+#[test]
 fn a_long_queue_is_sampled_and_its_length_is_true() {
     let mut server = TestServer::new(2, 0);
     (1..=2).for_each(|client| _ = server.send(client, "MULTI"));
