@@ -132,10 +132,11 @@ fn persist(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
 fn report(cx: &mut Ctx, mut args: Args, out: &mut Reply, unit: Unit) -> Outcome {
     let Some(object) = cx.lookup(args.word()?, Access::Peek) else { return Ok(out.int(-2)) };
     let Some(when) = object.expiry() else { return Ok(out.int(-1)) };
+    let left = when.saturating_sub(cx.now).max(0);
     let nearest_second = |millis: i64| millis / 1000 + i64::from(millis % 1000 >= 500);
     Ok(out.int(match unit {
-        Unit::Seconds => nearest_second(when - cx.now),
-        Unit::Millis => when - cx.now,
+        Unit::Seconds => nearest_second(left),
+        Unit::Millis => left,
         Unit::UnixSeconds => nearest_second(when),
         Unit::UnixMillis => when,
     }))
