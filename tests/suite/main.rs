@@ -17,6 +17,7 @@ mod following;
 mod fuzz;
 mod keys;
 mod lessons;
+mod long_commands;
 mod lua;
 mod lua_libraries;
 mod mesh;

@@ -2,10 +2,11 @@
 
 use crate::clients::pubsub::Topic;
 use crate::error::until_nul;
-use crate::glob;
+
 use crate::resp::Keyword;
 use crate::table::flags::{self, acl};
 use crate::table::{self, Row};
+use crate::{NameMap, glob};
 
 /// Why a rule is refused.
 pub(super) type Refusal = &'static str;
@@ -29,20 +30,19 @@ enum Target {
 struct Rule {
     allows: bool,
     target: Target,
-    /// In lower case, without its sign.
-    name: Vec<u8>,
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Selector {
     /// What holds for a command that no rule mentions.
     all_commands: bool,
-    /// The last that mentions a command decides.
-    rules: Vec<Rule>,
+    /// By name, in lower case and without its sign. The last that mentions a command decides.
+    rules: NameMap<Rule>,
     all_keys: bool,
-    keys: Vec<(Vec<u8>, u8)>,
+    /// Each pattern's rights.
+    keys: NameMap<u8>,
     all_channels: bool,
-    channels: Vec<Vec<u8>>,
+    channels: NameMap<()>,
 }
 
 pub fn category_named(name: &[u8]) -> Option<u32> {
@@ -85,13 +85,13 @@ impl Selector {
     pub(super) fn apply(&mut self, rule: &[u8]) -> Result<(), Refusal> {
         match (&*Keyword::new(rule), rule) {
             (word @ (b"allkeys" | b"~*" | b"resetkeys"), _) => {
-                (self.all_keys, self.keys) = (word != b"resetkeys", Vec::new());
+                (self.all_keys, self.keys) = (word != b"resetkeys", NameMap::default());
             }
             (word @ (b"allchannels" | b"&*" | b"resetchannels"), _) => {
-                (self.all_channels, self.channels) = (word != b"resetchannels", Vec::new());
+                (self.all_channels, self.channels) = (word != b"resetchannels", NameMap::default());
             }
-            (b"allcommands" | b"+@all", _) => (self.all_commands, self.rules) = (true, Vec::new()),
-            (b"nocommands" | b"-@all", _) => (self.all_commands, self.rules) = (false, Vec::new()),
+            (b"allcommands" | b"+@all", _) => (self.all_commands, self.rules) = (true, NameMap::default()),
+            (b"nocommands" | b"-@all", _) => (self.all_commands, self.rules) = (false, NameMap::default()),
             (_, [b'~' | b'%', ..]) => self.add_keys(rule)?,
             (_, [b'&', pattern @ ..]) => self.add_channels(pattern)?,
             (_, [sign @ (b'+' | b'-'), name @ ..]) => self.add_rule(*sign == b'+', name)?,
@@ -113,10 +113,7 @@ impl Selector {
             _ => return Err(SYNTAX),
         };
         let pattern = one_word(parts.next().unwrap_or_default())?;
-        match self.keys.iter_mut().find(|(own, _)| own == pattern) {
-            Some((_, own)) => *own |= rights,
-            None => self.keys.push((pattern.into(), rights)),
-        }
+        *self.keys.entry(pattern.into()).or_default() |= rights;
         Ok(())
     }
 
@@ -125,10 +122,7 @@ impl Selector {
             return Err("Adding a pattern after the * pattern (or the 'allchannels' flag) is not valid and does not \
                         have any effect. Try 'resetchannels' to start with an empty list of channels");
         }
-        let pattern = one_word(pattern)?.to_vec();
-        if !self.channels.contains(&pattern) {
-            self.channels.push(pattern);
-        }
+        self.channels.insert(one_word(pattern)?.into(), ());
         Ok(())
     }
 
@@ -136,8 +130,10 @@ impl Selector {
     fn add_rule(&mut self, allows: bool, name: &[u8]) -> Result<(), Refusal> {
         let name = until_nul(name).to_ascii_lowercase();
         let target = target(&name, allows)?;
-        self.rules.retain(|rule| !matches!(rule.name.strip_prefix(&*name), Some([] | [b'|', ..])));
-        self.rules.push(Rule { allows, target, name });
+        if !name.contains(&b'|') || self.rules.contains_key(&*name) {
+            self.rules.retain(|earlier, _| !matches!(earlier.strip_prefix(&*name), Some([] | [b'|', ..])));
+        }
+        self.rules.insert(name.into(), Rule { allows, target });
         Ok(())
     }
 
@@ -148,30 +144,33 @@ impl Selector {
             Target::Command(id) => [row.id, container.id].contains(id),
             Target::FirstArgument(id, own) => *id == row.id && first.is_some_and(|word| word.eq_ignore_ascii_case(own)),
         };
-        row.is(flags::NO_AUTH) || self.rules.iter().rfind(mentions).map_or(self.all_commands, |rule| rule.allows)
+        row.is(flags::NO_AUTH) || self.rules.values().rfind(mentions).map_or(self.all_commands, |rule| rule.allows)
     }
 
     /// One pattern must give every right that these key flags need. A key that is only looked at needs either.
     pub(super) fn may_use(&self, key: &[u8], key_flags: u32) -> bool {
         let needs = |mask, right| if key_flags & mask != 0 { right } else { 0 };
         let needed = needs(flags::ACCESS, READ) | needs(flags::INSERT | flags::UPDATE | flags::DELETE, WRITE);
-        let allows = |(pattern, rights): &(Vec<u8>, u8)| rights & needed == needed && glob::matches(pattern, key);
-        self.all_keys || self.keys.iter().any(allows)
+        self.all_keys
+            || self.keys.iter().any(|(pattern, rights)| rights & needed == needed && glob::matches(pattern, key))
     }
 
     pub(super) fn may_read_everything(&self) -> bool {
-        self.all_keys || self.keys.iter().any(|(pattern, rights)| pattern == b"*" && rights & READ != 0)
+        self.all_keys || self.keys.get(&b"*"[..]).is_some_and(|rights| rights & READ != 0)
     }
 
     /// A subscriber's pattern is allowed only if it is, letter for letter, one of the selector's.
     pub(super) fn may_hear(&self, name: &[u8], topic: Topic) -> bool {
-        let allows = |own: &Vec<u8>| if topic == Topic::Pattern { own == name } else { glob::matches(own, name) };
-        self.all_channels || self.channels.iter().any(allows)
+        self.all_channels
+            || match topic {
+                Topic::Pattern => self.channels.contains_key(name),
+                _ => self.channels.keys().any(|pattern| glob::matches(pattern, name)),
+            }
     }
 
     pub fn command_rules(&self) -> Vec<Vec<u8>> {
         let signed = |allows, name: &[u8]| [if allows { b"+" } else { b"-" }, name].concat();
-        let rules = self.rules.iter().map(|rule| signed(rule.allows, &rule.name));
+        let rules = self.rules.iter().map(|(name, rule)| signed(rule.allows, name));
         [signed(self.all_commands, b"@all")].into_iter().chain(rules).collect()
     }
 
@@ -180,15 +179,14 @@ impl Selector {
     }
 
     fn spell_keys(&self, both: &str) -> Vec<Vec<u8>> {
-        let spell = |(pattern, rights): &(Vec<u8>, u8)| {
-            [["%R~", "%W~", both][usize::from(rights - 1)].as_bytes(), pattern].concat()
-        };
-        if self.all_keys { vec![b"~*".into()] } else { self.keys.iter().map(spell).collect() }
+        let spell = |pattern, rights: u8| [["%R~", "%W~", both][usize::from(rights - 1)].as_bytes(), pattern].concat();
+        let rules = self.keys.iter().map(|(pattern, &rights)| spell(pattern, rights));
+        if self.all_keys { vec![b"~*".into()] } else { rules.collect() }
     }
 
     pub fn channel_rules(&self) -> Vec<Vec<u8>> {
-        let spell = |pattern: &Vec<u8>| [b"&", &**pattern].concat();
-        if self.all_channels { vec![b"&*".into()] } else { self.channels.iter().map(spell).collect() }
+        let rules = self.channels.keys().map(|pattern| [b"&", &**pattern].concat());
+        if self.all_channels { vec![b"&*".into()] } else { rules.collect() }
     }
 
     /// The rules that make it. Redis prints `%RW~*` as `~*`, after which it would refuse another pattern; so what is

@@ -2,6 +2,7 @@
 
 use super::selector::{Refusal, SYNTAX, one_word};
 use super::{DEFAULT_USER, Selector};
+use crate::NameMap;
 use crate::clients::pubsub::Topic;
 use crate::error::{Error, Result};
 use crate::resp::{Args, Keyword, Request};
@@ -15,7 +16,7 @@ pub struct User {
     /// Only remembered: every payload is checked in full.
     sanitizes: bool,
     /// SHA-256, in hexadecimal. The passwords themselves are never kept.
-    pub hashes: Vec<Vec<u8>>,
+    pub hashes: NameMap<()>,
     /// The first is the user's own rules; the rest were given in parentheses.
     pub selectors: Vec<Selector>,
 }
@@ -65,7 +66,7 @@ impl User {
 
     fn with(name: &[u8], selector: Selector) -> Self {
         let (name, selectors) = (name.into(), vec![selector]);
-        Self { name, enabled: false, any_password: false, sanitizes: true, hashes: Vec::new(), selectors }
+        Self { name, enabled: false, any_password: false, sanitizes: true, hashes: NameMap::default(), selectors }
     }
 
     /// The default user of a new server.
@@ -84,7 +85,9 @@ impl User {
             (word @ (b"on" | b"off"), _) => self.enabled = word == b"on",
             (b"sanitize-payload", _) => self.sanitizes = true,
             (b"skip-sanitize-payload", _) => self.sanitizes = false,
-            (word @ (b"nopass" | b"resetpass"), _) => (self.any_password, self.hashes) = (word == b"nopass", vec![]),
+            (word @ (b"nopass" | b"resetpass"), _) => {
+                (self.any_password, self.hashes) = (word == b"nopass", NameMap::default())
+            }
             (b"clearselectors", _) => self.selectors.truncate(1),
             (b"reset", _) => *self = Self::with(&self.name, Selector::new(all_channels)),
             (_, [b'>', password @ ..]) => self.add_hash(hash(password)),
@@ -104,25 +107,23 @@ impl User {
 
     fn add_hash(&mut self, hash: Vec<u8>) {
         self.any_password = false;
-        if !self.hashes.contains(&hash) {
-            self.hashes.push(hash);
-        }
+        self.hashes.insert(hash.into(), ());
     }
 
     fn remove_hash(&mut self, hash: &[u8]) -> Result<(), Refusal> {
-        let index = self.hashes.iter().position(|own| own == hash);
-        self.hashes.remove(index.ok_or("The password you are trying to remove from the user does not exist")?);
-        Ok(())
+        self.hashes.shift_remove(hash).ok_or("The password you are trying to remove from the user does not exist")
     }
 
     /// An empty one means that any will do.
     pub(super) fn set_only_password(&mut self, password: &[u8]) {
-        self.any_password = password.is_empty();
-        self.hashes = if password.is_empty() { Vec::new() } else { vec![hash(password)] };
+        (self.any_password, self.hashes) = (true, NameMap::default());
+        if !password.is_empty() {
+            self.add_hash(hash(password));
+        }
     }
 
     pub(super) fn accepts(&self, password: &[u8]) -> bool {
-        self.enabled && (self.any_password || self.hashes.contains(&hash(password)))
+        self.enabled && (self.any_password || self.hashes.contains_key(&*hash(password)))
     }
 
     pub(super) fn is_unrestricted(&self) -> bool {
@@ -144,7 +145,7 @@ impl User {
     fn identity(&self) -> Vec<Vec<u8>> {
         let mut words = vec![self.name.clone()];
         words.extend(self.flags().into_iter().map(Vec::from));
-        words.extend(self.hashes.iter().map(|hash| [b"#", &**hash].concat()));
+        words.extend(self.hashes.keys().map(|hash| [b"#", &**hash].concat()));
         words
     }
 

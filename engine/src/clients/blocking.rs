@@ -6,7 +6,7 @@ use crate::number::parse_double;
 use crate::resp::{Args, Mark, Reply, Request};
 use crate::table::Row;
 use crate::types::Kind;
-use crate::{Ctx, DATABASES};
+use crate::{Ctx, DATABASES, NameMap};
 use glasskey_protocol::view::TurnKind;
 use std::collections::VecDeque;
 
@@ -75,7 +75,9 @@ pub struct Blocking {
     /// The clients blocked on each database's keys. They stay with the database's number through SWAPDB.
     pub(super) waiters: [Roster; DATABASES],
     /// Keys with waiters that have been written to, in order.
-    pub(crate) ready: VecDeque<(usize, Box<[u8]>)>,
+    pub(super) ready: VecDeque<(usize, Box<[u8]>)>,
+    /// The same keys, each with a bit for its databases.
+    listed: NameMap<u16>,
     /// Soonest first.
     deadlines: VecDeque<(i64, ClientId)>,
 }
@@ -110,13 +112,20 @@ impl Blocking {
     }
 
     fn make_ready(&mut self, db: usize, key: &[u8]) {
-        if !self.ready.iter().rev().any(|(other_db, other)| (*other_db, &**other) == (db, key)) {
+        let dbs = self.listed.entry(key.into()).or_default();
+        if std::mem::replace(dbs, *dbs | 1 << db) & 1 << db == 0 {
             self.ready.push_back((db, key.into()));
         }
     }
 
     pub(crate) fn signal_all(&mut self, db: usize) {
-        self.ready.extend(self.waiters[db].iter().map(|(key, _)| (db, key.into())));
+        let waiters = std::mem::take(&mut self.waiters[db]);
+        waiters.iter().for_each(|(key, _)| self.make_ready(db, key));
+        self.waiters[db] = waiters;
+    }
+
+    pub(crate) fn forget_ready(&mut self) {
+        (self.ready, self.listed) = Default::default();
     }
 }
 
@@ -150,7 +159,8 @@ impl Ctx {
 
     pub(crate) fn signal_all_lost(&mut self, db: usize) {
         let keys = self.blocking.waiters[db].iter().filter(|(key, _)| self.is_needed(db, key));
-        self.blocking.ready.extend(keys.map(|(key, _)| (db, key.into())).collect::<Vec<_>>());
+        let keys: Request = keys.map(|(key, _)| key).collect();
+        keys.args().for_each(|key| self.blocking.make_ready(db, key));
     }
 
     /// How many clients have a deadline, how many keys are waited for, and how many of those by a client that needs them.
@@ -252,6 +262,11 @@ impl Ctx {
     }
 
     fn serve_key(&mut self, db: usize, key: &[u8]) {
+        if self.blocking.ready.is_empty() {
+            self.blocking.listed = NameMap::default();
+        } else if let Some(dbs) = self.blocking.listed.get_mut(key) {
+            *dbs &= !(1 << db);
+        }
         let caller = self.clients.current;
         let mut passed = 0;
         let is_needed = self.kind_in(db, key).is_none() && self.is_needed(db, key);

@@ -82,7 +82,8 @@ impl Sample {
             return self.repeat_many(from, random, out).map(|()| replied);
         }
         let mut unpacked = Vec::new();
-        if from.is_compact() && count > 2 {
+        // A table that was sized for many repeats of a few members is mostly empty, and slow to draw from.
+        if (from.is_compact() || count >= from.size() as u64) && count > 2 {
             from.walk(&mut iter::repeat(0), &mut |pick| unpacked.push(pick));
         }
         for _ in 0..count {

@@ -136,7 +136,7 @@ fn get_user(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     out.strs(Reply::set, &user.flags());
     out.str("passwords");
     out.array(user.hashes.len());
-    user.hashes.iter().for_each(|hash| _ = out.bulk(hash));
+    user.hashes.keys().for_each(|hash| _ = out.bulk(hash));
     permissions(&user.selectors[0], out);
     out.str("selectors");
     out.array(user.selectors.len() - 1);

@@ -130,7 +130,7 @@ impl Engine {
         (cx.history.done, cx.history.present) = (done, Some(present).filter(|_| done < cx.history.steps.len()));
         if cx.history.present.is_some() {
             // A blocked client that was served would write, and that would be the end of the redo.
-            cx.blocking.ready.clear();
+            cx.blocking.forget_ready();
         }
         Ok(true)
     }

@@ -63,7 +63,19 @@ fn choose_mode(old: Option<Mode>, broadcast: bool, opt_in: bool, opt_out: bool) 
 
 /// A key under two of a client's prefixes would be reported twice.
 fn check_overlap(old: &[Vec<u8>], new: &[Vec<u8>]) -> Result<()> {
-    for (index, prefix) in new.iter().enumerate() {
+    let mut all: Vec<&[u8]> = old.iter().chain(new).map(Vec::as_slice).collect();
+    all.sort_unstable();
+    // In order, those that overlap are neighbours, and the shortest comes first.
+    let (mut overlapping, mut rest) = (Vec::new(), &all[..]);
+    while let [shortest, longer @ ..] = rest {
+        let count = longer.iter().take_while(|prefix| prefix.starts_with(shortest)).count();
+        if count > 0 {
+            overlapping.extend_from_slice(&rest[..=count]);
+        }
+        rest = &longer[count..];
+    }
+    for (index, prefix) in new.iter().enumerate().filter(|(_, prefix)| overlapping.binary_search(&&prefix[..]).is_ok())
+    {
         for (others, which) in [(old, "an existing"), (&new[index + 1..], "another provided")] {
             if let Some(other) = others.iter().find(|other| other.starts_with(prefix) || prefix.starts_with(other)) {
                 let (which, rule) = (which.as_bytes(), b"'. Prefixes for a single client must not overlap.");
