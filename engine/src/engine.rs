@@ -358,8 +358,8 @@ impl Engine {
     }
 
     /// Makes room for this many keys in each database, before a load.
-    pub fn make_room_for_keys(&mut self, counts: &mut dyn Iterator<Item = u64>) {
-        (0..DATABASES).zip(counts).for_each(|(db, keys)| self.cx.make_room_for_keys(db, keys));
+    pub fn make_room_for_keys(&mut self, counts: &[u64]) {
+        (0..DATABASES).zip(counts).for_each(|(db, &keys)| self.cx.make_room_for_keys(db, keys));
     }
 
     /// Loads a snapshot's slices, in order, into an empty server. Then replay the later batches and tick.

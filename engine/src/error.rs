@@ -44,8 +44,16 @@ impl Error {
     /// This error as the reason why EXEC ran nothing.
     #[cold]
     pub fn aborting_exec(&self) -> Self {
-        let reason = self.text().strip_prefix(b"ERR ").unwrap_or(self.text());
-        Self::join(&[b"EXECABORT Transaction discarded because of: ", reason])
+        Self::join(&[b"EXECABORT Transaction discarded because of: ", self.without_code()])
+    }
+
+    /// Its words, to quote in a sentence: without `ERR`, though with any other code.
+    pub fn reason(&self) -> String {
+        String::from_utf8_lossy(self.without_code()).into()
+    }
+
+    fn without_code(&self) -> &[u8] {
+        self.text().strip_prefix(b"ERR ").unwrap_or(self.text())
     }
 
     pub fn text(&self) -> &[u8] {

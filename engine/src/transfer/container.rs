@@ -41,7 +41,7 @@ impl Reader for ContainerReader {
 }
 
 fn damaged(error: Error) -> Cause {
-    Cause::Damaged { detail: error.to_string().trim_start_matches("ERR ").into() }
+    Cause::Damaged { detail: error.reason() }
 }
 
 impl ContainerReader {

@@ -26,8 +26,8 @@ pub fn write(slot: usize, keepsake: &Keepsake) -> Transaction {
     transaction
 }
 
-pub fn delete(keys: Range<Key>) -> Transaction {
-    Transaction::deleting(keys)
+pub fn delete_all() -> Transaction {
+    Transaction::deleting(KEEPSAKES)
 }
 
 pub fn read_after(chunks: &[Chunk]) -> Transaction {

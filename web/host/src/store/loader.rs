@@ -5,7 +5,7 @@
 
 use super::chunk::{self, Unread};
 use super::compaction::{SLICE, Snapshot};
-use super::head::Head;
+use super::head::{Head, Tip};
 use super::reading::{Halt, Reading};
 use super::reserve::Reserve;
 use super::writer::{Found, Room, Writer};
@@ -201,23 +201,20 @@ impl Loader {
         } else if !is_new {
             self.reading.flaw(HEAD, HEAD, Harm::Missing);
         }
-        self.read_front(front);
         // Tables that have their last size from the start spare the journal all its rehashing.
-        if let Some(Ok(tip)) = front.iter().find(|(key, _)| *key == TIP).map(chunk::read) {
-            engine.make_room_for_keys(
-                &mut tip.payload.as_chunks().0.iter().skip(1).map(|&keys| u64::from_le_bytes(keys)),
-            );
-        }
+        engine.make_room_for_keys(&self.read_front(front));
         self.reading.next = self.reading.head.as_ref().map(|head| head.snapshot.start);
         self.step = if is_new { Step::Confirm } else { Step::Snapshot(self.reading.next.unwrap_or(SNAPSHOTS.start)) };
         is_new && self.confirmed
     }
 
-    fn read_front(&mut self, front: &[Chunk]) {
-        let tip = front.iter().find(|(key, _)| *key == TIP);
-        self.tip = tip.and_then(|chunk| self.parse(chunk, |payload| Some(chunk::numbers::<1>(payload)?.0[0])));
+    /// Returns how many keys the tip says that each database has.
+    fn read_front(&mut self, front: &[Chunk]) -> Vec<u64> {
+        let tip = front.iter().find(|(key, _)| *key == TIP).and_then(|chunk| self.parse(chunk, Tip::read));
+        self.tip = tip.as_ref().map(|tip| tip.journal_end);
         let piece = front.iter().find(|(key, _)| RESERVE.contains(key));
         self.found.reserve = piece.map(|&(key, _)| Reserve::from_first_key(key)).unwrap_or_default();
+        tip.map(|tip| tip.keys).unwrap_or_default()
     }
 
     fn parse<T>(&mut self, chunk: &Chunk, read: fn(&[u8]) -> Option<T>) -> Option<T> {

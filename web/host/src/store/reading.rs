@@ -150,7 +150,7 @@ impl Reading {
         }
         let loaded = engine.load_slice(slice);
         if let Err(error) = &loaded {
-            self.flaw(key, key, Harm::Unusable(cause(error)));
+            self.flaw(key, key, Harm::Unusable(error.reason()));
             self.salvage.read_names(engine, slice);
         }
         self.began |= loaded.is_ok() && Slice::is_first(slice);
@@ -201,7 +201,7 @@ impl Reading {
         }
         let replayed =
             if self.snapshot_flawed { self.salvage.replay(engine, batch) } else { engine.replay_to(end, batch) };
-        replayed.map_err(|error| Halt::Unplayable(key, cause(&error)))?;
+        replayed.map_err(|error| Halt::Unplayable(key, error.reason()))?;
         self.position = Some(end);
         Ok(true)
     }
@@ -217,8 +217,4 @@ impl Reading {
         self.salvage.report(&mut self.damage, self.snapshot_flawed);
         (self.damage, self.unused)
     }
-}
-
-fn cause(error: &glasskey_engine::Error) -> String {
-    error.to_string().trim_start_matches("ERR ").into()
 }

@@ -6,8 +6,9 @@ pub use verdict::Verdict;
 
 use super::compaction::{Compaction, SLICE, Snapshot};
 use super::delivery::Delivery;
+use super::head::Tip;
 use super::reserve::{PIECE, Reserve};
-use super::{JOURNAL, Key, SNAPSHOTS, TIP, Transaction, chunk, keepsakes};
+use super::{JOURNAL, Key, SNAPSHOTS, Transaction, chunk, keepsakes};
 use glasskey_engine::Engine;
 use std::rc::Rc;
 
@@ -209,9 +210,7 @@ impl Writer {
         self.lead = chunk::cost(&transaction.put);
         self.journal_cost += self.lead;
         if !self.bare {
-            let mut tip = [&[self.next_journal][..], &engine.key_counts()].concat();
-            while tip.pop_if(|keys| *keys == 0).is_some() {}
-            chunk::write(&mut transaction.put, &mut { TIP }, &tip, &[]);
+            Tip { journal_end: self.next_journal, keys: engine.key_counts().into() }.write(&mut transaction.put);
             self.lull_at = (self.journal_cost > LONG_JOURNAL).then_some(now + LULL);
         }
         self.consider_compacting(engine, now);

@@ -3,7 +3,7 @@
 use super::history::Chore;
 use super::{Phase, Workspace};
 use crate::store::{Fault, Loaded, Loader, Outcome, Room, Transaction, Verdict, Writer};
-use glasskey_engine::Ban;
+use glasskey_engine::{Ban, Error};
 use glasskey_protocol::message::{Event, Storage};
 use glasskey_protocol::view::View;
 use std::rc::Rc;
@@ -18,8 +18,8 @@ const FULL: &str = "the browser's storage is full. Reads, deletes and export sti
 const EXHAUSTED: &str = "the browser's storage is too full even for a delete. Reads and export still work";
 const DAMAGED: &str = "the saved data is damaged, so it is open only for reading and export";
 
-pub(super) fn not_saved(reason: &str) -> String {
-    format!("ERR not saved, so nothing was changed: {reason}")
+pub(super) fn not_saved(reason: &str) -> Error {
+    format!("ERR not saved, so nothing was changed: {reason}").into()
 }
 
 /// Whose the transaction in flight is.
@@ -217,7 +217,7 @@ impl Workspace {
             }
             Loaded::Damaged(damage, remains) => {
                 self.phase = Phase::Damaged(remains);
-                self.engine.ban(Some((Ban::Changes, not_saved(DAMAGED).into())));
+                self.engine.ban(Some((Ban::Changes, not_saved(DAMAGED))));
                 self.report(Storage::Damaged { reason: damage.cause(), damage });
                 self.engine.tick((self.clock)());
             }
@@ -240,7 +240,7 @@ impl Workspace {
                 return;
             }
         };
-        self.engine.ban(Some((ban, not_saved(reason).into())));
+        self.engine.ban(Some((ban, not_saved(reason))));
         self.report(Storage::Full { deletes: ban == Ban::Growth });
     }
 
@@ -262,7 +262,7 @@ impl Workspace {
             }
             Verdict::Undone(reason) => (not_saved(&reason), reason),
             Verdict::Unknown(reason) => {
-                (format!("ERR outcome unknown: storage did not say whether it saved this: {reason}"), reason)
+                (format!("ERR outcome unknown: storage did not say whether it saved this: {reason}").into(), reason)
             }
         };
         self.undo_held(&error);
@@ -275,7 +275,7 @@ impl Workspace {
     }
 
     /// Answers the held commands with an error. Their data is undone by the reload that follows.
-    fn undo_held(&mut self, error: &str) {
+    fn undo_held(&mut self, error: &Error) {
         for client in self.outbox.refuse_all(error) {
             self.rewind(client);
         }
@@ -286,11 +286,11 @@ impl Workspace {
         self.engine.clear(now);
         let refusal = match &storage {
             Storage::Unreadable { reason } | Storage::Newer { reason } => {
-                format!("ERR the workspace could not be opened: {reason}")
+                format!("ERR the workspace could not be opened: {reason}").into()
             }
             _ => not_saved(&Fault::Fenced.reason()),
         };
-        self.engine.refuse_commands(Some(refusal.into()));
+        self.engine.refuse_commands(Some(refusal));
         (self.phase, self.durability.noticeable_at, self.durability.rest_until) = (Phase::Shut, None, now + REST);
         self.report(storage);
     }

@@ -5,7 +5,7 @@
 
 use super::{Phase, Workspace};
 use crate::store::keepsakes::{self, PAGE, Pair, REDO, UNDO};
-use crate::store::{Chunk, Fault, KEEPSAKES, Outcome, Room, Transaction};
+use crate::store::{Chunk, Fault, Outcome, Room, Transaction};
 use glasskey_protocol::history::{HistoryView, Travel};
 use glasskey_protocol::later;
 use glasskey_protocol::message::{Event, Request};
@@ -122,7 +122,7 @@ impl Workspace {
         if let Some(chunks) = &history.reading {
             return Some((keepsakes::read_after(chunks), Chore::Read));
         } else if history.must_clear {
-            return Some((keepsakes::delete(KEEPSAKES), Chore::Clear));
+            return Some((keepsakes::delete_all(), Chore::Clear));
         } else if !history.is_on || !writer.is_idle() {
             return None;
         }

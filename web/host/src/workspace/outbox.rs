@@ -1,11 +1,12 @@
 //! Events on their way to the page. A reply means saved, so each waits for the writes that came before it.
 
+use glasskey_engine::Error;
 use glasskey_protocol::message::{Connection, Event};
 use glasskey_protocol::resp;
 use glasskey_protocol::view::View;
 use std::collections::VecDeque;
 
-/// Makes the event that is sent in place of another, from the error.
+/// Makes the event that is sent in place of another, from the error's reason.
 pub type Fallback = Box<dyn FnOnce(&str) -> Event>;
 
 #[derive(Default)]
@@ -41,15 +42,15 @@ impl Outbox {
 
     /// The held events told of writes that are now undone: each reply becomes this error, and each view empty. Returns
     /// the connections that were answered so.
-    pub fn refuse_all(&mut self, error: &str) -> Vec<Connection> {
+    pub fn refuse_all(&mut self, error: &Error) -> Vec<Connection> {
         let mut refused = Vec::new();
         for (event, fallback) in &mut self.held {
             if let Some(fallback) = fallback.take() {
-                *event = fallback(error.trim_start_matches("ERR "));
+                *event = fallback(&error.reason());
             }
             match event {
                 Event::Output { client, bytes, status, session, .. } if !bytes.is_empty() || session.is_some() => {
-                    *bytes = format!("-{}\r\n", error.replace(['\r', '\n'], " "))
+                    *bytes = format!("-{}\r\n", error.to_string().replace(['\r', '\n'], " "))
                         .repeat(count_replies(bytes))
                         .into_bytes()
                         .into();
