@@ -17,8 +17,7 @@ pub enum Ban {
 impl Ban {
     fn covers(self, row: &Row, words: &Args<'_>) -> bool {
         let debugs = |action: &str| {
-            row.name.starts_with("debug")
-                && words.get(1).is_some_and(|word| word.eq_ignore_ascii_case(action.as_bytes()))
+            row.name == "debug" && words.get(1).is_some_and(|word| word.eq_ignore_ascii_case(action.as_bytes()))
         };
         let changes = || {
             let configures = matches!(row.name, "config|set" | "acl|setuser" | "acl|deluser" | "acl|load");
@@ -40,8 +39,7 @@ impl Ctx {
     #[inline]
     pub(crate) fn admit_by_store(&self, row: &Row, words: &Args<'_>) -> Result<()> {
         let Some((ban, error)) = &self.ban else { return Ok(()) };
-        let transaction = self.clients.current().transaction.as_ref().filter(|_| row.name == "exec");
-        let queued = transaction.is_some_and(|it| it.queue.iter().any(|(row, words)| ban.covers(row, &words.args())));
+        let queued = self.clients.current().due_at(row).iter().any(|(row, words)| ban.covers(row, &words.args()));
         if queued || ban.covers(row, words) { Err(error.clone()) } else { Ok(()) }
     }
 }

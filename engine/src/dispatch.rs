@@ -4,11 +4,11 @@ use crate::Ctx;
 use crate::clients::{Client, ClientId, may_write};
 use crate::context::Call;
 use crate::error::{Error, Result};
-use crate::inspect::witness::chief_key;
+
 use crate::resp::{Args, Parsed, Reply};
 use crate::table::flags::*;
-use crate::table::{self, Row};
-use glasskey_protocol::message::Focus;
+use crate::table::{self, Row, chief_key};
+
 use glasskey_protocol::view::TurnKind;
 
 /// A client with this much output waits until the host has taken it, so that a pipeline of large reads needs no more
@@ -282,9 +282,7 @@ impl Ctx {
     fn follow(&mut self, row: &Row, words: Args<'_>) {
         let key = chief_key(&row.find_keys(words));
         if key.is_some() || row.is(PUBSUB) || row.name == "scan" {
-            let (command, group, db) = (row.name.into(), row.group.name.into(), self.db as u32);
-            let key = key.map(|key| key.to_vec().into());
-            self.client().focus = Some(Focus { command, group, db, key });
+            self.client().focus = Some(row.focus(self.db, key));
         }
     }
 }

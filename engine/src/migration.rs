@@ -9,7 +9,8 @@ use crate::clients::ClientId;
 use crate::error::Error;
 use crate::keyspace::{Access, Event};
 use crate::outbound::Purpose;
-use crate::resp::{Request, write_bulk, write_header};
+use crate::resp::Request;
+use crate::types::Text;
 
 const MOST_SOCKETS: usize = 64;
 /// How long an unused connection is kept.
@@ -182,9 +183,7 @@ impl Ctx {
         });
         let (mut opening, selects) = (order.login.clone(), socket.db != Some(order.target_db));
         if selects {
-            write_header(&mut opening, b'*', 2);
-            write_bulk(&mut opening, b"SELECT");
-            write_bulk(&mut opening, itoa::Buffer::new().format(order.target_db).as_bytes());
+            Request::from_iter([b"SELECT", &*Text::digits(order.target_db)]).args().write(&mut opening);
         }
         if let Some(out) = self.clients.output(socket.client) {
             out.unframed(&opening);

@@ -52,7 +52,11 @@ fn with_subcommands(row: &table::Row) -> String {
 }
 
 fn inert_settings() -> String {
-    let mut names: Vec<_> = settings::inert().map(|parameter| format!("`{}`", parameter.name)).collect();
+    let mut names: Vec<_> = settings::PARAMETERS
+        .iter()
+        .filter(|parameter| parameter.is_inert())
+        .map(|parameter| format!("`{}`", parameter.name))
+        .collect();
     names.sort();
     format!(
         "\n## Inert settings\n\nCONFIG checks, keeps and reports these, and outside the cluster lab they change nothing.\n\n{}\n",

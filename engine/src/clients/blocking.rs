@@ -2,7 +2,7 @@
 
 use super::{ClientId, Roster};
 use crate::error::{Error, Result};
-use crate::number::parse_double;
+use crate::number::{parse_double, parse_int};
 use crate::resp::{Args, Mark, Reply, Request};
 use crate::table::Row;
 use crate::types::Kind;
@@ -24,10 +24,19 @@ impl Timeout {
         if millis >= i64::MAX as f64 {
             return Err(Self::TOO_LONG);
         }
-        Self::millis(millis as i64, now)
+        Self::after(millis as i64, now)
     }
 
-    pub fn millis(millis: i64, now: i64) -> Result<Self> {
+    /// Whole milliseconds. Zero waits for ever.
+    pub fn millis(word: &[u8], now: i64) -> Result<Self> {
+        Self::after(parse_int(word).ok_or(Error::new("ERR timeout is not an integer or out of range"))?, now)
+    }
+
+    pub fn deadline(self) -> Option<i64> {
+        self.0
+    }
+
+    fn after(millis: i64, now: i64) -> Result<Self> {
         match millis {
             ..0 => Err(Error::new("ERR timeout is negative")),
             0 => Ok(Self(None)),

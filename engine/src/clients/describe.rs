@@ -146,7 +146,7 @@ impl Client {
         );
         let mut request = Vec::new();
         if !running.is_empty() {
-            glasskey_protocol::resp::encode_command(&running.clone().collect::<Vec<_>>(), &mut request);
+            running.clone().write(&mut request);
         }
         let (room, arguments) = (self.input.capacity() - self.input.len(), running.map(<[u8]>::len).sum());
         let sizes = [self.input.len() + request.len(), room, arguments, self.queued_bytes()];

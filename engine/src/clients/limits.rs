@@ -4,32 +4,9 @@ use super::{Client, ClientId};
 use crate::Ctx;
 use crate::error::Error;
 use crate::resp::Reply;
-use crate::settings::Settings;
 
 /// A smaller `maxmemory-clients` would leave nobody connected to raise it.
 const LEAST_CLIENT_MEMORY: u64 = 128 << 10;
-
-#[derive(Clone, Default)]
-pub struct ClientSettings {
-    /// In seconds; zero for never.
-    pub timeout: i64,
-    /// By [`Class`](super::Class): the hard and soft limits in bytes, and the seconds for the soft one. Zero is none.
-    pub output_limits: [[u64; 3]; 4],
-    /// What all clients may take together: bytes, or if negative a percentage of `maxmemory`. Zero is no limit.
-    pub memory: i64,
-    pub tracked_keys: usize,
-    pub acl_log_length: usize,
-    /// Whether a new user may use every channel.
-    pub all_channels: bool,
-}
-
-impl Settings {
-    pub(crate) fn read_output_limits(&mut self) {
-        let text = String::from_utf8_lossy(self.text("client-output-buffer-limit")).into_owned();
-        let numbers = text.split(' ').filter_map(|word| word.parse().ok());
-        self.clients.output_limits.as_flattened_mut().iter_mut().zip(numbers).for_each(|(limit, n)| *limit = n);
-    }
-}
 
 impl Client {
     /// When it will have been idle too long. A client that is waiting for something is not idle.

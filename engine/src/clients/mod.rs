@@ -16,7 +16,7 @@ pub(crate) mod turns;
 pub mod watch;
 
 pub use describe::Class;
-pub use limits::ClientSettings;
+
 pub use pause::may_write;
 pub use roster::Roster;
 pub use silence::Silence;
@@ -95,6 +95,11 @@ pub struct Transaction {
 impl Client {
     pub fn resp3(&self) -> bool {
         self.out.resp3()
+    }
+
+    /// The queued commands that `row` would run: none, unless it is EXEC.
+    pub(crate) fn due_at(&self, row: &Row) -> &[(&'static Row, Request)] {
+        self.transaction.as_ref().filter(|_| row.name == "exec").map_or(&[], |transaction| &transaction.queue)
     }
 
     /// What its prompt should show, and what it has touched since this was last asked.

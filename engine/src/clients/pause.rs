@@ -90,10 +90,9 @@ impl Ctx {
     #[cold]
     pub(crate) fn postpone(&mut self, row: &Row, words: &Args<'_>) -> bool {
         let client = self.clients.current();
-        let mut queued = client.transaction.iter().flat_map(|transaction| &transaction.queue);
+
         let writes = |row, words: &Args<'_>| may_write(row) && !self.scripts.promises_no_writes(row, words);
-        let writes =
-            writes(row, words) || (row.name == "exec" && queued.any(|(row, words)| writes(row, &words.args())));
+        let writes = writes(row, words) || client.due_at(row).iter().any(|(row, words)| writes(row, &words.args()));
         let (id, exempt) = (client.id, client.class() == super::Class::Replica);
         let Some(pause) = self.clients.pause.as_mut().filter(|pause| !exempt && (pause.all || writes)) else {
             return false;

@@ -156,8 +156,7 @@ fn filter(link: &mut Link, names: &[u8]) -> Result<()> {
 }
 
 fn await_copies(cx: &mut Ctx, need: Need, timeout: &[u8], out: &mut Reply) -> Outcome {
-    let millis = parse_int(timeout).ok_or(Error::new("ERR timeout is not an integer or out of range"))?;
-    let timeout = Timeout::millis(millis, cx.now)?;
+    let timeout = Timeout::millis(timeout, cx.now)?;
     if cx.is_replica() {
         return Err(Error::new(
             "ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just \

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::error::until_nul;
 use crate::glob::Glob;
-use crate::number::parse_int;
+use crate::number::parse_unsigned;
 use crate::resp::Mark;
 
 /// Which command is scanning, and so which options it takes.
@@ -23,17 +23,9 @@ pub struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    /// Redis reads the cursor before it looks the key up, and the options after. It refuses a plain negative number,
-    /// and leaves other spellings to `strtoull`, which skips spaces and wraps a minus sign round.
+    /// Redis reads the cursor before it looks the key up, and the options after.
     pub fn cursor(word: &[u8]) -> Result<u64> {
-        let word = until_nul(word);
-        let text = str::from_utf8(word).unwrap_or_default().trim_start_matches(['\t', '\n', '\x0b', '\x0c', '\r', ' ']);
-        let number = match text.strip_prefix('-') {
-            Some(digits) if digits.starts_with('+') || parse_int(word).is_some() => None,
-            Some(digits) => digits.parse().ok().map(u64::wrapping_neg),
-            None => text.parse().ok(),
-        };
-        number.ok_or(Error::new("ERR invalid cursor"))
+        parse_unsigned(until_nul(word)).ok_or(Error::new("ERR invalid cursor"))
     }
 
     pub fn parse(cursor: u64, mut args: Args<'a>, scanned: Scanned) -> Result<Self> {

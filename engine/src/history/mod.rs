@@ -16,11 +16,11 @@ pub(crate) use moment::Recording;
 
 use crate::Ctx;
 use crate::clients::secrets::redacted;
-use crate::inspect::witness::chief_key;
+
 use crate::meters::activity::line;
 use crate::resp::{Args, Reply};
-use crate::table::Row;
 use crate::table::flags::{READONLY, WRITE};
+use crate::table::{Row, chief_key};
 use glasskey_protocol::history::{Change, LARGE_DATA, MOST_STEPS, SMALL_DATA};
 use glasskey_protocol::message::Focus;
 use moment::Moment;
@@ -106,13 +106,7 @@ impl History {
 
 fn describe(row: &Row, words: &Args<'_>, db: usize) -> (String, Option<Focus>) {
     let key = chief_key(&row.find_keys(words.clone())).filter(|key| key.len() <= LONGEST_KEY);
-    let focus = key.map(|key| Focus {
-        command: row.name.into(),
-        group: row.group.name.into(),
-        db: db as u32,
-        key: Some(key.to_vec().into()),
-    });
-    (line(&mut redacted(row, words.clone())), focus)
+    (line(&mut redacted(row, words.clone())), key.map(|key| row.focus(db, Some(key))))
 }
 
 impl Ctx {
@@ -120,7 +114,7 @@ impl Ctx {
     #[inline(never)]
     pub(crate) fn call_as_step(&mut self, row: &'static Row, words: Args<'_>, out: &mut Reply, atomic: bool) -> bool {
         let (db, client) = (self.db, self.clients.current());
-        let queue = client.transaction.as_ref().filter(|_| row.name == "exec").map_or(&[][..], |it| &it.queue);
+        let queue = client.due_at(row);
         let flushes = |row: &Row| matches!(row.name, "flushall" | "flushdb");
         let chief = queue.iter().find(|(row, _)| flushes(row)).or_else(|| queue.iter().find(|(row, _)| row.is(WRITE)));
         let queued = chief.map(|(row, words)| describe(row, &words.args(), db));

@@ -4,7 +4,7 @@ use super::bounded;
 use super::page::MAX_ELEMENTS;
 use super::rows::{Row, Rows, table_of};
 use crate::glob::Glob;
-use glasskey_protocol::view::{Item, KeyQuery, Page};
+use glasskey_protocol::view::{Item, KeyQuery, Page, is_glob};
 
 /// The work in one step, in bytes compared.
 const STEP: usize = 1_500_000;
@@ -66,8 +66,8 @@ impl Pass {
     /// Returns where to go on, if there is more to search, and whether the page is full.
     fn step(&mut self, rows: Rows) -> (Option<u32>, bool) {
         let (filter, count) = (&rows.query.filter[..], bounded(rows.query.room.page_elements, MAX_ELEMENTS));
-        let is_glob = filter.iter().any(|byte| b"*?[".contains(byte));
-        let glob = if is_glob { Glob::unchecked(filter, true) } else { Glob::containing(filter) };
+
+        let glob = if is_glob(filter) { Glob::unchecked(filter, true) } else { Glob::containing(filter) };
         let holds = |text: &[u8]| glob.matches(&text[..text.len().min(SEARCHED)]);
         // A row of exactly that name comes first, and at once.
         let (mut exact, is_start) = (None, self.position == 0 && self.items.is_empty());

@@ -7,8 +7,8 @@ use super::drawing::{Census, Moment, Subject, lenses};
 use super::{length, living};
 use crate::clients::secrets::redacted;
 use crate::resp::{Args, Request};
-use crate::table::flags::{INSERT, UPDATE, WRITE};
-use crate::table::{self, Row};
+use crate::table::flags::WRITE;
+use crate::table::{self, Row, chief_key};
 use crate::{Ctx, DATABASES};
 use glasskey_protocol::Bytes;
 use glasskey_protocol::drawing::{Before, DrawingQuery, DrawingView, Execution, Lens};
@@ -56,11 +56,6 @@ struct Watch {
 pub struct Running {
     execution: Execution,
     found: Vec<(u32, Option<Bytes>, Before)>,
-}
-
-/// The key that a command is about: the one that it writes, or else its first.
-pub fn chief_key<'a>(keys: &[(&'a [u8], u32)]) -> Option<&'a [u8]> {
-    keys.iter().find(|(_, flags)| flags & (INSERT | UPDATE) != 0).or(keys.first()).map(|&(key, _)| key)
 }
 
 impl Witness {

@@ -53,6 +53,11 @@ impl Keyspace {
         &self.dbs[db].keys
     }
 
+    /// In all the databases, expired or not.
+    pub fn key_count(&self) -> usize {
+        self.dbs.iter().map(|db| db.keys.len()).sum()
+    }
+
     pub(crate) fn expected_keys(&self, db: usize) -> Option<u64> {
         self.dbs[db].expected
     }

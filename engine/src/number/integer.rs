@@ -1,3 +1,5 @@
+use crate::error::until_nul;
+
 /// Reads an integer in its one canonical spelling: `+1`, `01`, `-0` and ` 1` are not integers to Redis. That is what
 /// lets an encoding store the number in place of the text.
 #[inline]
@@ -21,6 +23,19 @@ pub fn parse_int(text: &[u8]) -> Option<i64> {
         magnitude = magnitude * 10 + u64::from(digit);
     }
     if negative { 0i64.checked_sub_unsigned(magnitude) } else { i64::try_from(magnitude).ok() }
+}
+
+/// Reads an unsigned integer as Redis does. It refuses a plain negative number, and leaves other spellings to
+/// `strtoull`, which skips spaces and under which `-02` wraps round.
+pub fn parse_unsigned(text: &[u8]) -> Option<u64> {
+    if let Some(number) = parse_int(text) {
+        return number.try_into().ok();
+    }
+    let text = str::from_utf8(until_nul(text)).ok()?.trim_start_matches([' ', '\t', '\n', '\x0b', '\x0c', '\r']);
+    match text.strip_prefix('-').filter(|digits| !digits.starts_with('+')) {
+        Some(digits) => digits.parse().ok().map(u64::wrapping_neg),
+        None => text.parse().ok(),
+    }
 }
 
 #[cfg(test)]

@@ -9,5 +9,5 @@ mod long_double;
 
 pub use double::{DoubleText, format_double, format_shortest, parse_double, parse_loose_double, whole_number};
 pub use exact::{format_17_digits, format_fixed, format_significant};
-pub use integer::parse_int;
+pub use integer::{parse_int, parse_unsigned};
 pub use long_double::LongDouble;

@@ -7,19 +7,7 @@ use super::Task;
 use crate::Ctx;
 use crate::error::{Error, Result};
 use crate::journal::Sink;
-
-/// `appendfsync`, in the order of its choices.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Fsync {
-    #[default]
-    EverySecond,
-    Always,
-    Never,
-}
-
-impl Fsync {
-    pub const ALL: [Self; 3] = [Self::EverySecond, Self::Always, Self::Never];
-}
+use crate::settings::Fsync;
 
 /// How the files stand to the data.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

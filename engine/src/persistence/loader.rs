@@ -3,11 +3,14 @@
 use crate::error::Result;
 use crate::rdb::file::{Fault, FileReader, Item};
 use crate::script::Policy;
-use crate::transfer::STRIDE;
+
 use crate::types::Object;
 use crate::types::dict::{self, Node, WARMED};
 use crate::{Ctx, DATABASES};
 use glasskey_protocol::transfer::{Cause, Report, Warning};
+
+/// About how many bytes of a file are read in one step.
+pub(crate) const STRIDE: usize = 32 << 10;
 
 /// How many keys a file held.
 #[derive(Clone, Copy, Default)]
@@ -157,10 +160,7 @@ impl Ctx {
             Ok(())
         };
         match load() {
-            Ok(()) => {
-                let kept = (0..DATABASES).map(|db| self.keyspace.keys(db).len() as u64).sum();
-                Ok(Loaded { kept, expired: report.expired })
-            }
+            Ok(()) => Ok(Loaded { kept: self.keyspace.key_count() as u64, expired: report.expired }),
             Err(Fault { cause: Cause::DataTooLarge { .. }, .. }) => Err(self.full()),
             Err(Fault { byte, cause }) => Err(format!("ERR bad RDB file at byte {byte}: {cause}").into()),
         }

@@ -13,10 +13,9 @@ mod reload;
 mod restart;
 pub mod rewrite;
 
-pub use aof::Fsync;
 pub use files::Contents;
 pub use loader::Loaded;
-pub(crate) use loader::Loader;
+pub(crate) use loader::{Loader, STRIDE};
 pub use restart::{Configuration, Files, FilesView};
 
 use crate::Ctx;
@@ -27,26 +26,6 @@ use crate::number::parse_int;
 const SHORTEST_JOB: i64 = 10;
 /// After a failure, a job that nobody asked for waits this long, and twice as long after each further one.
 const RETRY: i64 = 5_000;
-
-/// The parameters of persistence and replication that are read after every command.
-#[derive(Clone, Default)]
-pub struct Durability {
-    pub append_only: bool,
-    pub fsync: Fsync,
-    pub rewrite_growth: u64,
-    pub rewrite_size: u64,
-    pub key_delay_micros: i64,
-    pub backlog_size: usize,
-    pub backlog_seconds: i64,
-    pub ping_seconds: i64,
-    pub timeout_seconds: i64,
-    pub min_replicas: usize,
-    pub max_lag_seconds: i64,
-    /// These three apply to a replica.
-    pub read_only: bool,
-    pub serves_stale: bool,
-    pub ignores_maxmemory: bool,
-}
 
 /// What INFO counts.
 #[derive(Clone, Default)]
@@ -233,7 +212,7 @@ impl Ctx {
         if task == Task::Rewrite && file.is_ok() {
             self.cut_aof();
         }
-        let keys = (0..crate::DATABASES).map(|db| self.keyspace.keys(db).len()).sum();
+        let keys = self.keyspace.key_count();
         self.disk.job = Some(Job { task, began: self.now, keys, copied: 0, file, changes: self.stats.changes });
         (self.disk.history(task).scheduled, self.disk.resting) = (false, false);
     }

@@ -196,8 +196,7 @@ impl Ctx {
         if self.settings.durability.min_replicas == 0 {
             return Ok(());
         }
-        let queue = self.clients.current().transaction.as_ref().filter(|_| row.name == "exec");
-        let writes = row.is(WRITE) || queue.is_some_and(|queued| queued.queue.iter().any(|(row, _)| row.is(WRITE)));
+        let writes = row.is(WRITE) || self.clients.current().due_at(row).iter().any(|(row, _)| row.is(WRITE));
         if writes { self.require_writable() } else { Ok(()) }
     }
 

@@ -27,7 +27,7 @@ impl Ctx {
     /// What a replica asks of a client's command, and of those that an EXEC would run.
     pub(super) fn admit_on_replica(&mut self, row: &Row, words: &Args<'_>) -> Result<()> {
         let client = self.clients.current();
-        let queued = client.transaction.iter().filter(|_| row.name == "exec").flat_map(|queued| &queued.queue);
+        let queued = client.due_at(row).iter();
         let (mut writes, mut needs_link) = (false, false);
         for (row, words) in queued.map(|(row, words)| (*row, words.args())).chain([(row, words.clone())]) {
             let declared = self.scripts.declared(row, &words).filter(|flags| flags & UNDECLARED == 0);

@@ -3,16 +3,17 @@
 pub mod bloom;
 mod change;
 mod format;
+mod groups;
 mod parameter;
 mod parameters;
 mod special;
 
 pub use change::{Phase, is_password};
 pub use format::parse_memory;
+pub use groups::{ClientSettings, Durability, Fsync};
 pub use parameter::Parameter;
 pub use parameters::PARAMETERS;
 
-use crate::clients::ClientSettings;
 use crate::types::Limits;
 
 /// What a key's access history measures, by `maxmemory-policy`.
@@ -73,7 +74,7 @@ pub struct Settings {
     pub active_rehashing: bool,
     pub rdb_compression: bool,
     pub debug_enabled: bool,
-    pub durability: crate::persistence::Durability,
+    pub durability: Durability,
     /// In milliseconds.
     pub script_time_limit: u64,
     /// How many times a second background work may run.
@@ -161,9 +162,4 @@ impl Settings {
 
 fn index_of(name: &str) -> usize {
     PARAMETERS.iter().position(|parameter| parameter.name == name).expect("a parameter's name")
-}
-
-/// The parameters whose values change nothing in this engine.
-pub fn inert() -> impl Iterator<Item = &'static Parameter> {
-    PARAMETERS.iter().filter(|parameter| parameter.is_inert())
 }

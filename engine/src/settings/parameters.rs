@@ -3,8 +3,8 @@
 
 use super::format::Format::{self, Bytes, Choice, Custom, Events, Int, Memory, Switch, Text};
 use super::parameter::{Parameter, row};
-use super::{Lazy, Ranking, Settings, Victim, bloom, special};
-use crate::persistence::Fsync;
+use super::{Fsync, Lazy, Ranking, Settings, Victim, bloom, special};
+
 use crate::{Ctx, DATABASES};
 
 const COUNT: Format = Int(0, i64::MAX);
@@ -73,7 +73,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("appendfilename", "appendonly.aof", Text).fixed(),
     row("appendfsync", "everysec", Choice(&["everysec", "always", "no"]))
         .apply(|s, n| s.durability.fsync = Fsync::ALL[size(n)]),
-    row("appendonly", "no", Switch).apply(|s, n| s.durability.append_only = n == 1).react(crate::Ctx::switch_aof),
+    row("appendonly", "no", Switch).apply(|s, n| s.durability.append_only = n == 1).react(Ctx::switch_aof),
     row("array-slice-size", "4096", Int(256, 65536)).apply(|s, n| s.limits.array_slice_size = size(n)).guard(|s| {
         s.limits.array_slice_size.is_power_of_two().then_some(()).ok_or("array-slice-size must be a power of two")
     }),
@@ -235,7 +235,7 @@ pub static PARAMETERS: &[Parameter] = &[
     row("replicaof", "", Custom(special::primary)).alias("slaveof").fixed().react(Ctx::adopt_replicaof),
     row("requirepass", "", Text).consulted(),
     row("sanitize-dump-payload", "no", Choice(&["no", "yes", "clients"])),
-    row("save", "", Custom(special::save_points)).react(crate::Ctx::adopt_save_rules),
+    row("save", "", Custom(special::save_points)).react(Ctx::adopt_save_rules),
     // Glasskey's own. Redis never ends a script by itself: past `busy-reply-threshold` it only lets others in.
     row("script-time-limit", "5000", POSITIVE).hidden().apply(|s, n| s.script_time_limit = n as u64),
     row("server-cpulist", "", Text).alias("server_cpulist").fixed(),

@@ -3,6 +3,7 @@
 use super::flags::*;
 use super::{Begin, Keys, Row};
 use crate::resp::Args;
+use glasskey_protocol::message::Focus;
 
 impl Row {
     fn runs(&self) -> impl Iterator<Item = &'static Keys> + use<> {
@@ -25,6 +26,12 @@ impl Row {
             found.extend(keys.map(|key| (key, flags.unwrap_or(run.flags & !VARIABLE_FLAGS))));
         }
         found
+    }
+
+    /// What the inspector is to show for a call of this.
+    pub(crate) fn focus(&self, db: usize, key: Option<&[u8]>) -> Focus {
+        let key = key.map(|key| key.to_vec().into());
+        Focus { command: self.name.into(), group: self.group.name.into(), db: db as u32, key }
     }
 
     /// Whether `words` have room for all the keys that they promise.
@@ -57,6 +64,11 @@ impl Row {
             _ => None,
         }
     }
+}
+
+/// The key that a command is about: the one that it writes, or else its first.
+pub fn chief_key<'a>(keys: &[(&'a [u8], u32)]) -> Option<&'a [u8]> {
+    keys.iter().find(|(_, flags)| flags & (INSERT | UPDATE) != 0).or(keys.first()).map(|&(key, _)| key)
 }
 
 /// MIGRATE's one key, or else those after KEYS, which may also be somebody's password.

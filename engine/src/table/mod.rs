@@ -8,6 +8,7 @@ mod help;
 mod keys;
 
 pub use command::{Command, Group, Handler, Outcome};
+pub(crate) use finding::chief_key;
 pub use help::list_subcommands;
 pub use keys::{Begin, Keys};
 

@@ -1,11 +1,11 @@
 //! Writing the data as it was at one moment, a piece at a time, while commands go on.
 
 use super::Writer;
+use crate::Engine;
 use crate::keyspace::saving::{KeySink, Purpose};
 use crate::snapshot::Origin;
 use crate::types::dict::Node;
 use crate::types::{Kind, Object};
-use crate::{DATABASES, Engine};
 use glasskey_protocol::later;
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, Format, Progress, Report, Warning};
 
@@ -72,7 +72,7 @@ impl Engine {
         let writer = super::writer(cx, options).ok_or(Cause::UnknownFormat)?;
         let libraries = cx.scripts.functions.libraries().len() as u64;
         let report = Report { format: options.format, version: writer.version(), libraries, ..Report::default() };
-        let total = (0..DATABASES).map(|db| cx.keyspace.keys(db).len() as u64).sum();
+        let total = cx.keyspace.key_count() as u64;
         cx.keyspace.begin_walk(Purpose::Export);
         cx.keyspace.sinks.export = Some(Export { writer, began, shift, report, total, bloom_filters: 0, weight: 0 });
         Ok(())

@@ -4,7 +4,7 @@ use super::{File, READERS, Reader, Stage};
 use crate::clock::Clock;
 use crate::journal::Sink;
 use crate::script::Policy;
-use crate::{Ctx, DATABASES, Engine};
+use crate::{Ctx, Engine};
 use glasskey_protocol::history::Change;
 use glasskey_protocol::transfer::{Cause, Failure, ImportOptions, Progress, Report};
 
@@ -124,7 +124,7 @@ impl Ctx {
         if kept as u64 + self.disk.used as u64 + staged.keyspace.memory() as u64 > limit {
             return Err(Cause::DataTooLarge { limit }.into());
         }
-        report.keys = (0..DATABASES).map(|db| staged.keyspace.keys(db).len() as u64).sum();
+        report.keys = staged.keyspace.key_count() as u64;
         (report.replaced, report.libraries) = (overlap.alive, staged.scripts.functions.libraries().len() as u64);
         if replace {
             self.scripts.functions = std::mem::take(&mut staged.scripts.functions);

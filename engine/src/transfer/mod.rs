@@ -16,12 +16,10 @@ pub use export::Piece;
 pub use import::Import;
 
 use crate::Ctx;
+use crate::persistence::STRIDE;
 use crate::snapshot::Origin;
 use crate::types::Object;
 use glasskey_protocol::transfer::{Cause, ExportOptions, Failure, Format, ImportOptions, Report};
-
-/// About how many bytes a [`Reader`] gets through in one call.
-pub(crate) const STRIDE: usize = 32 << 10;
 
 /// One of the files of an import.
 pub struct File {

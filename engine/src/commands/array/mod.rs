@@ -7,8 +7,8 @@ mod regex;
 mod write;
 
 use super::prelude::*;
-use crate::error::until_nul;
-use crate::number::parse_int;
+
+use crate::number::parse_unsigned;
 use crate::types::array::LAST_INDEX;
 
 pub const ROWS: &[&[Command]] = &[write::ROWS, read::ROWS, aggregate::ROWS, grep::ROWS];
@@ -16,18 +16,8 @@ pub const ROWS: &[&[Command]] = &[write::ROWS, read::ROWS, aggregate::ROWS, grep
 const BAD_INDEX: Error = Error::new("ERR invalid array index");
 const READS: &[Keys] = &[Keys::at(1, RO | ACCESS)];
 
-/// A plain negative number is refused. Anything else is read by the rules of `strtoull`, under which `-02` wraps round.
 fn position(word: &[u8]) -> Result<u64> {
-    if let Some(number) = parse_int(word) {
-        return u64::try_from(number).map_err(|_| BAD_INDEX);
-    }
-    let text = str::from_utf8(until_nul(word)).map_err(|_| BAD_INDEX)?;
-    let text = text.trim_start_matches([' ', '\t', '\n', '\x0b', '\x0c', '\r']);
-    match text.strip_prefix('-').filter(|digits| !digits.starts_with('+')) {
-        Some(digits) => digits.parse().map(u64::wrapping_neg),
-        None => text.parse(),
-    }
-    .map_err(|_| BAD_INDEX)
+    parse_unsigned(word).ok_or(BAD_INDEX)
 }
 
 pub fn index(word: &[u8]) -> Result<u64> {

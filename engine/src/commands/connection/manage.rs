@@ -121,10 +121,9 @@ pub fn pause(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     let millis = args.word()?;
     let all = args.next().map_or(Ok(true), |mode| either(mode, "all", "write"));
     let all = all.map_err(|_| Error::new("ERR CLIENT PAUSE mode must be WRITE or ALL"))?;
-    let millis = parse_int(millis).ok_or(Error::new("ERR timeout is not an integer or out of range"))?;
-    Timeout::millis(millis, cx.now)?;
-    if millis > 0 || cx.is_paused() {
-        cx.pause(cx.now + millis, all);
+    let until = Timeout::millis(millis, cx.now)?.deadline();
+    if until.is_some() || cx.is_paused() {
+        cx.pause(until.unwrap_or(cx.now), all);
     }
     Ok(out.ok())
 }

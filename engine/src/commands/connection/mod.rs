@@ -69,9 +69,14 @@ pub fn db_index(number: i64) -> Result<usize> {
     usize::try_from(number).ok().filter(|&db| db < DATABASES).ok_or(Error::new("ERR DB index is out of range"))
 }
 
+/// The argument of SELECT, MOVE and COPY.
+pub fn database(word: &[u8]) -> Result<usize> {
+    db_index(int_arg_in(word, i32::MIN.into()..=i32::MAX.into())?)
+}
+
 fn select(cx: &mut Ctx, mut args: Args, out: &mut Reply) -> Outcome {
     cx.vet_in_mode(&args)?;
-    cx.db = db_index(int_arg_in(args.word()?, i32::MIN.into()..=i32::MAX.into())?)?;
+    cx.db = database(args.word()?)?;
     cx.client().db = cx.db;
     Ok(out.ok())
 }

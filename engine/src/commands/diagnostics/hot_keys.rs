@@ -99,10 +99,7 @@ fn reset(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
 fn get(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     let Some(hot) = &cx.meters.hot_keys else { return Ok(out.null()) };
     let fields = |out: &mut Reply, fields: &[(&str, i64)]| {
-        for &(name, number) in fields {
-            out.str(name);
-            out.int(number);
-        }
+        fields.iter().for_each(|&(name, number)| _ = out.int_field(name, number));
     };
     out.array(1);
     out.map(7 + 3 * usize::from(hot.by_time.is_some()) + 2 * usize::from(hot.by_bytes.is_some()));

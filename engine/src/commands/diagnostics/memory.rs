@@ -61,7 +61,7 @@ fn stats(cx: &mut Ctx, _: Args, out: &mut Reply) -> Outcome {
     };
     let tables = (0..DATABASES).map(|db| (db, cx.keyspace.keys(db))).filter(|(_, keys)| !keys.is_empty());
     let (used, peak, data) = (cx.used_memory(), cx.peak_memory(), cx.keyspace.memory());
-    let keys = tables.clone().map(|(_, keys)| keys.len()).sum();
+    let keys = cx.keyspace.key_count();
     out.map(9 + tables.clone().count());
     counts(out, &[("peak.allocated", peak), ("total.allocated", used), ("startup.allocated", STARTUP_MEMORY)]);
     for (db, keys) in tables.clone() {

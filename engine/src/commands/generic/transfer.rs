@@ -1,6 +1,6 @@
 //! Giving a value another name or another database.
 
-use crate::commands::connection::db_index;
+use crate::commands::connection::database;
 use crate::commands::prelude::*;
 use crate::types::Object;
 
@@ -32,10 +32,6 @@ pub const ROWS: &[Command] = &[
 ];
 
 const SAME_KEY: Error = Error::new("ERR source and destination objects are the same");
-
-fn database(word: &[u8]) -> Result<usize> {
-    db_index(int_arg_in(word, i32::MIN.into()..=i32::MAX.into())?)
-}
 
 fn expiry(object: &Object) -> Ttl {
     object.expiry().map_or(Ttl::Clear, Ttl::At)

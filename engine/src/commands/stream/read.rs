@@ -55,19 +55,17 @@ impl<'a> Options<'a> {
                 b" option is only supported by XREADGROUP. You called XREAD instead.",
             ])),
         };
-        let int = |args: &mut Args, error| parse_int(args.word()?).ok_or(Error::new(error));
+
         loop {
             match (&*args.keyword().ok_or(Error::SYNTAX)?, args.len()) {
                 (b"count", 1..) => options.count = args.int()?,
-                (b"block", 1..) => {
-                    let millis = int(&mut args, "ERR timeout is not an integer or out of range")?;
-                    options.timeout = Some(Timeout::millis(millis, now)?);
-                }
+                (b"block", 1..) => options.timeout = Some(Timeout::millis(args.word()?, now)?),
                 (b"claim", 1..) => {
                     needs_group(b"CLAIM")?;
-                    options.min_idle = match int(&mut args, "ERR min-idle-time is not an integer or out of range")? {
-                        ..0 => return Err(Error::new("ERR min-idle-time must be a positive integer")),
-                        least => Some(least),
+                    options.min_idle = match parse_int(args.word()?) {
+                        None => return Err(Error::new("ERR min-idle-time is not an integer or out of range")),
+                        Some(..0) => return Err(Error::new("ERR min-idle-time must be a positive integer")),
+                        least => least,
                     };
                 }
                 (b"group", 2..) => {

@@ -8,7 +8,8 @@ use crate::disk::WRITE_BACK;
 use crate::map::Point;
 use crate::{Halt, Time};
 use glasskey_drawings::Sprite;
-use glasskey_engine::persistence::{Fsync, Task};
+use glasskey_engine::persistence::Task;
+use glasskey_engine::settings::Fsync;
 
 const TILE: Point = (28, 16);
 const PITCH: Point = (31, 19);
