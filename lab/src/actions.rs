@@ -1,11 +1,12 @@
 //! Doing an action, and logging it.
 
+use crate::disk::records;
 use crate::log::{Tone, Words};
 use crate::{Action, Halt, NodeId, World};
 use glasskey_drawings::label::clip_end;
 use glasskey_protocol::format::{self, Options};
 use glasskey_protocol::paste::is_among;
-use glasskey_protocol::{resp, words};
+use glasskey_protocol::words;
 
 const LONGEST_DELAY: u32 = 60_000;
 const HEAVIEST_WORKLOAD: u32 = 1_000;
@@ -27,12 +28,8 @@ const DRASTIC: &str = "shutdown replicaof slaveof failover flushall flushdb debu
     sentinel|set sentinel|failover sentinel|reset sentinel|remove sentinel|simulate-failure cluster|failover \
     cluster|forget cluster|reset cluster|replicate cluster|setslot cluster|delslots cluster|delslotsrange";
 
-fn commands(mut bytes: &[u8]) -> impl Iterator<Item = Vec<Vec<u8>>> {
-    std::iter::from_fn(move || {
-        let (command, length) = resp::parse(bytes).ok()??;
-        bytes = &bytes[length..];
-        Some(command.items().iter().filter_map(|word| word.bytes().map(Vec::from)).collect())
-    })
+fn commands(bytes: &[u8]) -> impl Iterator<Item = Vec<Vec<u8>>> {
+    records::each(bytes).map(|record| record.words)
 }
 
 /// Whether a scenario can no longer count on going as it was written.

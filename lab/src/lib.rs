@@ -8,7 +8,8 @@ extern crate glasskey_language;
 
 mod actions;
 pub mod app;
-pub mod chaos;
+#[cfg(test)]
+mod chaos;
 pub mod cluster;
 mod consoles;
 pub mod disk;

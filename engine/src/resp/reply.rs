@@ -1,8 +1,9 @@
 //! Replies, written by meaning. Only this file knows how RESP2 and RESP3 differ.
 
+use super::framing::{write_bulk, write_header, write_line, write_number};
 use crate::error::{Error, Result};
 use crate::number::format_double;
-use crate::types::bytes::{append, append_framed};
+use crate::types::bytes::append;
 use crate::types::{Element, listpack};
 use std::sync::OnceLock;
 
@@ -36,53 +37,8 @@ impl Default for Reply {
     }
 }
 
-const CRLF: [u8; 2] = *b"\r\n";
-/// A number below this is printed without a loop.
-const SMALL: usize = 100;
-
-/// `tag` and a small number, as a word's lowest bytes and how many they are.
-#[inline]
-fn small_header(tag: u8, number: usize) -> (u64, usize) {
-    let (tag, tens, ones) = (u32::from(tag), number as u32 / 10, number as u32 % 10);
-    if tens == 0 {
-        ((tag | (0x30 | ones) << 8).into(), 2)
-    } else {
-        ((tag | (0x3030 | tens | ones << 8) << 8).into(), 3)
-    }
-}
-
-/// Appends `tag`, a number and CRLF.
-pub fn write_header(bytes: &mut Vec<u8>, tag: u8, number: usize) {
-    if number < SMALL {
-        append_framed(bytes, small_header(tag, number), b"", CRLF);
-    } else {
-        write_number(bytes, tag, number as i64);
-    }
-}
-
-#[inline(never)]
-fn write_number(bytes: &mut Vec<u8>, tag: u8, number: i64) {
-    write_line(bytes, tag, itoa::Buffer::new().format(number).as_bytes());
-}
-
-fn write_line(bytes: &mut Vec<u8>, tag: u8, text: &[u8]) {
-    append_framed(bytes, (tag.into(), 1), text, CRLF);
-}
-
 fn on_one_line(text: &[u8]) -> impl Iterator<Item = u8> {
     text.iter().map(|&byte| if matches!(byte, b'\r' | b'\n') { b' ' } else { byte })
-}
-
-#[inline(never)]
-pub fn write_bulk(bytes: &mut Vec<u8>, text: &[u8]) {
-    let head = if text.len() < SMALL {
-        let (head, len) = small_header(b'$', text.len());
-        (head | u64::from(u16::from_le_bytes(CRLF)) << (8 * len), len + CRLF.len())
-    } else {
-        write_number(bytes, b'$', text.len() as i64);
-        (0, 0)
-    };
-    append_framed(bytes, head, text, CRLF);
 }
 
 impl Reply {

@@ -19,11 +19,6 @@ impl<H: Copy> Entry<H> {
     }
 
     #[inline]
-    pub fn head_mut(&mut self) -> &mut H {
-        self.0.head_mut()
-    }
-
-    #[inline]
     pub fn value(&self) -> &[u8] {
         self.0.value()
     }
