@@ -270,3 +270,20 @@ test("a stored link with a seed draws what it always drew", async ({ page, site 
   const opened = await follow(page, site + fragment);
   expect(await opened.run("SPOP tickets 3")).toBe('1) "13"\n2) "34"\n3) "49"');
 });
+
+test("a workspace that is filled before it is shown has hints and advice", async ({ cli, page }) => {
+  await cli.run("SET k v");
+  const opened = await follow(page, await share(page));
+  await opened.input.fill("ZADD ");
+  await expect(page.locator(".gk-hint").first()).toContainText("key");
+  await opened.run("GTE k");
+  await expect(opened.log.getByRole("note")).toContainText("Did you mean GET?");
+});
+
+test("on a phone, a link to data with no key in view opens at its keys", async ({ cli, page }) => {
+  await cli.run("DEBUG POPULATE 1 shared");
+  const link = await share(page);
+  await page.setViewportSize({ width: 360, height: 640 });
+  await follow(page, link);
+  await expect(page.getByRole("tabpanel", { name: "Key browser" }).getByText("shared:")).toBeVisible();
+});

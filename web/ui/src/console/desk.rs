@@ -182,8 +182,11 @@ impl Desk {
         });
     }
 
+    /// From whatever shows the consoles. Their workspace may have opened before they did, to be filled from a file.
     pub fn set_render(&self, render: Callback<()>) {
-        self.0.borrow_mut().render = render;
+        let mut state = self.0.borrow_mut();
+        state.render = render;
+        state.request_catalog();
     }
 
     /// Makes a change, sends whatever it queued, and draws the result.

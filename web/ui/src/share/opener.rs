@@ -183,5 +183,6 @@ async fn open(source: LinkSource, spaces: &Spaces, task: &Task, text: Text) -> R
         return Err(Refusal::Data(failure));
     }
     // The data may be what the commands made, so running them unasked could do their work twice.
-    Ok((space, Opening { selection, draft: commands, ..Opening::default() }))
+    let shows_keys = selection.target.is_none() && commands.is_empty();
+    Ok((space, Opening { selection, draft: commands, shows_keys, ..Opening::default() }))
 }

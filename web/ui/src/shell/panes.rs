@@ -34,6 +34,8 @@ pub struct Props {
     pub children: Html,
     /// Where the panes are tabs, each change of this number brings the middle one forward.
     pub summons: usize,
+    /// Or, until the first, the keys' one.
+    pub shows_keys: bool,
     /// It shares the keys' pane; or where the panes are tabs, the middle one.
     pub lesson: Option<Html>,
 }
@@ -52,7 +54,8 @@ pub fn Panes(props: &Props) -> Html {
     use_css(&node, "--gk-keys-share", format!("{}%", *keys_share));
     use_css(&node, "--gk-inspector-share", format!("{}%", *inspector_share));
     let show = front.setter();
-    use_effect_with(props.summons, move |_| show.set(CONSOLE));
+    let first = if props.shows_keys { KEYS } else { CONSOLE };
+    use_effect_with(props.summons, move |&summons| show.set(if summons == 0 { first } else { CONSOLE }));
     let show = front.setter();
     let selection = use_selection();
     use_effect_with(selection.picks, move |&picks| {

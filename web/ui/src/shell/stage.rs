@@ -110,7 +110,7 @@ fn Frame(props: &Props) -> Html {
     } else {
         Html::default()
     };
-    let draft = props.visit.opening.draft.clone();
+    let (draft, shows_keys) = (props.visit.opening.draft.clone(), props.visit.opening.shows_keys);
     let consoles = html! { <Consoles {desk} focus={props.focus} {draft} {welcome} /> };
     let (onlanguage, ontheme) = (props.onlanguage.clone(), props.ontheme.clone());
     let top_bar = TopBar {
@@ -146,7 +146,7 @@ fn Frame(props: &Props) -> Html {
             {datasets.dialog((move |()| summoner.set(*summoner + 1)).into())}
             <div class="gk-beside">
                 if whole {
-                    <Editors><Panes summons={*summons} {lesson}>{tour.html(language)}{datasets.suggestions(language)}{consoles}</Panes></Editors>
+                    <Editors><Panes summons={*summons} {shows_keys} {lesson}>{tour.html(language)}{datasets.suggestions(language)}{consoles}</Panes></Editors>
                 } else {
                     {consoles}
                 }

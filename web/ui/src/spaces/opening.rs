@@ -13,6 +13,8 @@ pub struct Opening {
     pub draft: String,
     /// Commands to run at once, as if typed.
     pub run: Vec<String>,
+    /// Where the panes are tabs, the keys' one is in front.
+    pub shows_keys: bool,
     pub lesson: Option<Rc<OpenLesson>>,
 }
 

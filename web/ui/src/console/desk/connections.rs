@@ -4,6 +4,7 @@ use super::{Console, Desk, State};
 use crate::commands::Catalog;
 use crate::console::scrollback::Note;
 use crate::selection::Select;
+use crate::workspace::Health;
 use glasskey_protocol::message::{Connection, Event, Request};
 use glasskey_protocol::resp::encode_command;
 use glasskey_protocol::view::{Query, View};
@@ -101,8 +102,9 @@ impl State {
         }
     }
 
-    fn request_catalog(&mut self) {
-        if self.embedding.is_none() && self.catalog.is_empty() && self.catalog_request.is_none() {
+    pub(super) fn request_catalog(&mut self) {
+        let is_wanted = self.embedding.is_none() && self.catalog.is_empty() && self.catalog_request.is_none();
+        if is_wanted && matches!(self.workspace.health(), Health::Open(_)) {
             let id = *self.catalog_request.insert(self.workspace.next_id());
             self.workspace.send(&Request::Inspect { id, query: Query::Commands });
         }
