@@ -114,7 +114,12 @@ pub fn strip_prompt(line: &str) -> Option<(&str, &str)> {
 }
 
 fn is_name(text: &str) -> bool {
-    !text.starts_with('-') && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    !text.starts_with('-') && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c) || is_cjk(c))
+}
+
+/// Chinese, Japanese or Korean writing, as opposed to its punctuation.
+pub(crate) fn is_cjk(character: char) -> bool {
+    matches!(character, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
 /// The client of a line such as `bob<`.

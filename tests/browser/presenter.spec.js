@@ -159,3 +159,26 @@ test("with no script it is just the large view of this workspace", async ({ page
   await page.keyboard.press("Escape");
   await expect(page.getByRole("region", { name: "Key browser" })).toBeVisible();
 });
+
+test("bare and named commands mix, and one is held back while its console is blocked", async ({ page, cli: _ }) => {
+  await present(page, "老师> SET stock 5\nGET stock\nBLPOP q 0\nLLEN q");
+  const first = consoleNumber(page, 1);
+  await press(page, 3, "PageDown", "PageDown", "PageDown");
+  await expect(first.log).toContainText('"5"');
+  await press(page, 3, "PageDown");
+  await expect(upcoming(page)).toContainText("is blocked");
+  await named(page, "老师").run("RPUSH q a");
+  await expect(first.log).toContainText('"a"');
+  await press(page, 4, "PageDown");
+  await expect(first.log).toContainText("(integer) 0");
+});
+
+test("Escape empties the prompt before it leaves", async ({ page, cli }) => {
+  await present(page, "PING");
+  await cli.input.fill("half typed");
+  await page.keyboard.press("Escape");
+  await expect(cli.input).toHaveValue("");
+  await expect(page.locator(".glasskey")).toHaveAttribute("data-presenting");
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".glasskey")).not.toHaveAttribute("data-presenting");
+});

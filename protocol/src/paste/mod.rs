@@ -13,6 +13,7 @@ mod review;
 mod shell;
 mod statement;
 
+use crate::transcript::is_cjk;
 pub use conf::is_setting;
 pub use looks::is_reply;
 pub use reader::{Item, Reader};
@@ -144,9 +145,4 @@ pub fn is_among(word: &str, list: &str) -> bool {
 /// The first word, and the rest without the space before it.
 pub fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
-/// Chinese, Japanese or Korean writing, as opposed to its punctuation.
-fn is_cjk(character: char) -> bool {
-    matches!(character, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }

@@ -107,6 +107,11 @@ impl Reader {
         reader
     }
 
+    /// For a text that was written to be run: a bare command under a prompted one is not taken for its reply.
+    pub fn for_script(text: &[u8]) -> Self {
+        Self { is_list: Some(true), ..Self::new(text) }
+    }
+
     /// How many bytes it has read.
     pub fn position(&self) -> usize {
         self.cursor.byte

@@ -17,7 +17,7 @@ strings! {
     directive: "an example cannot follow this directive.", "示例无法执行这条指示。";
     crowded(most: usize): "an example can have {most} clients at most.", "一个示例最多只能有 {most} 个客户端。";
     too_large: "an example can have 5,000 lines and 1 MB at most.", "一个示例最多只能有 5,000 行、1 MB。";
-    script_directive: "the directives of a script are @wait and @close.", "讲稿中只能使用 @wait 和 @close 这两种指示。";
+    script_directive: "the directives of a script are @wait with milliseconds, as in @wait 30000, and @close with a name.", "讲稿中只能使用两种指示：@wait 加毫秒数（如 @wait 30000），@close 加客户端名。";
     script_crowded(most: usize): "a script can have {most} clients at most.", "一份讲稿最多只能有 {most} 个客户端。";
     script_too_large: "a script can have 5,000 lines and 1 MB at most.", "一份讲稿最多只能有 5,000 行、1 MB。";
     unfinished: "this command did not finish.", "这条命令没有完成。";
@@ -93,7 +93,7 @@ pub fn read(text: &str, vocabulary: Vocabulary) -> Result<Vec<Cue>, Fault> {
     let fence = if text.starts_with("```") || text.starts_with("~~~") { "\n" } else { "```redis\n" };
     let fenced = [fence, text].concat();
     let lines: Vec<_> = fenced.lines().collect();
-    let (mut reader, mut cues) = (Reader::new(fenced.as_bytes()), Vec::new());
+    let (mut reader, mut cues) = (Reader::for_script(fenced.as_bytes()), Vec::new());
     while let Some((number, item)) = reader.read(fenced.as_bytes(), vocabulary) {
         let line = number - 1;
         let fault = |cause| Err(Fault { line, cause });
@@ -156,6 +156,12 @@ mod tests {
         let edited = without_replies(&dedented(text), &read);
         assert_eq!(edited, "# Why\nbob> BLPOP q 0\n@wait 5\n> SET a 1\n@close bob");
         assert_eq!(play::write(&cues(&edited).unwrap()), play::write(&read));
+    }
+
+    #[test]
+    fn a_bare_command_under_a_named_one_is_not_its_reply() {
+        let read = cues("老师> SET a 1\nOK\nGET a\nbob> GET a\nget b").unwrap();
+        assert_eq!(play::write(&read), "老师> SET a 1\n> GET a\nbob> GET a\n> get b");
     }
 
     #[test]

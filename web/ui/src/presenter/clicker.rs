@@ -1,7 +1,7 @@
 //! The keys of presenter mode. A clicker is a keyboard that sends PageUp and PageDown, or the arrows.
 
 use super::mode::{Presenting, use_presenting};
-use crate::controls::is_composing;
+use crate::controls::{is_composing, type_over};
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -83,9 +83,12 @@ pub(super) fn listen(root: &Element, presenting: &Presenting) -> [EventListener;
             presenting.listeners.press(way, event.shift_key());
         }
     });
-    let escape = hear(EventListenerPhase::Bubble, |presenting, event, _| {
+    let escape = hear(EventListenerPhase::Bubble, |presenting, event, target| {
         if event.key() == "Escape" && !event.default_prevented() {
-            presenting.set(false);
+            match target.dyn_ref::<HtmlTextAreaElement>().filter(|prompt| !prompt.value().is_empty()) {
+                Some(prompt) => type_over(prompt, ""),
+                None => presenting.set(false),
+            }
         }
     });
     [steps, escape]

@@ -86,7 +86,7 @@ pub fn Setup(Props { onclose }: &Props) -> Html {
         move |_| {
             let catalog = desk.state().catalog.clone();
             let script = match Script::read(&written, &|name| catalog.notation(name)) {
-                _ if *is_preparing => return,
+                _ if *is_preparing || catalog.is_empty() => return,
                 Ok(script) => Rc::new(script),
                 Err(fault) => {
                     field.cast().inspect(|field| select_line(field, fault.line));

@@ -25,6 +25,7 @@ strings! {
     wait(time: &str): "The clock moves on by {time}", "时钟快进 {time}";
     end: "The end of the script. Escape leaves.", "讲稿到此结束，按 Esc 退出。";
     lasting: "That step ran in your own workspace, so it cannot be taken back.", "这一步是在你自己的工作区中执行的，无法后退。";
+    blocked: "The next command's console is blocked. Stop it, or give that command to another client, as in bob> RPUSH q a.", "下一条命令所在的控制台正在阻塞。请先停止它，或把这条命令交给另一个客户端，例如 bob> RPUSH q a。";
     typed: "Going back drops the commands that you entered yourself. Press again to go back.", "后退会丢弃你自己输入的命令。再按一次即可后退。";
 }
 
@@ -86,6 +87,7 @@ fn Strip(props: &StripProps) -> Html {
     let (script, taken) = (&delivery.talk.script, delivery.talk.taken.get());
     let next = match (&*delivery.refusal.borrow(), script.steps.get(taken)) {
         (Some(Refusal::Lasting), _) => tag("b", "", text.lasting()),
+        (Some(Refusal::Blocked), _) => tag("b", "", text.blocked()),
         (Some(Refusal::Typed), _) => tag("b", "", text.typed()),
         (Some(Refusal::Failed(failure)), _) => tag("b", "", &explain(failure, text.0)),
         (None, None) => tag("span", "", text.end()),

@@ -5,7 +5,7 @@ use super::clicker::Way;
 use super::mode::Presenting;
 use super::script::{Script, Step};
 use crate::console::Desk;
-use crate::console::play::{CueKind, Player};
+use crate::console::play::{Cue, CueKind, Player};
 use crate::spaces::{Opening, Space, Spaces};
 use crate::transfer::Task;
 use crate::workspace::Workspace;
@@ -58,6 +58,8 @@ pub enum Refusal {
     Lasting,
     /// Commands that are not the script's would be lost. A second press goes back all the same.
     Typed,
+    /// The next command is for a console that is blocked.
+    Blocked,
     Failed(Failure),
 }
 
@@ -114,9 +116,18 @@ impl Delivery {
         self.is_rewinding.get() || self.player.borrow().is_some()
     }
 
+    fn is_blocked(&self, step: Option<&Step>) -> bool {
+        let Some(Step::Cue(Cue { client, kind: CueKind::Enter(_), .. })) = step else { return false };
+        let number = self.talk.script.clients.iter().position(|own| own == client).unwrap_or(0) + 1;
+        !self.is_busy() && self.desk.state().consoles.iter().any(|it| it.number == number && it.session.status.blocked)
+    }
+
     pub fn step(self: &Rc<Self>, way: Way) {
         let (Talk { script, taken, origin, .. }, refusal) = (&*self.talk, self.refusal.take());
         match (way, taken.get().checked_sub(1)) {
+            (Way::On, _) if self.is_blocked(script.steps.get(taken.get())) => {
+                self.refusal.replace(Some(Refusal::Blocked));
+            }
             (Way::On, _) => {
                 taken.set(script.steps.len().min(taken.get() + 1));
                 self.play();
