@@ -98,6 +98,29 @@ test("a typed comment is data, as in redis-cli, and the page says so before and 
   await expect(replies(cli)).toHaveText(["(integer) 3", "(integer) 1"]);
 });
 
+test("a full-width sign or a semicolon is sent as typed, and the mended line is then offered", async ({
+  page,
+  cli,
+}) => {
+  await cli.run("SET user:1 ann");
+  for (const [line, named] of [
+    ["GET user：1", "a full-width ："],
+    ["GET user:1;", "a semicolon"],
+  ]) {
+    expect(await cli.run(line)).toBe("(nil)");
+    await expect(notice(page)).toContainText(named);
+    await notice(page).getByRole("button", { name: "Try it mended" }).click();
+    await page.keyboard.press("Enter");
+    await expect(replies(cli).last()).toHaveText('"ann"');
+  }
+});
+
+test("a pasted --bigkeys points to the view that does its work", async ({ page, cli }) => {
+  await paste(page, "redis-cli --bigkeys");
+  await expect(notice(page)).toContainText("Memory tab");
+  await expect(cli.input).toHaveValue("");
+});
+
 test("a paste that ends inside a quote loses no line", async ({ page, cli }) => {
   await paste(page, 'EVAL "local a = 1\nreturn');
   await page.keyboard.type(' a" 0\n');

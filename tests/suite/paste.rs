@@ -295,6 +295,8 @@ fn what_is_typed_is_questioned_but_not_changed() {
         ("GET k\u{200b}", true, "GET k"),
         ("PING\nSADD s a\u{3000}b", true, "PING\nSADD s a b"),
         ("GET user：1", false, "GET user:1"),
+        ("get name;", false, "get name"),
+        ("SET a \"b\" ；", false, "SET a \"b\""),
         ("LRANGE l 0 –1", false, "LRANGE l 0 -1"),
         ("SADD pool ann # everyone", false, "SADD pool ann"),
         ("maxmemory 1gb", false, "CONFIG SET maxmemory 1gb"),

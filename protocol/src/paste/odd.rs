@@ -35,6 +35,15 @@ impl Class {
     }
 }
 
+/// The ASCII for a full-width character. Any other stays as it is.
+pub fn narrowed(character: char) -> char {
+    match character {
+        '。' => '.',
+        '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
+        _ => character,
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Oddity {
     pub character: char,
@@ -113,9 +122,7 @@ impl<'a> Mender<'a> {
                     let is_option = !after.starts_with(|c: char| c.is_ascii_digit()) && !after.starts_with("inf");
                     self.replace(if character == '—' && is_option { "--" } else { "-" });
                 }
-                Some(Class::FullWidth) if narrow && is_latin => {
-                    self.replace_with(char::from_u32(u32::from(character).wrapping_sub(0xfee0)).unwrap_or('.'));
-                }
+                Some(Class::FullWidth) if narrow && is_latin => self.replace_with(narrowed(character)),
                 _ => self.keep(),
             }
         }

@@ -2,6 +2,7 @@
 
 use super::odd::{self, Class};
 use super::{Kind, Vocabulary, tidy};
+use crate::words;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,10 @@ pub enum Finding {
     Template(Range<usize>),
     /// It would be sent as arguments.
     Comment {
+        fixed: String,
+    },
+    /// One ends the line, as in SQL, and would be sent as part of its last word.
+    Semicolon {
         fixed: String,
     },
     /// A line for the shell or for redis.conf, or one with a prompt: `kind` says which. `fixed` may be empty.
@@ -29,7 +34,7 @@ impl Finding {
         match self {
             Self::Odd { character, .. } => Class::of(*character).is_some_and(Class::is_grave),
             Self::Template(_) => true,
-            Self::Comment { .. } => false,
+            Self::Comment { .. } | Self::Semicolon { .. } => false,
             // It would only fail, and leave the password in the history.
             Self::Foreign { kind, .. } => *kind == Kind::Password,
         }
@@ -37,7 +42,7 @@ impl Finding {
 
     pub fn fixed(&self) -> Option<&str> {
         match self {
-            Self::Odd { fixed, .. } | Self::Comment { fixed } => Some(fixed),
+            Self::Odd { fixed, .. } | Self::Comment { fixed } | Self::Semicolon { fixed } => Some(fixed),
             Self::Foreign { kind, fixed } => (!fixed.is_empty() || *kind == Kind::Password).then_some(fixed),
             Self::Template(_) => None,
         }
@@ -74,6 +79,12 @@ pub fn review(text: &str, vocabulary: Vocabulary) -> Option<Finding> {
     match (foreign.into_iter().find(is_mendable), characters.first()) {
         (Some(kind), _) => Some(Finding::Foreign { kind, fixed }),
         _ if account.has(Kind::TrailingComment) => Some(Finding::Comment { fixed }),
+        _ if is_line && let Some(fixed) = without_semicolon(text) => Some(Finding::Semicolon { fixed }),
         (_, character) => character.map(|&character| Finding::Odd { character, fixed: mended }),
     }
+}
+
+fn without_semicolon(line: &str) -> Option<String> {
+    let rest = line.trim_end().strip_suffix([';', '；'])?;
+    (!rest.contains([';', '；']) && words::arguments(rest.as_bytes()).is_ok()).then(|| rest.trim_end().into())
 }

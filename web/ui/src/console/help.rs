@@ -4,7 +4,7 @@ use super::Desk;
 use super::prompt::shortcuts;
 use crate::commands::links::{TOPIC, link};
 use crate::commands::{Catalog, GROUPS, Group, definitions, facts, search, title, usage};
-use crate::controls::tag;
+use crate::controls::{is_touched, tag};
 use crate::i18n::Language;
 use glasskey_protocol::spelling::closest;
 use glasskey_protocol::view::CommandDoc;
@@ -73,8 +73,8 @@ fn overview(text: Text) -> Html {
         ("5 INCR n", text.about_repeat()),
         ("{i} {rand} {now}", text.about_fills()),
     ];
-    let mut rows: Vec<(_, Html)> =
-        own.into_iter().chain(shortcuts(text.0)).map(|(term, detail)| (term, detail.into())).collect();
+    let keys = shortcuts(text.0).into_iter().filter(|_| !is_touched());
+    let mut rows: Vec<(_, Html)> = own.into_iter().chain(keys).map(|(term, detail)| (term, detail.into())).collect();
     rows.push((text.groups(), group_links(&mut GROUPS.iter())));
     Html::from_iter([definitions("gk-help", &rows), link("", text.browse())])
 }

@@ -33,6 +33,8 @@ strings! {
     command: "Command", "命令";
 }
 
+const HISTORY: Icon = Icon("M2.5 4h7M2.5 8h5M2.5 12h7M12.5 13V5M10.3 7.2 12.5 5l2.2 2.2");
+
 #[derive(Properties)]
 pub struct Props {
     pub desk: Desk,
@@ -185,7 +187,7 @@ pub fn Prompt(props: &Props) -> Html {
                 {props.wait.map(|_| assist::stop(&props.onstop, language))}
                 <button type="button" class="gk-button gk-quiet gk-square" aria-label={search_label} title={search_label}
                     aria-keyshortcuts="Control+R" aria-pressed={searching.to_string()} onmousedown={keep_focus}
-                    onclick={toggle_search.reform(MouseEvent::into)}>{Icon::CLOCK.html()}</button>
+                    onclick={toggle_search.reform(MouseEvent::into)}>{HISTORY.html()}</button>
             </div>
         </>
     }

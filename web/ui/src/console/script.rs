@@ -13,7 +13,7 @@ strings! {
     invisible(code: &str): "an invisible character ({code})", "不可见字符（{code}）";
     curly(sign: char): "a curly quote {sign}", "弯引号（中文引号）{sign}";
     dash(sign: char): "a long dash {sign}", "长横线 {sign}";
-    full_width(sign: char): "a full-width {sign}", "全角字符 {sign}";
+    full_width(sign: char): "a full-width {sign}", "全角字符“{sign}”";
     not_space(name: &str): "This is {name}, which does not separate words.", "这是{name}，不能分隔参数。";
     not_quote(name: &str): "This is {name}, which does not quote anything.", "这是{name}，Redis 不把它当作引号。";
     in_word(name: &str): "This is {name}, which Redis takes as part of the word.", "这是{name}，Redis 会把它当作参数的一部分。";

@@ -1,5 +1,7 @@
 //! Times to live, as people write them: `90`, `1h 30m`, `1.5 days`, `2小时`.
 
+use glasskey_protocol::paste::odd::narrowed;
+
 const DAY: u64 = 86_400_000;
 /// A thousand years, which even a hash field's expiry has room for.
 const LONGEST: u64 = 365_000 * DAY;
@@ -18,6 +20,7 @@ const UNITS: [(u64, &str); 7] = [
 /// In milliseconds. A number alone is in seconds. Zero is refused, since that TTL deletes the key.
 pub fn parse(text: &str) -> Option<u64> {
     let is_figure = |character: char| character.is_ascii_digit() || character == '.';
+    let text: String = text.chars().map(narrowed).collect();
     let (mut rest, mut total) = (text.trim(), 0.0);
     while !rest.is_empty() {
         let (figure, after) = rest.split_at(rest.find(|character| !is_figure(character)).unwrap_or(rest.len()));
@@ -53,6 +56,7 @@ mod tests {
     fn friendly_units_are_read() {
         let texts = ["90", " 1h 30m", "1.5 Hours", "1小时30分", "250ms", "0.5", "2147483667"];
         assert_eq!(texts.map(parse), [90_000, 5_400_000, 5_400_000, 5_400_000, 250, 500, 2_147_483_667_000].map(Some));
+        assert_eq!(parse("１。５小时"), Some(5_400_000));
         assert_eq!(parse(&spell(2_147_483_666_001.0)), Some(2_147_483_667_000));
     }
 

@@ -15,7 +15,7 @@ strings! {
     too_large(limit: &str):
         "Too large to edit here: the limit is {limit}. Change it in the console (SETRANGE and APPEND change part of a string), or import a file.",
         "太大，无法在这里编辑（上限 {limit}）。请在控制台中修改（SETRANGE 和 APPEND 可以只改字符串的一部分），或导入文件。";
-    missing: "Fill in the empty field.", "请填写空着的输入框。";
+    missing: "Fill in the empty field.", "还有一项没有填写。";
     not_text: "Plain text cannot hold these bytes. Use Escapes or Hex.", "纯文本无法表示这些字节，请使用“转义”或“十六进制”。";
     not_json(line: usize): "This is not JSON: see line {line}. Text takes anything.", "这不是 JSON，请检查第 {line} 行。“文本”可以接受任何内容。";
     bad_hex: "Hex takes two digits for each byte, such as 00 ff.", "十六进制的每个字节是两位数，例如 00 ff。";

@@ -13,6 +13,7 @@ mod tests;
 mod types;
 mod view;
 
+pub use names::{about_key_reports, is_key_report};
 pub use view::advice;
 
 use crate::i18n::Language;

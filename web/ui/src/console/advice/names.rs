@@ -2,6 +2,7 @@
 
 use super::case::{Advice, Case, is_one_of, say, shown, spell, text};
 use crate::console::Command;
+use crate::i18n::Language;
 use glasskey_protocol::spelling::closest;
 use glasskey_protocol::words;
 
@@ -31,13 +32,21 @@ strings! {
 
 /// Each command, and the words that people guess for it.
 pub const GUESSES: &str = "GET cat read fetch,SET put write,DEL rm delete remove unset,RENAME mv,COPY cp,SELECT use cd,\
-    QUIT exit logout,CLEAR cls,HELP man,MULTI begin,EXEC commit,DISCARD rollback abort,DBSIZE count size,\
+    QUIT exit logout,CLEAR cls 清屏,HELP man 帮助,MULTI begin,EXEC commit,DISCARD rollback abort,DBSIZE count size,\
     FLUSHDB flush truncate,RPUSH push ladd lappend,RPOP pop,LINDEX lget,LLEN lsize lcard,LRANGE rrange,\
     HSET hadd hput,HGETALL getall,HDEL hrem hdelete,HINCRBY hincr,HLEN hcard hsize,SADD spush,SMEMBERS sget sgetall members,\
     SCARD slen ssize scount,SREM sdel sremove,ZCARD zlen zsize,ZREM zdel zremove,ZSCORE zget,ZINCRBY zincr,\
     INCR increment inc,DECR decrement dec,PUBLISH pub,SUBSCRIBE sub,STRLEN len length,AUTH login";
 
 const MOST_OFFERED: usize = 3;
+
+pub fn is_key_report(option: &str) -> bool {
+    is_one_of(option.trim_start_matches('-'), "bigkeys memkeys keystats")
+}
+
+pub fn about_key_reports(language: Language) -> &'static str {
+    Text(language).big_keys()
+}
 
 pub fn unknown_command(case: &Case) -> Advice {
     let text = Text(case.language);
@@ -46,7 +55,7 @@ pub fn unknown_command(case: &Case) -> Advice {
     if case.has("which Glasskey does not have") {
         return absent_module(case, &name);
     }
-    if case.words.iter().any(|word| is_one_of(self::text(word).trim_start_matches('-'), "bigkeys memkeys keystats")) {
+    if case.words.iter().any(|word| is_key_report(self::text(word))) {
         return say(text.big_keys(), &[]);
     }
     if name.ends_with("redis-cli") || name == "redis" && case.doc_of(&case.words[1..]).is_some() {

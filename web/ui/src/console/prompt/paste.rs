@@ -27,8 +27,8 @@ pub enum Notice {
     TooLarge,
     /// Enter did not run the text, for this reason.
     Refused(Finding),
-    /// The last command ran with what looked like a comment as its arguments.
-    SentComment,
+    /// The last command ran in spite of this.
+    Sent(Finding),
 }
 
 fn with_vocabulary<T>(editor: &Editor, work: impl FnOnce(Vocabulary) -> T) -> T {
@@ -146,8 +146,10 @@ pub fn submit(editor: &Editor, run: &dyn Fn()) {
         }
         finding => {
             run();
-            if matches!(finding, Some(Finding::Comment { .. })) && editor.field().value().is_empty() {
-                tell(editor, Notice::SentComment);
+            // The server's error says enough of a line that was not meant for it.
+            let finding = finding.filter(|finding| !matches!(finding, Finding::Foreign { .. }));
+            if let Some(finding) = finding.filter(|_| editor.field().value().is_empty()) {
+                tell(editor, Notice::Sent(finding));
             }
         }
     }

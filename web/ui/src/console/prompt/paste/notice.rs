@@ -1,6 +1,7 @@
 //! Says under the field what a paste lost, or what is wrong with the text, with the button that puts it right.
 
 use super::{Editor, Notice, finding, fix};
+use crate::console::advice;
 use crate::console::script::{explain_odd, name_odd};
 use crate::controls::{Look, button, tag};
 use crate::i18n::Language;
@@ -39,6 +40,10 @@ strings! {
     template(place: &str): "This is a template: fill in or delete {place}. If it is data, put it in quotes.", "这是语法模板：请填写或删除 {place}。如果它就是数据，请加上引号。";
     comment: "Redis has no comments: # or // and what follows will be sent as data.", "Redis 没有注释：# 或 // 及其后的内容会作为数据发送。";
     sent_comment: "What looked like a comment was sent as data, as redis-cli would send it.", "看似注释的内容已作为数据发送，与 redis-cli 的行为一致。";
+    semicolon: "Redis takes the semicolon as part of the word: a command ends with its line.", "Redis 会把分号当作参数的一部分：命令到行尾就结束了。";
+    a_semicolon: "a semicolon", "分号";
+    sent_odd(what: &str): "That command had {what}, which Redis took as part of a word.", "刚才的命令里有{what}，Redis 把它当作了参数的一部分。";
+    retype: "Try it mended", "改正后重试";
     is_shell: "This line is for a shell. Here the command alone is enough.", "这是 shell 命令，在这里只需输入 Redis 命令本身。";
     is_setting: "This is a line of redis.conf. Here CONFIG SET does the same.", "这是 redis.conf 中的配置，在这里请用 CONFIG SET。";
     is_framed: "Something comes before the command.", "命令前面有多余的内容。";
@@ -56,13 +61,26 @@ pub fn notice(editor: &Editor, language: Language) -> Option<Html> {
         Some(Notice::Tidied { account, commands, untidied }) => {
             let is_ready = finding.as_ref().is_none_or(|finding| !finding.is_grave());
             said = recount(account, if is_ready { *commands } else { 0 }, text);
+            if account.has(Kind::ShellOnly) && untidied.split_whitespace().any(advice::is_key_report) {
+                said += advice::about_key_reports(language);
+            }
             let (editor, untidied) = (editor.clone(), untidied.clone());
             let undo = Callback::from(move |_| editor.replace(0..editor.field().value().len(), &untidied));
             actions.push(button(Look::Quiet, None, text.undo(), undo));
         }
         Some(Notice::TooLarge) => (role, said) = ("alert", text.too_large(MOST_BYTES / 1_000_000, MOST_LINES)),
         Some(Notice::Refused(_)) => (role, said) = ("alert", text.not_run().into()),
-        Some(Notice::SentComment) => said = text.sent_comment().into(),
+        Some(Notice::Sent(Finding::Comment { .. })) => said = text.sent_comment().into(),
+        Some(Notice::Sent(sent)) => {
+            let what = if let Finding::Odd { character, .. } = sent {
+                name_odd(*character, language)
+            } else {
+                text.a_semicolon().into()
+            };
+            said = text.sent_odd(&what);
+            let (editor, fixed) = (editor.clone(), sent.fixed().unwrap_or_default().to_owned());
+            actions.push(button(Look::Quiet, None, text.retype(), (move |_| editor.replace(0..0, &fixed)).into()));
+        }
         None => _ = finding.as_ref()?,
     }
     let class = if finding.is_some() || role == "alert" { "gk-paste gk-paste-doubt" } else { "gk-paste" };
@@ -89,6 +107,7 @@ fn question(finding: &Finding, typed: &str, text: Text) -> (String, &'static str
             return (text.template(&place[..place.floor_char_boundary(60)]), text.go_to());
         }
         Finding::Comment { .. } => return (text.comment().into(), text.remove()),
+        Finding::Semicolon { .. } => text.semicolon(),
         Finding::Foreign { kind: Kind::Server, .. } => text.server(),
         Finding::Foreign { kind: Kind::Setting, .. } => text.is_setting(),
         Finding::Foreign { kind: Kind::Client | Kind::Password, .. } => text.is_shell(),
