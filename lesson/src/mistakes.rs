@@ -18,7 +18,7 @@ strings! {
     retranslated: "The Chinese has begun already, and lasts until the next fence or heading.", "中文部分已经开始，并会持续到下一个代码块或标题。";
     unclosed_quote: "A quote is never closed.", "有一个引号没有闭合。";
     glued_quote: "A closing quote must be followed by a space.", "闭合引号后面必须是空格。";
-    stray: "This is neither a command after a prompt nor a reply straight under one.", "这一行既不是提示符后的命令，也不是紧跟在命令下的回复。";
+    stray: "This is neither a command after a prompt nor a reply straight under one. A mark such as @unordered goes above its command.", "这一行既不是提示符后的命令，也不是紧跟在命令下的回复。@unordered 之类的标记要写在命令的上方。";
     odd_name: "The command's name has a character that is not ASCII, such as a no-break or full-width space.", "命令名中有非 ASCII 字符，例如不换行空格或全角空格。";
     directive: "A lesson cannot follow this directive.", "课程无法执行这条指示。";
     empty: "This fence has no command.", "这个代码块里没有命令。";

@@ -101,10 +101,14 @@ pub struct Check {
 }
 
 impl Check {
+    pub fn printed(&self, reply: &Value, escapes: Escapes) -> String {
+        plain(reply, Options::for_command(&self.command, escapes))
+    }
+
     pub fn accepts(&self, reply: &Value) -> bool {
         let shown: Vec<_> = self.reply.iter().map(String::as_str).collect();
         let is_like = |escapes| {
-            let printed = plain(reply, Options::for_command(&self.command, escapes));
+            let printed = self.printed(reply, escapes);
             self.matching.accepts(&shown, &printed.trim_end().lines().map(str::trim_end).collect::<Vec<_>>())
         };
         shown.is_empty() && self.matching != Match::Any || is_like(Escapes::Readable) || is_like(Escapes::Ascii)

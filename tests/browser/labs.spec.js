@@ -238,4 +238,7 @@ test("a lab fits a laptop without scrolling, and a phone in Chinese and the dark
     await expect.poll(() => overflow(box, "Width"), box).toBe(0);
   }
   await audit(page);
+  await page.locator(".gk-lab-side > :last-child").scrollIntoViewIfNeeded();
+  await page.getByRole("link", { name: "哨兵" }).click();
+  await expect(page.getByRole("group", { name: "场景" })).toBeInViewport();
 });

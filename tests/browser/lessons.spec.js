@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fences } from "../node/examples.js";
+import { figure, sentence } from "./figures.js";
 import { audit, chooseInMore, consoleIn, consoleNumber, expect, test, visit } from "./harness.js";
 import { listen, serveSite } from "./server.js";
 
@@ -211,9 +212,14 @@ test("the manual's lesson can be answered, tried and passed", async ({ page, cli
   await lesson.press("Next");
   await lesson.press("Check");
   await expect(lesson.pane).toContainText("score should be 10.");
-  await cli.run("SET score 10");
+  await lesson.pane.getByText("What the check saw").click();
+  await expect(lesson.pane.locator("details pre")).toHaveText('> GET score\n"3"\n# It expects:\n"10"');
+  await cli.run("INCRBY score 7");
+  await expect(sentence(figure(page, "String"))).toContainText("INCRBY");
   await lesson.press("Check");
   await expect(lesson.pane).toContainText("That is right.");
+  await cli.run("PING");
+  await expect(sentence(figure(page, "String"))).toContainText("INCRBY");
   await lesson.press("Next");
   await page.getByRole("button", { name: "中文" }).click();
   await expect(lesson.pane).toContainText(/一页.*用中文。/s);
@@ -279,4 +285,33 @@ test("on a phone in Chinese, a click and its reply are seen together", async ({ 
     expect(await box.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
   }
   await audit(page);
+});
+
+test("on a phone, what a button reveals comes into view, and a link leads to the drawing", async ({ page, site }) => {
+  await page.setViewportSize({ width: 375, height: 667 });
+  const lesson = await open(page, `${site}#lesson=inside-the-skiplist`);
+  const pages = lesson.pane.getByRole("navigation").getByRole("button");
+  await lesson.press(/^Run ZRANK/);
+  await lesson.pane.getByRole("link", { name: "the drawing" }).click();
+  await expect(sentence(figure(page, "Skiplist"))).toBeVisible();
+  await expect(figure(page, "Skiplist").getByRole("button", { name: "Play" })).toBeEnabled();
+
+  await page.goto(`${site}#lesson=1`);
+  await expect(lesson.title).toHaveText(/^1\./);
+  await pages.nth(5).click();
+  for (const [button, part] of [
+    ["Check", ".gk-verdict > b"],
+    ["Hint", ".gk-nudge"],
+    ["Solution", ".gk-solution > pre"],
+  ]) {
+    await lesson.press(button);
+    await expect(lesson.pane.locator(part)).toBeInViewport({ ratio: 0.9 });
+  }
+});
+
+test("on a phone on its side, a lesson leaves room for the replies of two consoles", async ({ page, site }) => {
+  await page.setViewportSize({ width: 667, height: 375 });
+  const lesson = await open(page, `${site}#lesson=12`);
+  await lesson.press(/PUBLISH room:tea hello/);
+  await expect(page.getByRole("log").getByText("(integer) 1", { exact: true }).last()).toBeInViewport();
 });

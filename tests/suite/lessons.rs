@@ -154,7 +154,7 @@ fn visit<'a>(nodes: &'a [Node], seen: &mut Vec<&'a Node>) {
 fn leads_somewhere(link: &str) -> bool {
     match link.split_once('=') {
         Some(("#lesson", name)) => folder().iter().any(|(file, _)| file[3..] == format!("{name}.md")),
-        Some(("#view", name)) => ["clients", "pubsub", "keyspace", "memory", "monitor"].contains(&name),
+        Some(("#view", name)) => ["key", "clients", "pubsub", "keyspace", "memory", "monitor"].contains(&name),
         Some(("#lab", name)) => glasskey_lab::labs::KINDS.iter().any(|kind| {
             name == kind.name || kind.scenarios.iter().any(|it| name == format!("{}/{}", kind.name, it.name))
         }),

@@ -192,8 +192,9 @@ impl Ctx {
     #[cold]
     pub(crate) fn begin_execution(&mut self, row: &'static Row, words: &Args<'_>) -> Option<Box<Running>> {
         let (db, is_typed) = (self.db as u32, self.clients.current().label.is_some());
+        let is_unseen = self.clients.current().no_touch && !is_typed && !row.is(WRITE);
         // A script's own calls say more than the script does.
-        if row.group.name == "scripting" {
+        if is_unseen || row.group.name == "scripting" {
             return None;
         }
         let (keys, witness) = (row.find_keys(words.clone()), &mut self.witness);

@@ -46,6 +46,17 @@ fn a_programs_command_is_noted_only_while_the_key_is_drawn() {
 }
 
 #[test]
+fn a_program_that_touches_nothing_is_seen_only_when_it_writes() {
+    let mut server = Server::new();
+    let program = server.engine.connect(None);
+    server.run("SET k 0");
+    server.pipe(program, "CLIENT NO-TOUCH ON\r\nGET k\r\n");
+    assert_eq!(server.execution("k").as_deref(), Some("set"));
+    server.pipe(program, "INCR k\r\n");
+    assert_eq!(server.execution("k").as_deref(), Some("incr"));
+}
+
+#[test]
 fn a_flood_leaves_no_stale_execution_and_stops_being_examined() {
     let mut server = Server::new();
     let program = server.engine.connect(None);

@@ -21,7 +21,7 @@ strings! {
     choose: "Choose", "挑选";
     promote: "Promote", "提升";
     spread: "Spread", "传播";
-    repoint: "Repoint", "改指";
+    repoint: "Repoint", "切换副本";
     suspecting(count: usize, all: usize): "sdown on {count} of {all}", "{all} 个中 {count} 个主观下线";
     agreeing(count: usize, quorum: usize): "{count} agree; quorum is {quorum}", "{count} 个同意，法定人数 {quorum}";
     votes_needed(needed: usize, all: usize): "a leader needs {needed} of {all}", "领导者需要 {all} 票中的 {needed} 票";

@@ -10,7 +10,7 @@ strings! {
     title: "See through Redis", "把 Redis 看透";
     lead: "A Redis 8.8 work-alike runs in this tab. Type a command below and watch its data structure move, or try one of these.", "一个兼容 Redis 8.8 的引擎正在此标签页中运行。在下方输入命令，看看数据结构怎样变化；也可以先试试这些：";
     leaderboard: "Rank players by score", "按分数给玩家排名";
-    signins: "Keep a month in four bytes", "四个字节记下一个月";
+    signins: "Keep a month in four bytes", "一个月只占四个字节";
     chat: "Send a message between clients", "在客户端之间传递消息";
     samples: "Load sample data", "载入示例数据";
     course: "Learn Redis", "学习 Redis";

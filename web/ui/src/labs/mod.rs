@@ -91,6 +91,8 @@ pub fn Labs(props: &Props) -> Html {
     let (text, state, retrier) = (Text(language), remote.state(), (*remote).clone());
     let root = use_node_ref();
     use_effect_with((root.clone(), state.opening), |(root, _)| {
+        let lab = root.cast::<web_sys::Element>().and_then(|root| root.query_selector(".gk-lab").ok()?);
+        lab.inspect(|lab| lab.set_scroll_top(0));
         reveal(root, "[aria-current]");
         reveal(root, ".gk-lab-scenarios [aria-pressed=true]");
     });

@@ -31,8 +31,8 @@ pub struct Work {
     pub picks: Vec<(usize, usize)>,
     pub hints: usize,
     pub shows_solution: bool,
-    /// Of each check, when they were last run.
-    pub verdict: Option<Vec<bool>>,
+    /// Of each check, when they were last run: None if it was met, and otherwise the start of its reply.
+    pub verdict: Option<Vec<Option<String>>>,
     pub trouble: Option<Trouble>,
     pub is_set_up: bool,
 }

@@ -116,6 +116,17 @@ fn reveal_last_run() -> Option<()> {
     Some(())
 }
 
+/// Scrolls as little as will show it, or its top if it is too tall.
+fn reveal_part(selector: &str) -> Option<()> {
+    const MARGIN: f64 = 8.0;
+    let page = gloo_utils::document().query_selector(".gk-lesson-page").ok()??;
+    let (part, room) =
+        (page.query_selector(selector).ok()??.get_bounding_client_rect(), page.get_bounding_client_rect());
+    let down = (part.bottom() + MARGIN - room.bottom()).max(0.0).min(part.top() - MARGIN - room.top());
+    page.scroll_by_with_x_and_y(0.0, down);
+    Some(())
+}
+
 fn clients_of(page: &Page) -> Vec<String> {
     let solution = page.exercise.iter().flat_map(|exercise| &exercise.solution);
     clients(&page.cues.iter().chain(solution).cloned().collect::<Vec<_>>())
@@ -143,6 +154,12 @@ impl Class {
         let page = self.page_number();
         self.state.borrow_mut().agenda.work.get_mut(page).into_iter().for_each(change);
         self.update.force_update();
+    }
+
+    /// Makes a change that adds a part to the page, and scrolls to that.
+    pub fn show(&self, part: &'static str, mut change: impl FnMut(&mut Work)) {
+        self.change(&mut change);
+        after(0, move || _ = reveal_part(part));
     }
 
     pub fn acting<T: 'static>(&self, act: impl Fn(&Self) + 'static) -> Callback<T> {
@@ -295,12 +312,12 @@ impl Class {
         self.state.borrow_mut().player = Some(player);
     }
 
-    fn hear_verdict(&self, verdict: Vec<bool>) {
-        if verdict.iter().all(|&is_met| is_met) {
+    fn hear_verdict(&self, verdict: Vec<Option<String>>) {
+        if verdict.iter().all(Option::is_none) {
             let page = self.page_number();
             self.state.borrow_mut().mark.passed.push(page);
             self.keep_mark();
         }
-        self.change(&mut |work| work.verdict = Some(verdict.clone()));
+        self.show(".gk-verdict", |work| work.verdict = Some(verdict.clone()));
     }
 }

@@ -10,6 +10,7 @@ use crate::workspace::Workspace;
 use glasskey_protocol::lesson::{Check, Exercise, Prose};
 use glasskey_protocol::message::{Event, Request};
 use glasskey_protocol::resp;
+use glasskey_protocol::words::{self, Escapes};
 use std::cell::RefCell;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -26,19 +27,24 @@ strings! {
     failed: "Not yet.", "还不对。";
     met: "Done:", "已满足：";
     unmet: "Not done:", "未满足：";
+    workings: "What the check saw", "检查的详情";
+    compared(command: &str, expected: &str, reply: &str): "> {command}\n{reply}\n# It expects:\n{expected}", "> {command}\n{reply}\n# 期望的回复：\n{expected}";
     trouble(line: usize, why: &str): "The exercise could not be set up. Line {line}: {why}", "练习未能准备好。第 {line} 行：{why}";
     unfinished: "this command did not finish.", "这条命令没有完成。";
 }
 
-/// Whether each check is answered as it should be. One that blocks is not, and neither are those after it.
-pub async fn judge(workspace: &Workspace, checks: &[Check]) -> Vec<bool> {
+const LONGEST_SHOWN: usize = 1000;
+
+/// Gives a [`super::agenda::Work::verdict`]. A check that blocks is not met, and neither are those after it.
+pub async fn judge(workspace: &Workspace, checks: &[Check]) -> Vec<Option<String>> {
     let (own, heard) = (workspace.next_id(), Rc::new(RefCell::new(Vec::new())));
     let inbox = heard.clone();
     let _listener = workspace.listen(move |event| match event {
         Event::Output { client, bytes, .. } if *client == own => inbox.borrow_mut().extend_from_slice(bytes),
         _ => {}
     });
-    let mut bytes = Vec::new();
+    // So that the drawings, and what eviction knows of each key, stay as the learner left them.
+    let mut bytes = b"CLIENT NO-TOUCH ON\r\n".to_vec();
     checks.iter().for_each(|check| resp::encode_command(&check.command, &mut bytes));
     workspace.send(&Request::Connect { client: own, label: None, session: Vec::new(), address: None });
     workspace.send(&Request::Send { client: own, bytes: bytes.into() });
@@ -47,15 +53,30 @@ pub async fn judge(workspace: &Workspace, checks: &[Check]) -> Vec<bool> {
     let heard = heard.take();
     let mut rest = &heard[..];
     let mut next = || resp::parse(rest).ok()?.map(|(reply, length)| (reply, rest = &rest[length..]).0);
-    checks.iter().map(|check| next().is_some_and(|reply| check.accepts(&reply))).collect()
+    next();
+    let fault = |check: &Check| {
+        let Some(reply) = next() else { return Some(String::new()) };
+        let printed = (!check.accepts(&reply)).then(|| check.printed(&reply, Escapes::Readable))?;
+        Some(printed[..printed.floor_char_boundary(LONGEST_SHOWN)].trim_end().into())
+    };
+    checks.iter().map(fault).collect()
 }
 
-fn verdict(checks: &[Check], verdict: &[bool], text: Text) -> Html {
+/// For the author of a lesson, whose check may be what is wrong.
+fn workings(checks: &[Check], verdict: &[Option<String>], text: Text) -> Html {
+    let unmet = checks.iter().zip(verdict).filter_map(|(check, reply)| {
+        let compared = text.compared(&words::join(&check.command), &check.reply.join("\n"), reply.as_ref()?);
+        Some(tag("pre", "", &compared))
+    });
+    html! { <details><summary>{text.workings()}</summary>{for unmet}</details> }
+}
+
+fn verdict(checks: &[Check], verdict: &[Option<String>], is_in_course: bool, text: Text) -> Html {
     let mut expectations: Vec<(&Prose, bool)> = Vec::new();
-    for (Check { expectation, .. }, &is_met) in checks.iter().zip(verdict) {
+    for (Check { expectation, .. }, fault) in checks.iter().zip(verdict) {
         expectations.extend(expectation.iter().map(|expectation| (expectation, true)));
         if let Some((_, are_met)) = expectations.last_mut() {
-            *are_met &= is_met;
+            *are_met &= fault.is_none();
         }
     }
     let line = |(expectation, is_met)| {
@@ -63,11 +84,12 @@ fn verdict(checks: &[Check], verdict: &[bool], text: Text) -> Html {
             if is_met { ("good", Icon::CHECK, text.met()) } else { ("danger", Icon::CLOSE, text.unmet()) };
         html! { <li data-tone={tone}>{icon.html()}<span>{tag("span", "gk-unseen", state)}{prose(expectation, text.0)}</span></li> }
     };
-    let is_passed = verdict.iter().all(|&is_met| is_met);
+    let is_passed = verdict.iter().all(Option::is_none);
     html! {
         <div class="gk-verdict" data-tone={if is_passed { "good" } else { "warning" }}>
             {tag("b", "", if is_passed { text.passed() } else { text.failed() })}
             if !is_passed { <ul>{for expectations.into_iter().map(line)}</ul> }
+            {(!is_passed && !is_in_course).then(|| workings(checks, verdict, text))}
         </div>
     }
 }
@@ -76,8 +98,9 @@ pub fn exercise(class: &Class, Exercise { hints, solution, checks, .. }: &Exerci
     let (text, work) = (Text(language), class.work());
     let was_passed = class.state().mark.passed.contains(&class.page_number());
     let act = |look, label, act: fn(&Class)| button(look, None, label, class.acting(act));
-    let hint = act(Look::Plain, text.hint(), |class| class.change(&mut |work| work.hints += 1));
-    let reveal = act(Look::Plain, text.solution(), |class| class.change(&mut |work| work.shows_solution ^= true));
+    let hint = act(Look::Plain, text.hint(), |class| class.show(".gk-nudge:last-child", |work| work.hints += 1));
+    let reveal =
+        act(Look::Plain, text.solution(), |class| class.show(".gk-solution", |work| work.shows_solution ^= true));
     let trouble =
         work.trouble.map(|Trouble { line, error }| text.trouble(line, error.as_deref().unwrap_or(text.unfinished())));
     html! {
@@ -90,13 +113,15 @@ pub fn exercise(class: &Class, Exercise { hints, solution, checks, .. }: &Exerci
                 {act(Look::Quiet, text.again(), |class| class.start_again(false))}
             </div>
             <div aria-live="polite">
-                {work.verdict.as_ref().map(|it| verdict(checks, it, text))}
+                {work.verdict.as_ref().map(|it| verdict(checks, it, class.opened.number.is_some(), text))}
                 {(was_passed && work.verdict.is_none()).then(|| tag("p", "gk-hint", text.passed_before()))}
                 {for hints.iter().take(work.hints).map(|hint| html! { <div class="gk-nudge">{prose(hint, language)}</div> })}
             </div>
             if work.shows_solution {
-                {tag("pre", "", &solution.iter().map(|cue| spelled(cue, language)).collect::<Vec<_>>().join("\n"))}
-                {button(Look::Plain, Some(Icon::PLAY), text.solve(), class.acting(|class| class.start_again(true)))}
+                <div class="gk-solution">
+                    {tag("pre", "", &solution.iter().map(|cue| spelled(cue, language)).collect::<Vec<_>>().join("\n"))}
+                    {button(Look::Plain, Some(Icon::PLAY), text.solve(), class.acting(|class| class.start_again(true)))}
+                </div>
             }
         </section>
     }

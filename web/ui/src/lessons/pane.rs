@@ -180,8 +180,11 @@ fn follow_link(event: &MouseEvent, select: &Callback<Select>) -> Option<()> {
         event.prevent_default();
     }
     let name = href.strip_prefix("#view=")?;
-    let target = if name == "pubsub" { Target::PubSub } else { Target::Tab(tab_named(name)?.name) };
-    select.emit(Select::Pick(target));
+    select.emit(match name {
+        "key" => Select::Back,
+        "pubsub" => Select::Pick(Target::PubSub),
+        _ => Select::Pick(Target::Tab(tab_named(name)?.name)),
+    });
     Some(())
 }
 

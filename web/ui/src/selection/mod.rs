@@ -115,7 +115,9 @@ impl Reducible for Selection {
             {
                 next.last_key = key.map(|key| Target::Key { db, key }).or(next.last_key);
             }
-            Select::Back => (next.target, next.cause) = (next.last_key.clone(), None),
+            Select::Back => {
+                (next.target, next.cause, next.picks) = (next.last_key.clone(), None, next.picks.wrapping_add(1))
+            }
             Select::Follow(Focus { command, group, db, key }) => {
                 let keyless = if command == "scan" { Target::Tab(KEYSPACE) } else { Target::PubSub };
                 next.target = Some(key.map_or(keyless, |key| Target::Key { db, key }));

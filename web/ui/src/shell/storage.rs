@@ -28,13 +28,16 @@ strings! {
     restart: "Restart", "重新启动";
 }
 
+const CHIP: Icon =
+    Icon("M4.5 4.5h7v7h-7zM6.5 2v2.5M9.5 2v2.5M6.5 11.5V14M9.5 11.5V14M2 6.5h2.5M2 9.5h2.5M11.5 6.5H14M11.5 9.5H14");
+
 pub fn state(health: &Health, language: Language) -> Html {
     let text = Text(language);
     let (icon, tone, label) = match health {
         Health::Starting | Health::Open(Storage::Elsewhere) => (Icon::CLOCK, "quiet", text.starting()),
         Health::Open(Storage::Saved) => (Icon::CHECK, "good", text.saved()),
         Health::Open(Storage::Saving) => (Icon::CLOCK, "quiet", text.saving()),
-        Health::Open(Storage::Memory) => (Icon::CLOCK, "quiet", text.memory()),
+        Health::Open(Storage::Memory) => (CHIP, "quiet", text.memory()),
         Health::Open(Storage::Denied { .. }) => (Icon::ALERT, "warning", text.not_saved()),
         Health::Open(Storage::Failed { .. }) => (Icon::ALERT, "danger", text.not_saved()),
         Health::Open(Storage::Full { .. }) => (Icon::ALERT, "danger", text.full()),
