@@ -7,6 +7,9 @@ use glasskey_protocol::view::CommandDoc;
 /// Past this many bytes, a query is cut.
 const LONGEST_QUERY: usize = 100;
 const MOST_RELATED: usize = 10;
+/// Of the many commands whose summaries have a word such as "delete", the ones that a newcomer is after.
+const EVERYDAY: &str = "del expire ttl keys scan exists flushall flushdb set get incr hset hget hgetall hdel rpush lpush \
+    lpop lrange sadd smembers srem zadd zrange zrem xadd publish subscribe";
 
 /// How a command matches, best first.
 #[derive(Clone, Copy)]
@@ -19,6 +22,8 @@ enum Rank {
     Misspelt,
     Option,
     InUses,
+    /// Chinese has no spaces to split a phrase at, so half of its characters will do.
+    InPart,
 }
 
 /// The indexes in `commands` of those that match, best first. `other` is the same table in another language, or empty.
@@ -34,12 +39,18 @@ pub fn search(query: &str, commands: &[CommandDoc], other: &[CommandDoc]) -> Vec
     } else {
         closest(name.as_bytes(), &mut commands.iter().map(|command| &*command.name))
     };
+    let translation = |at: usize| other.get(at).map_or("", |other| other.summary.as_str());
+    let lacked = |at: usize| {
+        let has =
+            |sign: char| !sign.is_ascii() && (commands[at].summary.contains(sign) || translation(at).contains(sign));
+        phrase.chars().filter(|&sign| !has(sign)).count()
+    };
     let rank = |at: usize, command: &CommandDoc| {
         let group = Group::of(&command.group)?;
         if within.is_some_and(|within| !group.is_called(within) && !group.id.starts_with(&within[1..])) {
             return None;
         }
-        let translated = other.get(at).map_or("", |other| &other.summary);
+        let translated = translation(at);
         let has_all = |texts: &[&str]| words.iter().all(|word| texts.iter().any(|text| mentions(text, word)));
         let ([english, chinese], summary) = (group.names, &*command.summary);
         Some(match () {
@@ -55,6 +66,7 @@ pub fn search(query: &str, commands: &[CommandDoc], other: &[CommandDoc]) -> Vec
             () if has_all(&[&command.name, summary, translated, english, chinese, group.uses[0], group.uses[1]]) => {
                 Rank::InUses
             }
+            () if !phrase.is_ascii() && lacked(at) * 2 <= phrase.chars().count() => Rank::InPart,
             () => return None,
         })
     };
@@ -66,7 +78,12 @@ pub fn search(query: &str, commands: &[CommandDoc], other: &[CommandDoc]) -> Vec
         let order = match rank {
             _ if words.is_empty() => group,
             Rank::Prefix | Rank::InName => command.name.len() * GROUPS.len() + group,
-            _ => group,
+            Rank::InGroup => group,
+            _ => {
+                let everyday = EVERYDAY.split(' ').position(|name| name == command.name);
+                let missed = if matches!(rank, Rank::InPart) { lacked(at) } else { 0 };
+                missed << 7 | everyday.unwrap_or(64 + group)
+            }
         };
         let is_minor = !words.is_empty() && (command.replaced_by.is_some() || command.name.ends_with("|help"));
         let entry = ((rank as usize) << 16 | usize::from(is_minor) << 15 | order, &*command.name, at);
@@ -174,10 +191,12 @@ mod tests {
     fn finds_slips_groups_and_the_other_language() {
         assert_eq!(found("zrnge"), ["zrange"]);
         assert_eq!(found("排行"), ["zrange", "zcard", "zrevrange"]);
+        assert_eq!(found("过期")[0], "expire");
+        assert_eq!(found("怎么清除过期")[0], "persist");
         assert_eq!(found("@zset"), ["zcard", "zrange", "zrevrange"]);
         assert_eq!(found("@sorted list"), ["zrange", "zrevrange"]);
         assert_eq!(found("leaderboard").len(), 3);
-        for query in ["@nothing", "qqqq", "\u{0}", &"键".repeat(500)] {
+        for query in ["@nothing", "qqqq", "\u{0}", &"龙".repeat(500)] {
             assert!(found(query).is_empty(), "{query}");
         }
     }
