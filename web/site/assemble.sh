@@ -43,9 +43,10 @@ mv glasskey-labs.js assets/labs-glue.js
 mv glasskey-lesson_bg.wasm assets/lesson.wasm
 mv glasskey-lesson.js assets/lesson-glue.js
 # A lesson's number is its place in the list, which has its name, its title and its summary in each language.
+# It is not shipped as Markdown, which a site generator would take for one of its own pages.
 for file in "$TRUNK_SOURCE_DIR"/lessons/*.md; do
   name=$(basename "$file" .md | cut -d - -f 2-)
-  cp "$file" "assets/lesson-$name.md"
+  cp "$file" "assets/lesson-$name.txt"
   echo "$name"
   sed -n '1p;3p;5p' "$file"
 done >assets/lessons.txt

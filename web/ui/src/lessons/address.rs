@@ -61,7 +61,7 @@ async fn read(address: &str, language: Language) -> Result<OpenLesson, Vec<Strin
                 course::find(&entries, bare(address)).ok_or_else(|| vec![text.unknown(&clip_end(address, 40))])?;
             next = entries.get(entry.number).map(|next| (next.name.into(), next.title.map(String::from)));
             place = Some((entry.name.to_owned(), entry.number));
-            ("course", format!("lesson-{}.md", entry.name))
+            ("course", format!("lesson-{}.txt", entry.name))
         }
     };
     let bytes = JsFuture::from(read_lesson(kind, &source, LARGEST)).await.map_err(|error| match kind {
