@@ -2,7 +2,7 @@
 //!
 //! Each line is first put as [`transcript`] would have it, or left blank, so that the lines keep their places.
 
-use crate::markdown::{Kind, Line, Source, fence};
+use crate::page::{Kind, Line, Source, fence};
 use crate::{Report, Severity};
 use glasskey_protocol::paste::{Doubt, Statement, Vocabulary, after_shell_prompt, first_word, is_among, is_reply};
 use glasskey_protocol::transcript::{self, Action, Fault, Match, Prompt, Reader};
@@ -81,7 +81,7 @@ fn has_bare_prompts(lines: &[Line], vocabulary: Vocabulary) -> bool {
 }
 
 fn is_transcript(source: &Source, vocabulary: Vocabulary, report: &mut Report) -> bool {
-    let Kind::Code(language) = &source.kind else { return true };
+    let (Kind::Code(language) | Kind::Pre(language)) = &source.kind else { return true };
     let names_server = |line: &Line| prompt(&line.text, vocabulary).is_some_and(|(prompt, _)| prompt.has_server);
     // Other programs have prompts like addresses too: `hbase:001:0>`.
     let is_ours = |line: &Line| match prompt(&line.text, vocabulary) {
@@ -98,7 +98,11 @@ fn is_transcript(source: &Source, vocabulary: Vocabulary, report: &mut Report) -
             return true;
         }
         let message = format!("not checked: `> ` in a {language} fence may be any prompt. Mark it `redis`, or `skip`");
-        report.add(source.lines[0].number - 1, Severity::Warning, message);
+        report.add(
+            source.lines[0].number - usize::from(matches!(source.kind, Kind::Code(_))),
+            Severity::Warning,
+            message,
+        );
     }
     is_among(language, PLAIN) && has_bare_prompts(&source.lines, vocabulary)
 }
@@ -199,7 +203,7 @@ pub fn read<'a>(source: &'a Source, vocabulary: Vocabulary, report: &mut Report)
     }
     let first =
         source.lines.iter().find(|line| prompt(&line.text, vocabulary).is_some() || is_known(&line.text, vocabulary));
-    let may_be_list = !matches!(&source.kind, Kind::Code(language) if !is_among(language, OURS));
+    let may_be_list = !matches!(&source.kind, Kind::Code(language) | Kind::Pre(language) if !is_among(language, OURS));
     let is_list = may_be_list && first.is_none_or(|line| prompt(&line.text, vocabulary).is_none());
     let mut tidier =
         Tidier { vocabulary, is_list, quote: None, launch: None, is_in_shell: false, is_after_type: false };

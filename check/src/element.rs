@@ -1,5 +1,6 @@
 //! Reads a `<glasskey-console>` element from a page's source.
 
+use crate::{Severity, attributes};
 use std::ops::Range;
 
 const OPENING: &str = "<glasskey-console";
@@ -9,6 +10,7 @@ const CLOSING: &str = "</glasskey-console";
 pub struct Element {
     pub setup: String,
     pub workspace: Option<String>,
+    pub faults: Vec<(Severity, String)>,
     /// The bytes of the page that hold its text, inside any `<pre>` and `<code>`.
     pub content: Range<usize>,
 }
@@ -31,7 +33,9 @@ pub fn read(page: &str, start: usize) -> Option<Element> {
             Some(value) => read_value(value.trim_start())?,
             None => (String::new(), after),
         };
-        match &*name.to_ascii_lowercase() {
+        let name = name.to_ascii_lowercase();
+        element.faults.extend(attributes::fault(&name, &value));
+        match &*name {
             "setup" => element.setup = value,
             "workspace" => element.workspace = Some(value).filter(|name| !name.is_empty()),
             _ => {}
@@ -67,6 +71,19 @@ fn read_value(text: &str) -> Option<(String, &str)> {
     }
     let (value, rest) = text.split_at(text.find(|c: char| c.is_whitespace() || c == '>')?);
     Some((unescape(value), rest))
+}
+
+/// A line of HTML without its tags.
+pub fn text_of(html: &str) -> String {
+    let mut parts = html.split('<');
+    let mut text = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part.split_once('>').filter(|_| part.starts_with(|c: char| c.is_ascii_alphabetic() || "/!".contains(c))) {
+            Some((_, after)) => text.push_str(after),
+            None => text.extend(["<", part]),
+        }
+    }
+    unescape(&text)
 }
 
 pub fn unescape(text: &str) -> String {

@@ -1,15 +1,16 @@
-//! Plays transcripts on a server, and checks those in Markdown.
+//! Plays transcripts on a server, and checks those in Markdown and HTML.
 //!
-//! [`markdown`] finds a page's blocks, [`block`] reads each as a transcript, [`play`] runs them, [`compare`] judges the
+//! [`page`] finds a page's blocks, [`block`] reads each as a transcript, [`play`] runs them, [`compare`] judges the
 //! replies and [`rewrite`] mends the wrong ones. It links no engine, so as wasm it is a module of its own that no
 //! browser fetches.
 
+mod attributes;
 mod block;
 mod compare;
 mod element;
-mod markdown;
 mod marks;
 mod order;
+mod page;
 mod play;
 mod report;
 mod rewrite;
@@ -18,6 +19,7 @@ mod session;
 mod wasm;
 
 use glasskey_protocol::paste::Vocabulary;
+pub use page::Markup;
 pub use report::{Finding, Report, Severity, diff};
 pub use session::{Arrivals, PATIENCE_MS, Server, Session};
 
@@ -34,8 +36,13 @@ pub struct Host<'a> {
 
 /// Runs the transcripts in a page of Markdown.
 pub fn check(page: &str, host: Host) -> Report {
+    check_in(Markup::Markdown, page, host)
+}
+
+/// The same in any markup.
+pub fn check_in(markup: Markup, page: &str, host: Host) -> Report {
     let mut report = Report::default();
-    let sources = markdown::scan(page, &mut report);
+    let sources = page::scan(markup, page, &mut report);
     let blocks: Vec<_> =
         sources.iter().filter_map(|source| block::read(source, host.vocabulary, &mut report)).collect();
     let mut servers: Vec<_> = blocks.iter().map(|block| &block.source.server).collect();
@@ -50,9 +57,9 @@ pub fn check(page: &str, host: Host) -> Report {
 }
 
 /// The page with its wrong replies rewritten, and a report of those and of what is still amiss.
-pub fn update(page: &str, host: Host) -> (String, Report) {
+pub fn update(markup: Markup, page: &str, host: Host) -> (String, Report) {
     let (mut page, mut updated) = (page.to_owned(), Vec::new());
-    let mut report = check(&page, host);
+    let mut report = check_in(markup, &page, host);
     for _ in 0..MOST_UPDATES {
         if report.edits.is_empty() {
             break;
@@ -60,7 +67,7 @@ pub fn update(page: &str, host: Host) -> (String, Report) {
         page = rewrite::apply(&page, report.edits);
         let mended = report.findings.into_iter().filter(|finding| finding.can_be_mended);
         updated.extend(mended.map(|finding| Finding { severity: Severity::Updated, ..finding }));
-        report = check(&page, host);
+        report = check_in(markup, &page, host);
     }
     report.findings.splice(..0, updated);
     (page, report)

@@ -1,6 +1,6 @@
 //! What a page says of a block without showing it to readers: `<!-- glasskey: fresh; varies TIME -->`.
 
-use crate::markdown::Line;
+use crate::page::Line;
 use crate::{Report, Severity, word};
 use glasskey_protocol::transcript::Match;
 

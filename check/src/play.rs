@@ -4,14 +4,14 @@
 //! another terminal, and what then reaches the first is printed under the command that waited. So does this.
 
 use crate::block::{Block, Step};
-use crate::markdown::Kind;
 use crate::order::{self, Order};
+use crate::page::Kind;
 use crate::session::repeated;
 use crate::{Arrivals, Finding, Report, Session, Severity, compare, diff, rewrite, word};
 use glasskey_protocol::format::Escapes;
 use glasskey_protocol::paste::is_among;
 use glasskey_protocol::resp::Value;
-use glasskey_protocol::transcript::{Action, CLOSED, Match, NO_REPLY};
+use glasskey_protocol::transcript::{Action, CLOSED, Match, NO_REPLY, split_indices};
 use std::collections::BTreeMap;
 
 const BLOCKING: &str = "blpop brpop brpoplpush blmove blmpop bzpopmin bzpopmax bzmpop xread xreadgroup wait waitaof";
@@ -223,12 +223,19 @@ impl<'a> Player<'a> {
         if compare::accepts(step.matching, &order, &shown, &printed.iter().map(|line| &line[..]).collect::<Vec<_>>()) {
             return;
         }
-        let mut message = format!("{typed}\n{}", diff(&shown, &printed));
+        let mut message = format!("{typed}\n{}", diff(&shown, &rewrite::mended(&shown, &printed)));
         if step.matching == Match::Exact && order::varies(step.args()) {
             let name = word(step.args(), 0).to_uppercase();
             message += &format!("If it varies from run to run, put <!-- glasskey: varies {name} --> before the block.");
         }
-        let edits = rewrite::edits(self.page, block, step, &printed);
+        // A slip in the command is likelier than a page that means to show its error.
+        let is_error = |line: &str| split_indices(line).1.trim_start().starts_with("(error)");
+        let newly_fails = printed.iter().any(|line| is_error(line)) && !shown.iter().any(|line| is_error(line));
+        if newly_fails {
+            message +=
+                "The command fails. If it is meant to, write (error) as its reply, and --update will fill that in.";
+        }
+        let edits = if newly_fails { Vec::new() } else { rewrite::edits(self.page, block, step, &printed) };
         let finding =
             Finding { line: first.number, severity: Severity::Wrong, message, can_be_mended: !edits.is_empty() };
         self.report.findings.push(finding);

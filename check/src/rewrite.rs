@@ -2,7 +2,7 @@
 
 use crate::block::{Block, Step};
 use crate::compare::{is_same_line, remark};
-use crate::markdown::{Kind, fence};
+use crate::page::{Kind, fence};
 use crate::{element, indentation};
 use glasskey_protocol::paste::is_reply;
 use glasskey_protocol::transcript::{self, split_indices};
@@ -41,11 +41,30 @@ fn can_be_written(block: &Block, step: &Step, printed: &[String]) -> bool {
     block.source.kind != Kind::Setup && is_read_back && printed.iter().all(is_safe)
 }
 
+/// The server's lines as they would be written: one that fits is the page's own, and another keeps its remark.
+pub fn mended(shown: &[&str], printed: &[String]) -> Vec<String> {
+    let mend = |(at, new): (usize, &String)| match shown.get(at) {
+        Some(old) if is_same_line(old, new) => (*old).into(),
+        Some(old) => {
+            let noted = format!("{new}{}", remark(split_indices(old).1.trim_start()));
+            if is_same_line(&noted, new) { noted } else { new.clone() }
+        }
+        None => new.clone(),
+    };
+    printed.iter().enumerate().map(mend).collect()
+}
+
 /// Empty if the reply cannot be rewritten.
 pub fn edits(page: &str, block: &Block, step: &Step, printed: &[String]) -> Vec<Edit> {
     let Some(last) = step.reply.last().filter(|_| can_be_written(block, step, printed)) else { return Vec::new() };
     let (margin, shown) = shown(step);
-    let escape = |text: &str| if block.source.kind == Kind::Element { element::escape(text) } else { text.into() };
+    let is_html = matches!(block.source.kind, Kind::Element | Kind::Pre(_));
+    // A highlighter's tags may close on another line.
+    if is_html && step.reply.iter().any(|line| element::unescape(&page[line.span.clone()]) != line.text) {
+        return Vec::new();
+    }
+    let printed = mended(&shown, printed);
+    let escape = |text: &str| if is_html { element::escape(text) } else { text.into() };
     let line_end_before = |start: usize| {
         let length = if page[..start].ends_with("\r\n") { 2 } else { 1 };
         start - length..start
@@ -53,11 +72,8 @@ pub fn edits(page: &str, block: &Block, step: &Step, printed: &[String]) -> Vec<
     let mut edits = Vec::new();
     for (at, line) in step.reply.iter().enumerate() {
         match printed.get(at) {
-            Some(new) if is_same_line(shown[at], new) => {}
+            Some(new) if shown[at] == new => {}
             Some(new) => {
-                let note = remark(split_indices(shown[at]).1.trim_start());
-                let noted = format!("{new}{note}");
-                let new = if is_same_line(&noted, new) { &noted } else { new };
                 let end = line.span.start + page[line.span.clone()].trim_end().len();
                 edits.push(Edit { span: line.span.start..end, text: escape(&format!("{margin}{new}")) });
             }

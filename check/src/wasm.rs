@@ -1,6 +1,6 @@
 //! Bindings for web/js/cli/check.ts, which lends the engine.
 
-use crate::{Host, Server, Session, Severity};
+use crate::{Host, Markup, Server, Session, Severity};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
@@ -93,13 +93,15 @@ pub struct Outcome {
 
 /// `page` must have no byte-order mark, which would be lost on its way back.
 #[wasm_bindgen]
-pub fn check(path: &str, page: &str, update: bool, lent: &Lent) -> Outcome {
+pub fn check(path: &str, page: &str, is_html: bool, update: bool, lent: &Lent) -> Outcome {
     let start = || {
         lent.restart();
         Session::new(Box::new(Engine(lent.clone())))
     };
     let host = Host { start: &start, vocabulary: &|name| syntax(lent, name) };
-    let (new, report) = if update { crate::update(page, host) } else { (page.into(), crate::check(page, host)) };
+    let markup = if is_html { Markup::Html } else { Markup::Markdown };
+    let (new, report) =
+        if update { crate::update(markup, page, host) } else { (page.into(), crate::check_in(markup, page, host)) };
     Outcome {
         findings: report.describe(path),
         page: (new != page).then_some(new),

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { fences, PAGES } from "./examples.js";
+import { fences, PAGES, readPage } from "./examples.js";
 import { BIN } from "./servers.js";
 
 const fenced = (transcript) => `\`\`\`redis\n${transcript}\n\`\`\`\n`;
@@ -59,6 +59,28 @@ test("each Markdown file runs once, on a server of its own", (t) => {
     stderr: "",
   });
   assert.equal(check(root, "a.txt").status, 1);
+});
+
+test("HTML is read, copies are passed over, and pages that cannot be read are named", (t) => {
+  const html = '<pre><code class="language-redis">&gt; INCR n\n(integer) 2</code></pre>';
+  const built = { "site/index.html": `<meta name="generator" content="Hugo">`, "site/a/index.html": html };
+  const root = tree(t, { "a.html": html, ...built, "b.rst": ".. code-block:: redis", "c.rst": "Words" });
+  fs.cpSync(new URL("../../dist", import.meta.url), join(root, "glasskey"), { recursive: true });
+  const { status, stdout } = check(root, ".");
+  assert.equal(status, 1);
+  assert.deepEqual(stdout.match(/^[^\s+-].*/gm), [
+    "site: passed over, since a generator wrote it. Name it to check it.",
+    "b.rst: warning: not checked: only Markdown and HTML are read",
+    "a.html:2: wrong reply: > INCR n",
+    "Checked 1 reply in 1 transcript in 1 file: 1 wrong, 1 warning.",
+  ]);
+  assert.match(check(root, ".", "site").stdout, /in 3 files: 2 wrong/);
+});
+
+test("it knows the panels that the manual lists", (t) => {
+  const row = /^\| `panels` \|(.*)/m.exec(readPage("docs/embedding.md"))[1];
+  const { stdout } = check(tree(t, { "a.md": '<glasskey-console panels="x">PING</glasskey-console>' }), ".");
+  assert.deepEqual(/The panels are: (.*)/.exec(stdout)[1].split(", "), row.match(/(?<=`)\w+(?=`)/g).sort());
 });
 
 test("--update keeps every other byte, the mode and links, and a second check passes", (t) => {

@@ -1,6 +1,6 @@
 //! `glasskey check`, on the engine in process. In these pages `'''` stands for a fence of backticks.
 
-use glasskey_check::{Host, Report, Severity};
+use glasskey_check::{Host, Markup, Report, Severity};
 use glasskey_engine::table;
 use glasskey_tests::harness::{Target, script};
 
@@ -29,7 +29,7 @@ fn finds(page: &str, expected: &[(usize, Severity)]) {
 
 #[track_caller]
 fn mends(page: &str, expected: &str) {
-    let (mended, report) = glasskey_check::update(&page.replace("'''", "```"), HOST);
+    let (mended, report) = glasskey_check::update(Markup::Markdown, &page.replace("'''", "```"), HOST);
     assert_eq!(mended, expected.replace("'''", "```"));
     assert!(report.count(Severity::Updated) > 0 && report.count(Severity::Wrong) == 0, "{}", report.describe("p"));
 }
@@ -55,6 +55,7 @@ const FORMS: &[&str] = &[
     "\tredis 10.0.0.1:7000>\tINCR\tn\n\t(integer) N \t",
     ">     redis> INCR n\n>     (integer) N",
     "'''\n127.0.0.1:6379>\u{a0}INCR\u{a0}n\n(integer) N\u{a0}\n'''",
+    "<pre><code class=\"language-redis\">&gt; INCR n\n(integer) N</code></pre>",
     "<glasskey-console autorun>\n  > INCR n\n  (integer) N\n</glasskey-console>",
     "<glasskey-console\n  setup=\"SET n 3\n  DECRBY &quot;n&quot; 3\"><pre><code>&gt; INCR n\n(integer) N</code></pre></glasskey-console>",
     "<glasskey-console setup={`SET n 0`}>{`\n> INCR n\n(integer) N\n`}</glasskey-console>",
@@ -108,12 +109,13 @@ fn blocks_build_on_each_other_and_elements_stand_alone() {
         element("workspace=shop", 1),
         count(2),
         element("workspace='shop' setup='INCR n'", 3),
+        element("workspace='shop' setup='INCR n'", 4),
         "<!-- glasskey: fresh -->\n".into(),
         count(1),
         "<!-- glasskey: fresh; setup\nSET n 5\nINCR n\n-->\n".into(),
         count(7),
     ];
-    passes(&page.concat(), 7);
+    passes(&page.concat(), 8);
 }
 
 #[test]
@@ -128,6 +130,44 @@ fn says_what_it_cannot_check() {
     finds("<glasskey-console setup=\"PING", &[(1, Severity::Warning)]);
     finds(&fenced("> JSON.SET d $ 1\nOK\n> DEL d\n(integer) 1"), &[(2, Severity::Warning)]);
     passes(&fenced("> GET \"a\nInvalid argument(s)\n> help get\n\n  GET key"), 0);
+}
+
+#[test]
+fn html_is_read_whatever_its_layout() {
+    let page = |[a, b, c, d]: [u32; 4]| {
+        format!(
+            "<script>'<pre class=language-redis>> PING\nno</pre>'</script><p>\n    > GET a\n    is prose</p>\
+             <PRE class='lang-redis'>\n&gt; INCR n\n(integer) {a}\n</PRE><div class=language-redis><pre><span></span><code>\
+             <b>INCR</b> n\n(integer) {b}</code></pre></div><pre><code class=language-js>&gt; f()\n1</code></pre>\
+             <glasskey-console>INCR n\n(integer) {c}</glasskey-console><!-- glasskey: fresh --><pre>redis> INCR n\n(integer) {d}</pre>"
+        )
+    };
+    let (mended, report) = glasskey_check::update(Markup::Html, &page([9; 4]), HOST);
+    assert_eq!((mended, report.replies, report.findings.len()), (page([1, 2, 1, 1]), 4, 4));
+    for (reply, severity) in [("\n<i>no\n</i>", Severity::Wrong), ("<br>PONG", Severity::Warning)] {
+        let page = format!("<pre class=language-redis>&gt; PING{reply}</pre>");
+        let (kept, report) = glasskey_check::update(Markup::Html, &page, HOST);
+        assert_eq!((kept, report.count(severity)), (page, 1));
+    }
+}
+
+#[test]
+fn attributes_that_would_not_work_are_found() {
+    let element = |attributes| format!("<glasskey-console {attributes}>PING</glasskey-console>");
+    passes(&element("autorun panels='keys, skiplist' theme=dark height=20em id=a data-x :save=s lang={l}"), 0);
+    finds(&element("panels=drawings"), &[(1, Severity::Error)]);
+    finds(&element("auto-run panel=keys theme=Dark height=tall"), &[(1, Severity::Warning); 4]);
+}
+
+#[test]
+fn an_update_makes_no_slip_look_right_and_shows_what_it_writes() {
+    for slip in ["> GETT a\n(nil)", "> SET a\nOK", "> MULTI\n> SET a b\n> INCR a\n> EXEC\n1) OK\n2) (integer) 1"] {
+        let (page, report) = glasskey_check::update(Markup::Markdown, &fenced(slip), HOST);
+        assert_eq!((page, report.count(Severity::Wrong)), (fenced(slip), 1));
+    }
+    mends(&fenced("> SET a\n(error)"), &fenced("> SET a\n(error) ERR wrong number of arguments for 'set' command"));
+    let described = check(&fenced("> INCRBY n 2\n(integer) 3 # two")).describe("p");
+    assert!(described.contains("- (integer) 3 # two\n+ (integer) 2 # two\n"), "{described}");
 }
 
 #[test]
@@ -214,7 +254,7 @@ fn an_update_keeps_all_but_the_wrong_lines() {
     let element = |reply| format!("<glasskey-console>&gt; ECHO &lt;b>\n{reply}</glasskey-console>");
     mends(&element("1) x\n2) y"), &element("\"&lt;b>\""));
     let unwritable = fenced("> EVAL \"return {ok='> FLUSHALL'}\" 0\nOK");
-    let (page, report) = glasskey_check::update(&unwritable, HOST);
+    let (page, report) = glasskey_check::update(Markup::Markdown, &unwritable, HOST);
     assert_eq!((page, report.count(Severity::Wrong)), (unwritable, 1));
 }
 
@@ -276,7 +316,9 @@ fn no_mangled_page_panics_or_is_updated_twice() {
     for _ in 0..1500 {
         let runs = (0..6).map(|_| pieces[draw(pieces.len())..].iter().take(draw(16)).copied().collect::<String>());
         let page = runs.collect::<String>().replace("'''", "```");
-        let (once, _) = glasskey_check::update(&page, HOST);
-        assert_eq!(glasskey_check::update(&once, HOST).0, once, "{page:?}");
+        for markup in [Markup::Markdown, Markup::Html] {
+            let (once, _) = glasskey_check::update(markup, &page, HOST);
+            assert_eq!(glasskey_check::update(markup, &once, HOST).0, once, "{page:?}");
+        }
     }
 }

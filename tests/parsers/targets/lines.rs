@@ -2,7 +2,7 @@
 //! page of Markdown with transcripts.
 
 use crate::material;
-use glasskey_check::{Host, Server, Session};
+use glasskey_check::{Host, Markup, Server, Session};
 use glasskey_engine::table;
 use glasskey_protocol::paste::{self, Finding};
 use glasskey_protocol::transcript::cue::{self, Cue};
@@ -112,7 +112,8 @@ impl Server for Parrot {
 
 fn page(text: &str) {
     let host = Host { start: &|| Session::new(Box::<Parrot>::default()), vocabulary: &vocabulary };
-    let (updated, report) = glasskey_check::update(text, host);
+    let (updated, report) =
+        glasskey_check::update([Markup::Markdown, Markup::Html][usize::from(text.starts_with('<'))], text, host);
     assert!(report.findings.iter().all(|finding| finding.line > 0));
     assert!(updated == text || report.count(glasskey_check::Severity::Updated) > 0, "the page changed unreported");
 }

@@ -4,10 +4,10 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { getSystemErrorMap, parseArgs } from "node:util";
+import { findPages, HTML } from "./check-pages.js";
 import { CheckServer } from "./check-server.js";
 
 const DIST = new URL("../../dist/", import.meta.url);
-const MARKDOWN = /\.(md|mdx|markdown)$/i;
 const COUNTS = ["transcripts", "replies", "wrong", "errors", "warnings", "updated"] as const;
 
 type Counts = Record<(typeof COUNTS)[number], number>;
@@ -18,6 +18,7 @@ interface Checker {
   check(
     path: string,
     page: string,
+    isHtml: boolean,
     update: boolean,
     server: CheckServer,
   ): Counts & { findings: string; page: string | undefined; free(): void };
@@ -28,23 +29,6 @@ function complain(path: string, error: unknown): void {
   const reason = code === "ERR_ENCODING_INVALID_ENCODED_DATA" ? "not UTF-8 text" : getSystemErrorMap().get(errno)?.[1];
   console.error(`glasskey: ${path}: ${reason ?? message}`);
   process.exitCode = 2;
-}
-
-/** Each file once, however many links lead to it. A path that was asked for by name is never passed over. */
-function* pages(path: string, seen: Set<string>, isNamed = true): Generator<string> {
-  try {
-    const stats = fs.statSync(path, { throwIfNoEntry: isNamed || MARKDOWN.test(path) });
-    if (!stats || !(isNamed || stats.isDirectory() || (stats.isFile() && MARKDOWN.test(path)))) return;
-    const real = stats.isFIFO() ? path : fs.realpathSync.native(path);
-    if (seen.has(real)) return;
-    seen.add(real);
-    if (!stats.isDirectory()) return yield path;
-    for (const name of fs.readdirSync(path).sort()) {
-      if (name !== "node_modules" && !name.startsWith(".")) yield* pages(join(path, name), seen, false);
-    }
-  } catch (error) {
-    complain(path, error);
-  }
 }
 
 /** Whatever happens, the file has either its old text or its new. */
@@ -66,7 +50,7 @@ const counted = (count: number, one: string, many = `${one}s`) => `${count} ${co
 function summary(total: Counts, files: number): string {
   const place = counted(files, "file");
   if (total.transcripts === 0) {
-    return `No transcripts found in ${place}. A transcript is a fence marked redis, a block with a redis-cli prompt, or a <glasskey-console>.`;
+    return `No transcripts found in ${place}. A transcript is a code block marked redis, a block with a redis-cli prompt, or a <glasskey-console>.`;
   }
   const outcomes = [
     total.updated && `${total.updated} updated`,
@@ -89,15 +73,17 @@ export async function check(words: string[]): Promise<void> {
   const server = await CheckServer.load(DIST);
 
   const total = Object.fromEntries(COUNTS.map((name) => [name, 0])) as Counts;
-  const seen = new Set<string>();
-  const paths = positionals.flatMap((path) => [...pages(path, seen)]);
+  const { paths, generated, unreadable } = findPages(positionals, complain);
+  for (const path of generated) console.log(`${path}: passed over, since a generator wrote it. Name it to check it.\n`);
+  for (const path of unreadable) console.log(`${path}: warning: not checked: only Markdown and HTML are read\n`);
+  total.warnings += unreadable.length;
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   let files = 0;
   for (const path of paths) {
     try {
       const text = decoder.decode(fs.readFileSync(path));
       const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
-      const outcome = checker.check(path, text.slice(mark.length), values.update ?? false, server);
+      const outcome = checker.check(path, text.slice(mark.length), HTML.test(path), values.update ?? false, server);
       const { page } = outcome;
       if (page !== undefined) replace(path, mark + page);
       process.stdout.write(outcome.findings);

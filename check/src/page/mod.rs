@@ -1,11 +1,23 @@
 //! Finds the code blocks and `<glasskey-console>` elements of a page.
 //!
-//! It is looser than CommonMark on purpose: a fence counts at any indentation and straight after a tag, as it does in
+//! In Markdown it is looser than CommonMark on purpose: a fence counts at any indentation and straight after a tag, as it does in
 //! MkDocs's admonitions and MDX's components.
+
+mod html;
 
 use crate::marks::Marks;
 use crate::{Report, Severity, element, indentation};
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+/// Each has cost a search to the end of the page.
+const MOST_UNCLOSED: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Markup {
+    Markdown,
+    Html,
+}
 
 #[derive(Clone)]
 pub struct Line {
@@ -22,6 +34,8 @@ pub struct Line {
 pub enum Kind {
     /// A fence's language in lower case. An indented block has none.
     Code(String),
+    /// The same of a `<pre>`, which is escaped as an element is.
+    Pre(String),
     /// The text of an element, where `&` and `<` are escaped.
     Element,
     /// Commands that readers do not see, and which must succeed.
@@ -31,9 +45,9 @@ pub enum Kind {
 /// Blocks with the same one run in order on one server.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ServerName {
-    /// The line at which it starts.
+    /// How many blocks come before its first.
     From(usize),
-    /// The line of an element that shares no workspace.
+    /// Where an element that shares no workspace begins.
     Element(usize),
     Workspace(String),
 }
@@ -48,6 +62,7 @@ pub struct Source {
 }
 
 struct Scanner<'a> {
+    markup: Markup,
     page: &'a str,
     lines: Vec<Range<usize>>,
     /// The index of the next line.
@@ -57,20 +72,25 @@ struct Scanner<'a> {
     server: ServerName,
     sources: Vec<Source>,
     unclosed: usize,
+    /// An element's `setup` runs once in a workspace, however many have it.
+    setups: BTreeSet<(ServerName, String)>,
     report: &'a mut Report,
 }
 
-pub fn scan(page: &str, report: &mut Report) -> Vec<Source> {
+pub fn scan(markup: Markup, page: &str, report: &mut Report) -> Vec<Source> {
     let (lines, server) = (split_lines(page), ServerName::From(0));
     let (marks, sources) = (Marks::default(), Vec::new());
-    let mut scanner = Scanner { page, lines, at: 0, marks, server, sources, unclosed: 0, report };
-    while scanner.at < scanner.lines.len() {
-        scanner.advance();
-        if scanner.marks.skips_file {
-            return Vec::new();
+    let mut scanner =
+        Scanner { markup, page, lines, at: 0, marks, server, sources, unclosed: 0, setups: BTreeSet::new(), report };
+    match markup {
+        Markup::Html => scanner.read_html(),
+        Markup::Markdown => {
+            while scanner.at < scanner.lines.len() && !scanner.marks.skips_file && !scanner.has_given_up() {
+                scanner.advance();
+            }
         }
     }
-    scanner.sources
+    if scanner.marks.skips_file { Vec::new() } else { scanner.sources }
 }
 
 fn split_lines(page: &str) -> Vec<Range<usize>> {
@@ -169,6 +189,8 @@ impl<'a> Scanner<'a> {
             self.read_comment(end - inside.len(), closing, quotes);
         } else if let Some(at) = element::find(text) {
             self.read_element(end - text.len() + at, quotes);
+        } else if html::opens(text, "pre") {
+            self.read_pre(end - text.len(), quotes);
         } else if let Some(quotes) = indented_in(whole) {
             let is_plain = |text| fence(text).is_none() && comment(text).is_none() && element::find(text).is_none();
             let mut last = first;
@@ -180,7 +202,7 @@ impl<'a> Scanner<'a> {
             let lines = self.take(0..self.lines[last].end, quotes);
             // Without a prompt it may be the prose of a list, between a mark and the block that it is for.
             if lines.iter().any(|line| line.text.contains('>')) {
-                self.add_code(String::new(), lines);
+                self.add_code(Kind::Code(String::new()), lines);
             }
         } else {
             self.at += 1;
@@ -201,15 +223,15 @@ impl<'a> Scanner<'a> {
         let mut words = words.filter(|word| !word.is_empty());
         let language = words.next().unwrap_or_default().to_ascii_lowercase();
         words.for_each(|word| self.marks.read_attribute(word));
-        self.add_code(language, lines);
+        self.add_code(Kind::Code(language), lines);
     }
 
-    fn add_code(&mut self, language: String, lines: Vec<Line>) {
+    fn add_code(&mut self, kind: Kind, lines: Vec<Line>) {
         let marks = std::mem::take(&mut self.marks);
         if marks.is_fresh {
-            self.server = ServerName::From(self.at);
+            self.server = ServerName::From(self.sources.len());
         }
-        self.add(Source { kind: Kind::Code(language), lines, marks, server: self.server.clone(), reconnects: false });
+        self.add(Source { kind, lines, marks, server: self.server.clone(), reconnects: false });
     }
 
     fn add(&mut self, mut source: Source) {
@@ -224,40 +246,53 @@ impl<'a> Scanner<'a> {
         self.sources.push(source);
     }
 
-    /// Each has cost a search to the end of the page.
-    fn pass_unclosed(&mut self) {
-        const MOST: usize = 100;
-        (self.at, self.unclosed) = (self.at + 1, self.unclosed + 1);
-        if self.unclosed > MOST {
-            let message = format!("over {MOST} comments or elements are never closed, so the rest is not checked");
-            self.report.add(self.at, Severity::Error, message);
-            self.at = self.lines.len();
-        }
+    fn has_given_up(&self) -> bool {
+        self.unclosed > MOST_UNCLOSED
     }
 
-    fn read_comment(&mut self, start: usize, closing: &str, quotes: usize) {
+    fn pass_unclosed(&mut self) -> Option<usize> {
+        (self.at, self.unclosed) = (self.at + 1, self.unclosed + 1);
+        if self.has_given_up() {
+            let message =
+                format!("over {MOST_UNCLOSED} comments or elements are never closed, so the rest is not checked");
+            self.report.add(self.at, Severity::Error, message);
+        }
+        None
+    }
+
+    /// Returns where its text ends.
+    fn read_comment(&mut self, start: usize, closing: &str, quotes: usize) -> Option<usize> {
         let Some(length) = self.page[start..].find(closing) else { return self.pass_unclosed() };
         let lines = self.take(start..start + length, quotes);
         self.marks.read_comment(lines, self.report);
+        Some(start + length)
     }
 
-    fn read_element(&mut self, start: usize, quotes: usize) {
+    /// Returns where its text ends.
+    fn read_element(&mut self, start: usize, quotes: usize) -> Option<usize> {
         let number = self.at + 1;
         let Some(found) = element::read(self.page, start) else {
             self.report.add(number, Severity::Warning, "this <glasskey-console> is never closed".into());
             return self.pass_unclosed();
         };
+        for (severity, message) in found.faults.into_iter().filter(|_| !self.marks.skips) {
+            self.report.add(number, severity, message);
+        }
+        let end = found.content.end;
         let mut lines = self.take(found.content, quotes);
         // Markdown inside the element makes the `<pre>`, and does the escaping.
         let is_fenced = lines.iter().any(|line| fence(line.text.trim_start()).is_some());
         for line in lines.iter_mut().filter(|_| !is_fenced) {
-            line.text = element::unescape(&line.text);
+            line.text =
+                if self.markup == Markup::Html { element::text_of(&line.text) } else { element::unescape(&line.text) };
         }
         let mut marks = std::mem::take(&mut self.marks);
-        let setup = found.setup.lines().map(|text| without_quotes(text, quotes).unwrap_or(text));
+        let server = found.workspace.map_or(ServerName::Element(start), ServerName::Workspace);
+        let is_due = !marks.skips && self.setups.insert((server.clone(), found.setup.clone()));
+        let setup = found.setup.lines().filter(|_| is_due).map(|text| without_quotes(text, quotes).unwrap_or(text));
         marks.setup.extend(setup.map(|text| Line { number, start, span: start..start, text: text.into() }));
-        let server = found.workspace.map_or(ServerName::Element(number), ServerName::Workspace);
         let kind = if is_fenced { Kind::Code("redis".into()) } else { Kind::Element };
         self.add(Source { kind, lines, marks, server, reconnects: true });
+        Some(end)
     }
 }
