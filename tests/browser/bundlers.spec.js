@@ -7,7 +7,7 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { consumer, ROOT } from "../node/consumer.js";
-import { fences } from "../node/examples.js";
+import { fences, readPage } from "../node/examples.js";
 import { test as base, expect } from "./harness.js";
 import { serveSite } from "./server.js";
 
@@ -57,6 +57,18 @@ for (const version of [5, 6, 7, 8]) {
       await expectAnswers(page, server.resolvedUrls.local[0]).finally(() => server.close());
     });
   }
+}
+
+for (const version of [5, 6]) {
+  test(`Vite ${version} builds the manual's first example with the target that it names`, async ({ root }) => {
+    const vite = await import(
+      pathToFileURL(join(ROOT, `tests/sites/node_modules/vite${version}/dist/node/index.js`)).href
+    );
+    writeFileSync(join(root, "app.js"), fences("docs/api.md", "js")[0]);
+    const [, target] = /`build.target` to `"(.*?)"`/.exec(readPage("docs/api.md"));
+    await expect(vite.build({ root, logLevel: "silent" })).rejects.toThrow("Top-level await");
+    await vite.build({ root, logLevel: "silent", build: { target } });
+  });
 }
 
 for (const mode of ["development", "production"]) {
