@@ -1,6 +1,9 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { fences, READMES } from "../node/examples.js";
+import { BIN } from "../node/servers.js";
 import { example, script, serveHost } from "./embedding.js";
 import { audit, test as base, consoleIn, expect, visit, workspaceButton } from "./harness.js";
 
@@ -59,7 +62,7 @@ for (const readme of READMES) {
     const [snippet] = fences(readme, "html");
     const shown = await embed(snippet, { head: "" });
     await expect(replies(shown).last()).toHaveText(`"${/SET greeting (.+)/.exec(snippet)[1]}"`);
-    await expect(shown.getByRole("figure")).toBeVisible();
+    await expect(shown.getByRole("button", { name: "APPEND" })).toBeInViewport({ ratio: 1 });
   });
 }
 
@@ -298,6 +301,131 @@ test("a selector upgrades blocks, now and later, and leaves their DOM alone", as
   await expect(replies(all)).toHaveText(["(integer) 1"]);
   await page.locator("li > pre").evaluate((block) => block.remove());
   await expect(all).toHaveCount(0);
+});
+
+const blocks = (...texts) => texts.map((text) => `<pre><code class="language-redis">${text}</code></pre>`).join("");
+const upgrading = (attributes = "") => ({ head: script(`data-selector="code.language-redis" ${attributes}`) });
+
+/** The replies that an example's link gives in the playground's first console, once they end with `last`. */
+async function expectLinkGives(scope, last) {
+  await expect(async () => {
+    const opened = await scope.page().context().newPage();
+    try {
+      await opened.goto(await scope.getByRole("link", { name: "Open in the playground" }).getAttribute("href"));
+      await expect(opened.locator(".gk-log").first().locator(".gk-reply").last()).toHaveText(last);
+    } finally {
+      await opened.close();
+    }
+  }).toPass();
+}
+
+test("a block gives the replies that check vouches for, in any order and every time", async ({ embed }) => {
+  const pages = [
+    ["> SET visits 10\nOK", "OK"],
+    ["> INCR visits\n(integer) 11", "(integer) 11"],
+    ["> BLPOP none 9\n(nil)\n> SUBSCRIBE news", null],
+    ["> PUBLISH news hi\n(integer) 1", "(integer) 1"],
+    ["> SELECT 2\nOK\n> MULTI\nOK\n> RPUSH none a\nQUEUED", "QUEUED"],
+    ["> EXEC\n1) (integer) 1", "1) (integer) 1"],
+    ["> SET lock me EX 60\nOK", "OK"],
+    ["> EXISTS lock none\n(integer) 1", "(integer) 1", "<!-- glasskey: wait 61000 -->"],
+    ["> FLUSHALL\nOK", "OK", "<!-- glasskey: skip -->"],
+    ["> DBSIZE\n(integer) 1", "(integer) 1"],
+    ["> INCR visits\n(integer) 6", "(integer) 6", "<!-- glasskey: fresh; setup\nINCRBY visits 5\n-->"],
+  ];
+  const body = pages.map(([text, , mark = ""]) => mark + blocks(text)).join("");
+  const folder = test.info().outputPath();
+  writeFileSync(join(folder, "page.html"), body);
+  expect(execFileSync(process.execPath, [BIN, "check", "--strict", folder]).toString()).toContain("none wrong");
+
+  const all = await embed(body, upgrading());
+  for (const [at, [, reply]] of [...pages.entries()].reverse().filter(([, [, reply]]) => reply)) {
+    await button(all.nth(at), "Run").click();
+    await expect(replies(all.nth(at)).last()).toHaveText(reply);
+  }
+  expect(await consoleIn(all.nth(1)).run("INCR visits")).toBe("(integer) 12");
+  await button(all.nth(1), "Run").click();
+  await expect(replies(all.nth(1))).toHaveText(["(integer) 11"]);
+  await expectLinkGives(all.nth(3), "(integer) 1");
+});
+
+test("in a shared workspace, Run first runs what is above, and the link takes it along", async ({ embed }) => {
+  const texts = ["INCRBY stock 10\nBLPOP jobs 0\nPING", "DECR stock", "GET stock"];
+  const all = await embed(blocks(...texts), upgrading('data-workspace="shop" data-setup="INCRBY stock 100"'));
+  await live(all.nth(1));
+  await expect(replies(all)).toHaveCount(0);
+  await expectLinkGives(all.nth(1), "(integer) 109");
+  await button(all.nth(1), "Run").click();
+  await expect(replies(all.nth(1))).toHaveText(["(integer) 109"]);
+  await expect(replies(all.first()).first()).toHaveText("(integer) 110");
+  await button(all.last(), "Run").click();
+  await expect(replies(all.last())).toHaveText(['"109"']);
+  await consoleIn(all.nth(1)).run("DECR stock");
+  await expectLinkGives(all.last(), "(integer) 108");
+
+  await button(all.last(), "Reset").click();
+  await button(all.last(), "Delete it for all").click();
+  await button(all.last(), "Run").click();
+  await expect(replies(all.last())).toHaveText(['"109"']);
+});
+
+test("a run is read from its top, and a long reply from its command", async ({ embed }) => {
+  const shown = await embed(example('autorun setup="HSET h a 1 b 2 c 3 d 4 e 5"', "HGETALL h"));
+  await expect(replies(shown)).toContainText('"5"');
+  await expect(shown.locator(".gk-echo")).toBeInViewport({ ratio: 0.9 });
+  await consoleIn(shown).run("HGETALL h");
+  await expect(shown.locator(".gk-echo").last()).toBeInViewport({ ratio: 0.9 });
+  await consoleIn(shown).run("PING");
+  await expect(replies(shown).last()).toBeInViewport({ ratio: 0.9 });
+});
+
+test("a template is not run, and a wait is announced", async ({ embed }) => {
+  const all = await embed(
+    blocks("SET key value [NX | XX] [EX seconds]", "DBSIZE\n@wait 600000\nPING"),
+    upgrading("data-autorun"),
+  );
+  await expect(all.first().getByRole("log")).toHaveText(/^SET key value \[NX \| XX\] \[EX seconds\] \(a template/);
+  await expect(all.last().getByRole("log")).toHaveText(/\(integer\) 0\s*\(waits 600 s\)$/);
+  await expect(replies(all)).toHaveCount(1);
+});
+
+test("the room that is kept for panels says what it is for", async ({ embed }) => {
+  const all = await embed(example('panels="drawing"', "SET a 1") + example('panels="console"', "PING"));
+  await expect(all.first().getByText("Run it to see the data here.")).toBeVisible();
+  await expect(all.last().getByText("Run it to see the data here.")).toBeHidden();
+});
+
+test("attributes that do nothing are named in the console", async ({ page, embed }) => {
+  const warnings = [];
+  page.on("console", (message) => message.type() === "warning" && warnings.push(message.text().split(" ")[1]));
+  const body = example('id="a" data-b auto-run panel="keys" theme="Dark" height="tall"', "PING") + blocks("PING");
+  const all = await embed(body, upgrading("data-auto-run"));
+  for (const at of [0, 1]) await live(all.nth(at));
+  expect(warnings.sort()).toEqual(["auto-run", "data-auto-run", 'height="tall"', "panel", 'theme="Dark"']);
+});
+
+for (const [fault, cause] of [
+  ["connect-src 'none'", /\(connect-src\) forbids/],
+  ["require-trusted-types-for 'script'; trusted-types mine", /glasskey, in trusted-types/],
+  ["ui.wasm", /files are missing/],
+  ["stage.js", /this site lacks its files/],
+]) {
+  test(`a load that fails for ${fault} says so`, async ({ page, embed, errors }) => {
+    const isPolicy = fault.includes(" ");
+    const absent = { status: 404, headers: { "Access-Control-Allow-Origin": "*" } };
+    if (!isPolicy) await page.context().route(`**/${fault}`, (route) => route.fulfill(absent));
+    const shown = await embed(example("autorun", "PING"), {
+      headers: isPolicy ? { "Content-Security-Policy": fault } : {},
+    });
+    await expect(shown.getByRole("status")).toHaveText(cause);
+    await page.close();
+    expect(errors.splice(0).join()).toContain("Glasskey could not start an example");
+  });
+}
+
+test("the manual's page mounts the playground", async ({ page, embed }) => {
+  await embed(fences("docs/api.md", "html")[0].replace('"./glasskey/', '"glasskey/'), { head: "" });
+  await expect(replies(page)).toHaveText(["OK"]);
 });
 
 for (const sandbox of ["", 'sandbox="allow-scripts"']) {

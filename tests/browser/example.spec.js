@@ -48,13 +48,21 @@ test("a transcript rests as it was written, and Run gives the real replies", asy
     "redis> GET n",
   ]);
   const box = await example.root.boundingBox();
+  const played = lines(
+    "# Count",
+    "redis> INCR n # once",
+    "\\(integer\\) 42",
+    "\\(waits 0.001 s\\)",
+    "redis> GET n",
+    '"42"',
+  );
   await example.press("Run");
-  await expect(example.log).toHaveText(lines("redis> INCR n", "\\(integer\\) 42", "redis> GET n", '"42"'));
+  await expect(example.log).toHaveText(played);
   await expect(example.root.getByText("(integer) 7")).toHaveCount(0);
   expect(await example.run("INCR n")).toBe("(integer) 43");
   expect(await example.root.boundingBox()).toEqual(box);
   await example.press("Run");
-  await expect(example.log).toHaveText(lines("redis> INCR n", "\\(integer\\) 42", "redis> GET n", '"42"'));
+  await expect(example.log).toHaveText(played);
 });
 
 test("the commands can be edited and copied, and Reset brings back the page's", async ({ page, context, site }) => {
@@ -71,7 +79,7 @@ test("the commands can be edited and copied, and Reset brings back the page's", 
   await example.press("Copy");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("RPUSH l a b c");
   await example.press("Reset");
-  await expect(example.log).toHaveText(lines("redis> RPUSH l a", "\\(integer\\) 1"));
+  await expect(example.log).toHaveText(lines("# Add", "redis> RPUSH l a", "\\(integer\\) 1"));
   await expect(example.root.getByRole("button", { name: "Reset" })).toBeFocused();
 });
 

@@ -1,11 +1,14 @@
 // Real documentation sites, built by the recipes in docs/recipes.md.
 
+import { readdirSync } from "node:fs";
 import { buildSite, outputOf, settingsOf } from "../sites/build.js";
 import { consoleIn, expect, test } from "./harness.js";
 import { serveSite } from "./server.js";
 
 // Themes have inline scripts and styles, but may ask no other host for anything.
 const POLICY = "default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' data: blob:";
+
+const [LESSON] = readdirSync(new URL("../../lessons/", import.meta.url));
 
 const clicking =
   (...selectors) =>
@@ -108,7 +111,23 @@ for (const name of chosen) {
       ).toHaveCount(0);
     });
 
+    test("a lesson opens in the copied playground", async ({ page }) => {
+      await page.goto(`${site.url}glasskey/index.html#lesson=${LESSON.slice(3, -3)}`);
+      const pane = page.getByRole("region", { name: "Lesson", exact: true });
+      await expect(pane.getByRole("heading", { level: 3 })).toBeVisible();
+      const built = readdirSync(outputOf(name), { recursive: true });
+      expect(built.filter((path) => /lesson-/.test(path) && !/\.(txt|js)$/.test(path))).toEqual([]);
+    });
+
     if (name === "html") return;
+
+    test("a fence builds on the one above it", async ({ page }) => {
+      await open(page, steps.replace("steps", "stock"));
+      await expect(exampleOn(page)).toHaveCount(2);
+      const second = exampleOn(page).last();
+      await second.getByRole("button", { name: "Run", exact: true }).click();
+      await expect(second.locator(".gk-reply")).toHaveText(["(integer) 9"]);
+    });
 
     test("typing sets off none of its shortcuts, and its dark switch is followed", async ({ page }) => {
       await open(page);

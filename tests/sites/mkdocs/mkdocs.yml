@@ -1,6 +1,6 @@
 site_name: Course
 site_url: !ENV SITE_URL
-nav: [index.md, rankings.md, steps.md, glossary.md]
+nav: [index.md, rankings.md, steps.md, glossary.md, stock.md]
 theme:
   name: mkdocs
   custom_dir: overrides

@@ -7,8 +7,15 @@ import type { Look } from "./stage.js";
 export type State = "resting" | "loading" | "failed" | "live";
 
 const STRINGS = {
-  en: ["Command", "Run", "Retry", "Starting Redis…", "Redis could not be loaded. Check the connection."],
-  zh: ["命令", "运行", "重试", "正在启动 Redis…", "无法加载 Redis，请检查网络连接。"],
+  en: [
+    "Command",
+    "Run",
+    "Retry",
+    "Starting Redis…",
+    "Run it to see the data here.",
+    "Redis could not be loaded: the connection failed, or this site lacks its files.",
+  ],
+  zh: ["命令", "运行", "重试", "正在启动 Redis…", "运行后在此查看数据。", "无法加载 Redis：网络不通，或网站缺少文件。"],
 };
 
 const sheets = sheetsOf(css);
@@ -36,25 +43,25 @@ export class Rest {
   typedAt = -Infinity;
   /** Why it failed, if the browser or the page's policy is to blame. */
   wording: Record<Look["language"], string> | undefined;
+  /** Whether the reader has pressed Run, and what they have entered. */
+  run = false;
+  readonly entered: string[] = [];
+  readonly field;
+  readonly button;
   #face;
   #listing;
-  #field;
-  #button;
+  #hint;
   #news;
   #state: State = "resting";
   #text = "";
   #language: Look["language"] = "en";
-  #run = false;
-  #entered: string[] = [];
 
-  constructor(
-    readonly root: ShadowRoot,
-    onAsk: () => void,
-  ) {
+  constructor(root: ShadowRoot, onAsk: () => void) {
     root.adoptedStyleSheets = sheets;
     this.frame = add(root, "div", { id: "frame" });
     this.#face = add(this.frame, "div");
     this.#listing = add(add(this.#face, "pre", { tabindex: "0" }), "code");
+    this.#hint = add(this.#face, "div");
     const prompt = add(this.#face, "label");
     add(prompt, "span").append("redis>");
     const field = add(prompt, "textarea", {
@@ -63,20 +70,20 @@ export class Rest {
       autocorrect: "off",
       spellcheck: "false",
     });
-    this.#field = field;
+    this.field = field;
     const bar = add(this.#face, "p");
-    this.#button = add(bar, "button");
+    this.button = add(bar, "button");
     this.#news = add(bar, "span", { role: "status" });
 
-    this.#button.onclick = () => {
-      this.#run ||= this.#state !== "failed";
+    this.button.onclick = () => {
+      this.run ||= this.#state !== "failed";
       onAsk();
       this.#draw();
     };
     field.onkeydown = (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
       event.preventDefault();
-      this.#entered.push(field.value);
+      this.entered.push(field.value);
       field.value = "";
       onAsk();
       this.#draw();
@@ -124,6 +131,7 @@ export class Rest {
     this.#text = text;
     this.#language = language;
     frame.classList.toggle("dark", theme === "dark");
+    this.#hint.hidden = panels.every((name) => name === "console");
     frame.style.setProperty("--rows", `${rowsFor(text)}`);
     frame.style.setProperty("--panels", `${panels.length}`);
     frame.style.setProperty("--drawn", panels.some((name) => name !== "keys" && name !== "console") ? "1" : "0");
@@ -133,32 +141,17 @@ export class Rest {
   }
 
   #draw() {
-    const [command, run, retry, loading, failed] = STRINGS[this.#language];
+    const [command, run, retry, loading, hint, failed] = STRINGS[this.#language];
     const hasFailed = this.#state === "failed";
-    const isAwaited = this.#state === "loading" && (this.#run || this.#entered.length > 0);
+    const isAwaited = this.#state === "loading" && (this.run || this.entered.length > 0);
     const texts: [Element, string][] = [
-      [this.#listing, [this.#text, ...this.#entered.map((line) => `redis> ${line}`)].join("\n")],
-      [this.#button, hasFailed ? retry : run],
+      [this.#listing, [this.#text, ...this.entered.map((line) => `redis> ${line}`)].join("\n")],
+      [this.#hint, hint],
+      [this.button, hasFailed ? retry : run],
       [this.#news, hasFailed ? (this.wording?.[this.#language] ?? failed) : isAwaited ? loading : ""],
     ];
     // Writing the same text again would lose a selection.
     for (const [element, text] of texts) if (element.textContent !== text) element.textContent = text;
-    this.#field.setAttribute("aria-label", command);
-  }
-
-  /** Makes way for the live example, and gives it what the reader has done so far. */
-  leave() {
-    const active = this.root.activeElement;
-    const input = {
-      run: this.#run,
-      entered: this.#entered.splice(0),
-      draft: this.#field.value,
-      /** Selects the live control that stands for the one with the focus. */
-      focused: active && (active === this.#field ? "textarea" : active === this.#button ? ".gk-primary" : "[tabindex]"),
-    };
-    this.#run = false;
-    this.#field.value = "";
-    this.state = "live";
-    return input;
+    this.field.setAttribute("aria-label", command);
   }
 }

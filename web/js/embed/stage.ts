@@ -2,8 +2,11 @@
 
 import { prepareExample } from "../runtime/mount.js";
 import { startWorker } from "../runtime/port.js";
+import { earlierTexts } from "./earlier.js";
 import type { ExampleElement } from "./element.js";
+import { diagnosed, warnOfAttributes } from "./faults.js";
 import type { Rest } from "./rest.js";
+import { revealCommands } from "./reveal.js";
 import { Workspace } from "./workspaces.js";
 
 export interface Look {
@@ -37,11 +40,36 @@ function inDocumentOrder(examples: Iterable<ExampleElement>): ExampleElement[] {
     });
 }
 
-/** The examples above this one that run something unasked in its workspace, and so must go first. */
+/** The examples above this one in its workspace, which must go first. */
 function predecessors(element: ExampleElement, all: ExampleElement[]): ExampleElement[] {
-  const { workspace } = element.brief;
-  const above = workspace ? all.slice(0, all.indexOf(element)) : [];
-  return above.filter(({ brief }) => brief.workspace === workspace && (brief.autorun || brief.setup));
+  const name = element.getAttribute("workspace");
+  return name ? all.slice(0, all.indexOf(element)).filter((other) => other.getAttribute("workspace") === name) : [];
+}
+
+const numbers = new WeakMap<ExampleElement, number>();
+let count = 0;
+
+function numberOf(element: ExampleElement): number {
+  const number = numbers.get(element) ?? ++count;
+  numbers.set(element, number);
+  return number;
+}
+
+/** Makes way for the live example, and gives it what the reader has done so far. */
+function leave(rest: Rest, root: ShadowRoot) {
+  const { field, button } = rest;
+  const active = root.activeElement;
+  const input = {
+    run: rest.run,
+    entered: rest.entered.splice(0),
+    draft: field.value,
+    /** Selects the live control that stands for the one with the focus. */
+    focused: active && (active === field ? "textarea" : active === button ? ".gk-primary" : "[tabindex]"),
+  };
+  rest.run = false;
+  field.value = "";
+  rest.state = "live";
+  return input;
 }
 
 /** Keys pressed during the swap could be lost, so it waits for a pause of this many milliseconds. */
@@ -67,20 +95,23 @@ function focusWhenDrawn(root: ShadowRoot, selector: string, signal: AbortSignal)
 
 /** Resolves once the example has run its set-up and, if it runs at once, its commands; or once it has ended. */
 export async function perform({ element, examples, rest, signal, look, onLive }: Call): Promise<void> {
+  const root = rest.frame.parentNode as ShadowRoot;
+  warnOfAttributes(element);
   // With no engine, the plain block is of more use than a console.
-  const [show] = await Promise.all([prepareExample(rest.root), startWorker()]);
+  const [show] = await diagnosed(() => Promise.all([prepareExample(root), startWorker()]));
   // By then it has either come back or been ended.
   if (!element.isConnected) await sleep(0);
   if (signal.aborted) return;
   const all = inDocumentOrder(examples);
   const workspace = Workspace.of(element, all, signal);
   const isUsed = await workspace.isUsed;
-  for (const earlier of predecessors(element, all)) await earlier.wake(true);
+  const above = predecessors(element, all);
+  for (const earlier of above) await earlier.wake(true);
   await typingPause(rest);
   if (signal.aborted) return;
 
   const { text, setup, panels, autorun, workspace: name } = element.brief;
-  const { focused, ...input } = rest.leave();
+  const { focused, ...input } = leave(rest, root);
   await new Promise<unknown>((onSettled) => {
     const live = show({
       ...look(),
@@ -90,12 +121,19 @@ export async function perform({ element, examples, rest, signal, look, onLive }:
       panels,
       autorun: autorun && !isUsed,
       isSetUp: !workspace.claim(setup),
+      isUsed,
+      earlier: earlierTexts(element, all),
       shared: name !== "",
+      company: workspace.number,
+      member: numberOf(element),
+      above: above.map(numberOf),
       openPort: workspace.open,
       onSettled: () => onSettled(undefined),
     });
     signal.addEventListener("abort", () => onSettled(live.unmount()));
+    (root.lastElementChild as HTMLElement).style.setProperty("--rows", rest.frame.style.getPropertyValue("--rows"));
     onLive(live);
-    if (focused) focusWhenDrawn(rest.root, focused, signal);
+    revealCommands(root, signal);
+    if (focused) focusWhenDrawn(root, focused, signal);
   });
 }

@@ -18,7 +18,11 @@ function digest(text: string): string {
   return (hash >>> 0).toString(36);
 }
 
+let count = 0;
+
 export class Workspace {
+  /** Tells it from the page's others. */
+  readonly number = ++count;
   readonly #members = new Set<ExampleElement>();
   readonly #setups = new Set<string>();
   readonly open: Opener;

@@ -94,7 +94,12 @@ export async function mount(target, options) {
  * @property {string[]} [panels] `keys`, `console`, `drawing`, or a drawing's name.
  * @property {number | string} [height] In pixels, or a CSS length. By default it fills its parent.
  * @property {boolean} [focus] Whether the prompt takes the focus.
+ * @property {boolean} [isUsed] Whether an earlier visit has left data in its workspace.
+ * @property {string[]} [earlier] Texts that it builds on, which run unseen after the set-up.
  * @property {boolean} [shared] Whether other examples use its workspace.
+ * @property {number} [company] The same for all of those.
+ * @property {number} [member] Tells it from them.
+ * @property {number[]} [above] The members that must have run before it does.
  * @property {(options: { seed?: number }) => unknown} [openPort] Gives a port to its workspace, and another on each Reset.
  */
 

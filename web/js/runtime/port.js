@@ -84,7 +84,8 @@ function create(url, type) {
   try {
     return bundledWorker?.() ?? new Worker(trusted(url), { type, name: "glasskey" });
   } catch (cause) {
-    throw new Unsupported("worker", { cause });
+    const isUnvouched = "trustedTypes" in globalThis && !policy && !bundledWorker && cause instanceof TypeError;
+    throw new Unsupported(isUnvouched ? "types" : "worker", { cause });
   }
 }
 

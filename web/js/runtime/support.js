@@ -22,6 +22,10 @@ const REASONS = {
     en: "Glasskey needs a web worker, which this browser or this site's Content Security Policy (worker-src) forbids.",
     zh: "Glasskey 需要 Web Worker，但此浏览器或此网站的内容安全策略（worker-src）禁止了它。",
   },
+  types: {
+    en: "This site's Content Security Policy requires Trusted Types. Glasskey needs its name, glasskey, in trusted-types.",
+    zh: "此网站的内容安全策略要求使用 Trusted Types。需要在 trusted-types 中加入 glasskey。",
+  },
 };
 
 export class Unsupported extends Error {

@@ -1,6 +1,7 @@
 //! All of one mount's consoles.
 
 mod connections;
+mod handover;
 mod routing;
 
 use super::history::History;
@@ -31,7 +32,7 @@ pub struct Console {
     /// From 1; the lowest not in use when it opened.
     pub number: usize,
     /// What the visitor has called it; empty until then.
-    given_name: String,
+    pub given_name: String,
     /// How many times lines have been entered at it, or sent to it by a click.
     pub uses: u32,
     pub session: Session,
@@ -159,6 +160,13 @@ impl Desk {
         if let Some(embedding) = &mut self.0.borrow_mut().embedding {
             embedding.entered.push(cue);
             embedding.onenter.emit(());
+        }
+    }
+
+    /// Shows a comment after the next line that a console echoes.
+    pub(super) fn annotate(&self, number: usize, comment: String) {
+        if let Some(session) = self.0.borrow_mut().session(number) {
+            session.scrollback.comment = comment;
         }
     }
 

@@ -87,7 +87,7 @@ pub fn Printed(Props { entry, showing }: &Props) -> Html {
     let &Showing { ref catalog, escapes, language, .. } = showing;
     let text = Text(language);
     let unfolded = use_state_eq(|| false);
-    let echo = entry.echo.as_ref().map(|Echo { prompt, line, .. }| {
+    let echo = entry.echo.as_ref().map(|Echo { prompt, line, comment, .. }| {
         let (shown, unfold) = (shown_of(line, *unfolded), unfolded.setter());
         let rest = (shown.len() < line.len()).then(|| {
             let more =
@@ -95,7 +95,8 @@ pub fn Printed(Props { entry, showing }: &Props) -> Html {
             let rest = tag("span", "", &text.rest_of_line(&size((line.len() - shown.len()) as u64)));
             html! { <>{"…"}<div class="gk-remark gk-fold">{rest}{(!*unfolded).then_some(more)}</div></> }
         });
-        html! { <div class="gk-echo">{tag("span", "gk-ps", prompt)}{shown}{rest}</div> }
+        let comment = (!comment.is_empty()).then(|| tag("span", "gk-out-faint", &[" ", comment].concat()));
+        html! { <div class="gk-echo">{tag("span", "gk-ps", prompt)}{shown}{comment}{rest}</div> }
     });
 
     let folded = |wire: &Wire, style, flood| html! { <Folded wire={wire.clone()} {style} {flood} {language} /> };
@@ -112,6 +113,7 @@ pub fn Printed(Props { entry, showing }: &Props) -> Html {
         Some(Body::Flood(count, wire)) => ("gk-push", reply(wire, false, *count), [&nothing; 2]),
         Some(Body::Summary(run)) => ("", said(summary(run, escapes, language)), [&nothing; 2]),
         Some(Body::Fault(fault)) => ("gk-unread", said(point_at(fault, text)), [&nothing; 2]),
+        Some(Body::Comment(comment)) => ("", tag("div", "gk-out-faint", comment), [&nothing; 2]),
         Some(Body::Help(topic)) => ("", said(help(topic, catalog, language)), [&nothing; 2]),
         Some(Body::Note(note @ Note::Redirected(..))) => ("", said(say(note, text).into()), [&nothing; 2]),
         Some(Body::Note(note)) => {

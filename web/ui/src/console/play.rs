@@ -44,6 +44,12 @@ pub struct Trouble {
     pub error: Option<String>,
 }
 
+/// Shown after the command of its line, or else on a line of its own.
+pub struct Comment {
+    pub line: usize,
+    pub text: String,
+}
+
 #[derive(Clone, Copy)]
 struct Manner {
     is_unseen: bool,
@@ -58,6 +64,7 @@ struct Play {
     desk: Desk,
     clients: Vec<String>,
     cues: VecDeque<Cue>,
+    comments: VecDeque<Comment>,
     /// The console and line of the cue under way.
     current: Option<(usize, usize)>,
     pause: Option<Timeout>,
@@ -71,7 +78,25 @@ struct Play {
 impl Player {
     /// In consoles that are unseen nothing may block, and `onend` is told of the first error.
     pub fn start(desk: &Desk, cues: Vec<Cue>, is_unseen: bool, onend: Callback<Option<Trouble>>) -> Self {
-        let clients = clients(&cues);
+        Self::begin(desk, Self::seat(desk, &cues), cues, Vec::new(), Manner { is_unseen, jumps: false }, onend)
+    }
+
+    /// Plays an example. Its clients go on with the connections that they had at `earlier`.
+    pub fn explain(
+        desk: &Desk,
+        cues: Vec<Cue>,
+        comments: Vec<Comment>,
+        earlier: Option<&Desk>,
+        onend: Callback<Option<Trouble>>,
+    ) -> Self {
+        let clients = Self::seat(desk, &cues);
+        earlier.into_iter().for_each(|earlier| desk.take_over(earlier));
+        Self::begin(desk, clients, cues, comments, Manner { is_unseen: false, jumps: false }, onend)
+    }
+
+    /// Frees a console for each client, and returns their names.
+    fn seat(desk: &Desk, cues: &[Cue]) -> Vec<String> {
+        let clients = clients(cues);
         for (client, number) in clients.iter().zip(1..=MOST_CONSOLES) {
             let is_free = desk.state().consoles.get(number - 1).map(|console| console.session.is_free());
             match is_free {
@@ -81,26 +106,27 @@ impl Player {
             }
             desk.rename(number, client);
         }
-        Self::begin(desk, clients, cues, Manner { is_unseen, jumps: false }, onend)
+        clients
     }
 
     /// Goes on in consoles that [`Desk::assign`] gave these clients, whatever they are in the middle of. Waits move the
     /// clock. `onend` may be called at once, or from a drop, so it must not touch what holds the player.
     pub fn act(desk: &Desk, clients: Vec<String>, cues: Vec<Cue>, onend: Callback<Option<Trouble>>) -> Self {
-        Self::begin(desk, clients, cues, Manner { is_unseen: false, jumps: true }, onend)
+        Self::begin(desk, clients, cues, Vec::new(), Manner { is_unseen: false, jumps: true }, onend)
     }
 
     /// The same, in consoles of its own that nobody sees.
     pub fn prepare(workspace: &Workspace, cues: Vec<Cue>, onend: Callback<Option<Trouble>>) -> Self {
         let (desk, clients) = (Desk::new(workspace.clone(), Callback::noop()), clients(&cues));
         desk.assign(&clients);
-        Self::begin(&desk, clients, cues, Manner { is_unseen: true, jumps: true }, onend)
+        Self::begin(&desk, clients, cues, Vec::new(), Manner { is_unseen: true, jumps: true }, onend)
     }
 
     fn begin(
         desk: &Desk,
         clients: Vec<String>,
         cues: Vec<Cue>,
+        comments: Vec<Comment>,
         manner: Manner,
         onend: Callback<Option<Trouble>>,
     ) -> Self {
@@ -111,6 +137,7 @@ impl Player {
                 desk: desk.clone(),
                 clients,
                 cues: cues.into(),
+                comments: comments.into(),
                 current: None,
                 pause: None,
                 stops,
@@ -143,12 +170,14 @@ fn go_on(weak: &Weak<RefCell<Play>>) {
     while play.pause.is_none() && play.is_due() {
         let Some(cue) = play.cues.pop_front() else { return play.end() };
         let number = play.console_of(&cue);
+        play.comment(number, cue.line, matches!(cue.kind, CueKind::Enter(_)));
         match cue.kind {
             CueKind::Enter(line) => {
                 play.current = Some((number, cue.line));
                 let mut jobs = vec![Job::Line(line)];
                 while !play.manner.is_unseen
                     && play.cues.len() > MOST_ONE_BY_ONE
+                    && play.comments.front().is_none_or(|comment| comment.line > play.cues[0].line)
                     && let Some(Cue { kind: CueKind::Enter(line), .. }) = play
                         .cues
                         .pop_front_if(|next| next.client == cue.client && matches!(next.kind, CueKind::Enter(_)))
@@ -180,6 +209,17 @@ impl Play {
         self.clients.iter().position(|client| *client == cue.client).unwrap_or(0) + 1
     }
 
+    /// Shows the comments up to a line.
+    fn comment(&mut self, number: usize, until: usize, is_command: bool) {
+        while let Some(Comment { line, text }) = self.comments.pop_front_if(|comment| comment.line <= until) {
+            if line == until && is_command {
+                self.desk.annotate(number, text);
+            } else {
+                self.desk.enqueue(Some(number), vec![Job::Print(Body::Comment(text))]);
+            }
+        }
+    }
+
     fn is_due(&mut self) -> bool {
         let desk = self.desk.clone();
         let state = desk.state();
@@ -188,6 +228,7 @@ impl Play {
         let has_crashed = self.current.is_some() && matches!(state.workspace().health(), Health::Crashed(_));
         if state.stops != self.stops || has_crashed {
             self.cues.clear();
+            self.comments.clear();
         }
         if let Some((number, line)) = self.current
             && let Some(current) = session(number)
@@ -215,6 +256,8 @@ impl Play {
 
     fn end(&mut self) {
         self.listener = None;
+        let active = self.desk.state().active;
+        self.comment(active, usize::MAX, false);
         if self.manner.is_unseen {
             (1..=self.clients.len()).for_each(|number| self.desk.hang_up(number));
         }

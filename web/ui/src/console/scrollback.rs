@@ -138,6 +138,8 @@ pub enum Body {
     Summary(Summary),
     Fault(Fault),
     Help(String),
+    /// A line of an example's text that is not run.
+    Comment(String),
     Note(Note),
 }
 
@@ -147,6 +149,8 @@ pub struct Echo {
     pub line: Rc<str>,
     /// The line leaves out part of what a click sent.
     pub is_cut: bool,
+    /// What an example wrote after the command.
+    pub comment: String,
 }
 
 #[derive(Debug)]
@@ -178,6 +182,8 @@ pub struct Scrollback {
     pub has_dropped: bool,
     /// The rows of output so far, however many are kept.
     pub printed: u64,
+    /// For the next echo.
+    pub comment: String,
 }
 
 impl Scrollback {
@@ -298,7 +304,12 @@ mod tests {
     fn kept_after(count: usize, wire: &[u8]) -> (usize, bool) {
         let mut scrollback = Scrollback::default();
         for _ in 0..count {
-            scrollback.echo(Echo { prompt: "redis> ".into(), line: "GET k".into(), is_cut: false });
+            scrollback.echo(Echo {
+                prompt: "redis> ".into(),
+                line: "GET k".into(),
+                is_cut: false,
+                comment: String::new(),
+            });
             scrollback.answer(Body::Push(Wire(wire.into())));
         }
         (scrollback.entries().count(), scrollback.has_dropped)

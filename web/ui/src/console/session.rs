@@ -213,7 +213,8 @@ impl Session {
 
     fn echo(&mut self, line: &str, is_cut: bool) {
         self.has_failed = false;
-        self.scrollback.echo(Echo { prompt: self.prompt(), line: line.into(), is_cut });
+        let comment = std::mem::take(&mut self.scrollback.comment);
+        self.scrollback.echo(Echo { prompt: self.prompt(), line: line.into(), is_cut, comment });
     }
 
     fn send(&mut self, args: Command, group: Option<Rc<Group>>, out: &mut Vec<u8>) {

@@ -1,9 +1,9 @@
 //! One go at an example: a port to its workspace, the consoles, and the set-up that comes before anything is entered.
 
-use super::Options;
 use super::table::Borrower;
+use super::{Options, earlier};
 use crate::console::cues::Fault;
-use crate::console::play::{Cue, CueKind, Player, Trouble};
+use crate::console::play::{Cue, CueKind, Player, Trouble, clients};
 use crate::console::{Desk, Embedding, Found, Job};
 use crate::selection::Select;
 use crate::workspace::{Health, Listener, Workspace};
@@ -31,13 +31,21 @@ pub struct Following {
     pub latest: RefCell<Vec<Focus>>,
 }
 
+/// How a play ended, once it has.
+type End = Rc<Cell<Option<Option<Trouble>>>>;
+
 enum Setup {
     Due,
     /// Finding out whether it has been run before.
     Probing(Desk, Rc<Cell<Option<bool>>>),
     Playing {
         _player: Player,
-        end: Rc<Cell<Option<Option<Trouble>>>>,
+        end: End,
+    },
+    /// The blocks above it are being run.
+    Replaying {
+        _player: Player,
+        end: End,
     },
     Done,
 }
@@ -50,7 +58,13 @@ pub struct Attempt {
     /// The example's own commands, once they have been run.
     pub player: Option<Player>,
     pub setup_fault: Option<Fault>,
-    start: Start,
+    /// How many cues that player began with.
+    pub played: usize,
+    /// The clients of the blocks above it, some of which may still be waiting.
+    pub earlier: Option<Desk>,
+    pub start: Start,
+    /// How much of what was entered its company has been told of. None before the set-up.
+    pub noted: Option<usize>,
     setup: Setup,
     update: Callback<()>,
     _listener: Listener,
@@ -93,13 +107,28 @@ impl Attempt {
         }
         let changed = update.clone();
         let _listener = workspace.listen(move |event| {
-            if matches!(event, Event::Storage(_) | Event::Interrupted { .. } | Event::Crashed { .. }) {
+            let has_blocked = matches!(event, Event::Output { status: Some(status), .. } if status.blocked);
+            if has_blocked || matches!(event, Event::Storage(_) | Event::Interrupted { .. } | Event::Crashed { .. }) {
                 changed.emit(());
             }
         });
         let borrower = Borrower::new(update.clone());
         let setup = Setup::Due;
-        Self { workspace, desk, following, borrower, player: None, setup_fault: None, start, setup, update, _listener }
+        Self {
+            workspace,
+            desk,
+            following,
+            borrower,
+            player: None,
+            played: 0,
+            earlier: None,
+            noted: None,
+            setup_fault: None,
+            start,
+            setup,
+            update,
+            _listener,
+        }
     }
 
     /// Whether its data outlasts it, in storage.
@@ -108,7 +137,7 @@ impl Attempt {
     }
 
     /// Takes the set-up as far as it can go now, and returns whether it is over. `settings` are always run.
-    pub fn set_up(&mut self, settings: &[Cue], cues: &[Cue]) -> bool {
+    pub fn set_up(&mut self, settings: &[Cue], cues: &[Cue], above: &[Cue]) -> bool {
         let hidden = || Desk::for_example(self.workspace.clone(), follower(&self.following), Embedding::default());
         let (desk, cues) = match &self.setup {
             Setup::Done => return true,
@@ -129,21 +158,51 @@ impl Attempt {
             },
             Setup::Playing { end, .. } => {
                 let Some(trouble) = end.take() else { return false };
-                (self.setup, self.setup_fault) = (Setup::Done, trouble.map(Fault::from));
-                self.desk.release();
-                return true;
+                self.setup_fault = trouble.map(Fault::from);
+                if above.is_empty() {
+                    return self.finish();
+                }
+                let (desk, cues, (end, onend)) = (hidden(), earlier::joined(above, &[]), self.ending());
+                let clients = clients(&cues);
+                desk.assign(&clients);
+                self.setup = Setup::Replaying { _player: Player::act(&desk, clients, cues, onend), end };
+                self.earlier = Some(desk);
+                return false;
             }
+            Setup::Replaying { end, .. } => return end.take().is_some() && self.finish(),
         };
         let erase = (self.start == Start::Erasing).then(|| unwritten("FLUSHALL".into()));
         let cues = erase.iter().chain(settings).chain(cues).cloned().collect();
+        let (end, onend) = self.ending();
+        self.setup = Setup::Playing { _player: Player::start(&desk, cues, true, onend), end };
+        false
+    }
+
+    fn finish(&mut self) -> bool {
+        self.setup = Setup::Done;
+        self.desk.release();
+        true
+    }
+
+    /// Whether its play can go no further until someone else unblocks a client.
+    pub fn is_held_up(&self) -> bool {
+        let Some(player) = &self.player else { return false };
+        let (state, remaining) = (self.desk.state(), player.remaining());
+        let is_blocked = |cue: &Cue| {
+            let mut blocked = state.consoles.iter().filter(|console| console.session.status.blocked);
+            matches!(cue.kind, CueKind::Enter(_)) && blocked.any(|console| console.given_name == cue.client)
+        };
+        remaining.front().is_some_and(is_blocked)
+    }
+
+    fn ending(&self) -> (End, Callback<Option<Trouble>>) {
         let (end, update) = (Rc::new(Cell::new(None)), self.update.clone());
         let ended = end.clone();
         let onend = Callback::from(move |trouble| {
             ended.set(Some(trouble));
             update.emit(());
         });
-        self.setup = Setup::Playing { _player: Player::start(&desk, cues, true, onend), end };
-        false
+        (end, onend)
     }
 
     /// A set-up must not run over what the reader has since done with its keys.

@@ -4,6 +4,9 @@
 //! and `panels` draw it with the playground's own components.
 
 mod attempt;
+mod comments;
+mod company;
+mod earlier;
 mod model;
 mod panels;
 pub(crate) mod table;
@@ -30,7 +33,12 @@ struct Options {
     draft: String,
     is_set_up: bool,
     focus: bool,
+    is_used: bool,
+    earlier: Vec<String>,
     shared: bool,
+    company: u32,
+    member: u32,
+    above: Vec<u32>,
     playground: String,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     open_port: JsValue,
@@ -69,6 +77,7 @@ pub fn mount_example(host: Element, options: JsValue, appearance: JsValue) -> Re
     let mut options: Options = serde_wasm_bindgen::from_value(options)?;
     options.text = cues::dedented(&options.text);
     options.setup = cues::dedented(&options.setup);
+    options.earlier.iter_mut().for_each(|text| *text = cues::dedented(text));
     let (options, appearance) = (Rc::new(options), serde_wasm_bindgen::from_value(appearance)?);
     let app = Renderer::with_root_and_props(host, Props { options: options.clone(), appearance }).render();
     Ok(MountedExample { app, options })

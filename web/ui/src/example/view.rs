@@ -95,7 +95,7 @@ pub(super) fn Example(Props { options, appearance }: &Props) -> Html {
     let onclick = ask_help(&attempt.desk);
     let face = if is_editing {
         "editor"
-    } else if model.entered() == 0 {
+    } else if model.is_as_written() {
         "text"
     } else {
         "log"

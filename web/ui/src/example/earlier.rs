@@ -1,0 +1,82 @@
+//! Puts the commands of other examples before an example's own, as one transcript.
+
+use super::comments::runnable;
+use crate::console::play::{Cue, CueKind, clients};
+use crate::console::{MOST_CONSOLES, cues};
+use glasskey_protocol::paste::{Vocabulary, first_word, is_among};
+
+const BLOCKING: &str = "blpop brpop brpoplpush blmove blmpop bzpopmin bzpopmax bzmpop wait waitaof";
+const LISTENING: &str = "subscribe psubscribe ssubscribe monitor";
+
+fn is_named(cue: &Cue, names: &str) -> bool {
+    matches!(&cue.kind, CueKind::Enter(line) if is_among(first_word(line).0, names))
+}
+
+fn may_block(cue: &Cue) -> bool {
+    let asks = matches!(&cue.kind, CueKind::Enter(line) if line.split(' ').any(|word| is_among(word, "block")));
+    is_named(cue, BLOCKING) || asks && is_named(cue, "xread xreadgroup")
+}
+
+/// What these blocks do, but for those that cannot be run, and for a wait that the page shows to time out.
+pub fn read(texts: &[String], vocabulary: Vocabulary) -> Vec<Cue> {
+    let mut all = Vec::new();
+    for text in texts {
+        let lines: Vec<_> = text.lines().collect();
+        let times_out =
+            |cue: &Cue| may_block(cue) && lines.get(cue.line).is_some_and(|line| line.trim().starts_with("(nil)"));
+        let cues = runnable(text, &cues::read(text, vocabulary).unwrap_or_default(), vocabulary);
+        all.extend(cues.into_iter().filter(|cue| !times_out(cue)));
+    }
+    all
+}
+
+/// A command of `before` that would hold its console up is left waiting in one of its own, as it would be in another
+/// terminal. When consoles run short the last such commands get them, and the others do not wait.
+pub fn joined(before: &[Cue], own: &[Cue]) -> Vec<Cue> {
+    let stands_aside = |cue: &Cue| may_block(cue) || cue.client.is_empty() && is_named(cue, LISTENING);
+    let mut seats = clients(own);
+    for Cue { client, .. } in before {
+        if !seats.contains(client) && seats.len() < MOST_CONSOLES {
+            seats.push(client.clone());
+        }
+    }
+    let (mut left, mut all) = (before.iter().filter(|cue| stands_aside(cue)).count(), Vec::new());
+    for cue in before {
+        let client = if seats.contains(&cue.client) { &cue.client } else { &seats[0] };
+        let mut add = |client: &str, kind| all.push(Cue { client: client.into(), line: 0, kind });
+        if !stands_aside(cue) {
+            add(client, cue.kind.clone());
+            continue;
+        }
+        if left + seats.len() <= MOST_CONSOLES {
+            add(&format!("waiting{left}"), cue.kind.clone());
+        } else if may_block(cue) {
+            for kind in [CueKind::Enter("MULTI".into()), cue.kind.clone(), CueKind::Enter("EXEC".into())] {
+                add(client, kind);
+            }
+        }
+        left -= 1;
+    }
+    all.extend_from_slice(own);
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::console::play::write;
+
+    #[test]
+    fn nothing_before_an_example_holds_it_up() {
+        let cues = |texts: &[&str]| {
+            read(&texts.iter().map(|text| text.to_string()).collect::<Vec<_>>(), &|name| {
+                is_among(&String::from_utf8_lossy(name), "blpop subscribe get").then_some("key...")
+            })
+        };
+        let before = cues(&["BLPOP a 0", "> BLPOP b 1\n(nil)", "GET \"", "SUBSCRIBE c", "bob> BLPOP d 0"]);
+        assert_eq!(
+            write(&joined(&before, &cues(&["GET e"]))),
+            "> MULTI\n> BLPOP a 0\n> EXEC\nwaiting2> SUBSCRIBE c\nwaiting1> BLPOP d 0\n> GET e"
+        );
+    }
+}
