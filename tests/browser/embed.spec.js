@@ -349,6 +349,21 @@ test("a block gives the replies that check vouches for, in any order and every t
   await expectLinkGives(all.nth(3), "(integer) 1");
 });
 
+test("no block above keeps one from running", async ({ embed }) => {
+  const above = [
+    "QUIT",
+    "MONITOR",
+    "SHUTDOWN NOSAVE",
+    'GET "a',
+    "a> WAIT 1 0\na> PING",
+    "XREAD BLOCK 0 STREAMS s $",
+    "200 INCR n",
+  ];
+  const all = await embed(blocks(...above, "GET n"), upgrading());
+  await button(all.last(), "Run").click();
+  await expect(replies(all.last())).toHaveText(['"200"']);
+});
+
 test("in a shared workspace, Run first runs what is above, and the link takes it along", async ({ embed }) => {
   const texts = ["INCRBY stock 10\nBLPOP jobs 0\nPING", "DECR stock", "GET stock"];
   const all = await embed(blocks(...texts), upgrading('data-workspace="shop" data-setup="INCRBY stock 100"'));

@@ -16,6 +16,10 @@ use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use yew::Callback;
 
+strings! {
+    wait(seconds: &str): "(waits {seconds} s)", "（等待 {seconds} 秒）";
+}
+
 /// A cue that is entered alone is followed by the drawings, and costs a render. Only the last ones are worth that.
 const MOST_ONE_BY_ONE: usize = 50;
 
@@ -193,6 +197,8 @@ fn go_on(weak: &Weak<RefCell<Play>>) {
                 workspace.send(&Request::Clock { id: workspace.next_id(), change: Some(change) });
             }
             CueKind::Wait(time) => {
+                let notice = Text(play.desk.state().language).wait(&seconds(time));
+                play.desk.enqueue(Some(number), vec![Job::Print(Body::Comment(notice))]);
                 let weak = weak.clone();
                 play.pause = Some(Timeout::new(time.min(i32::MAX as u32), move || {
                     let _pause = weak.upgrade().map(|play| play.borrow_mut().pause.take());
@@ -263,6 +269,10 @@ impl Play {
         }
         std::mem::take(&mut self.onend).emit(self.trouble.take());
     }
+}
+
+fn seconds(milliseconds: u32) -> String {
+    format!("{}.{:03}", milliseconds / 1000, milliseconds % 1000).trim_end_matches('0').trim_end_matches('.').into()
 }
 
 fn error_in(body: &Body) -> Option<Option<String>> {

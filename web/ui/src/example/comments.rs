@@ -8,7 +8,6 @@ use glasskey_protocol::transcript::is_remark;
 
 strings! {
     template: "(a template: press Edit to fill it in)", "（语法模板：点击“编辑”填写后再运行）";
-    wait(seconds: &str): "(waits {seconds} s)", "（等待 {seconds} 秒）";
 }
 
 /// Leaves out the syntax templates, such as `DEL key [key ...]`. One with a reply under it was meant as it stands.
@@ -37,8 +36,7 @@ pub fn of(text: &str, cues: &[Cue], played: &[Cue], language: Language) -> Vec<C
                     add(written.split_once(command).map_or("", |(_, rest)| from_sign(rest)));
                 }
                 CueKind::Enter(command) => add(&[command, " ", Text(language).template()].concat()),
-                CueKind::Wait(time) => add(&Text(language).wait(&seconds(*time))),
-                CueKind::Close => {}
+                CueKind::Wait(_) | CueKind::Close => {}
             }
             resumes = resumes.max(line + 1);
         }
@@ -61,12 +59,9 @@ fn from_sign(rest: &str) -> &str {
 
 /// A `# remark` after a value.
 fn after_reply(line: &str) -> &str {
-    let outside = line.rsplit('"').next().filter(|_| is_reply(line.trim()) && !line.contains("(error)"));
-    outside.and_then(|rest| Some(rest[rest.find(" # ")?..].trim())).unwrap_or_default()
-}
-
-fn seconds(milliseconds: u32) -> String {
-    format!("{}.{:03}", milliseconds / 1000, milliseconds % 1000).trim_end_matches('0').trim_end_matches('.').into()
+    let unquoted = line.rfind('"').unwrap_or(0);
+    let (value, remark) = line.split_at(line[unquoted..].find(" # ").map_or(line.len(), |at| unquoted + at));
+    if is_reply(value.trim()) && !value.contains("(error)") { remark.trim() } else { "" }
 }
 
 #[cfg(test)]
@@ -88,7 +83,7 @@ mod tests {
         let template = "DEL key [key ...] (a template: press Edit to fill it in)";
         assert_eq!(
             comments.iter().map(|comment| (comment.line, &*comment.text)).collect::<Vec<_>>(),
-            [(1, "# Why"), (2, "// one"), (3, "# two"), (4, template), (5, "(waits 10.5 s)"), (10, "# End")]
+            [(1, "# Why"), (2, "// one"), (3, "# two"), (4, template), (10, "# End")]
         );
     }
 }

@@ -33,18 +33,24 @@ pub fn read(texts: &[String], vocabulary: Vocabulary) -> Vec<Cue> {
 /// A command of `before` that would hold its console up is left waiting in one of its own, as it would be in another
 /// terminal. When consoles run short the last such commands get them, and the others do not wait.
 pub fn joined(before: &[Cue], own: &[Cue]) -> Vec<Cue> {
-    let stands_aside = |cue: &Cue| may_block(cue) || cue.client.is_empty() && is_named(cue, LISTENING);
+    let mut queuing = Vec::new();
+    let asides = before.iter().map(|cue| {
+        queuing.extend(is_named(cue, "multi").then_some(&cue.client));
+        queuing.retain(|client| **client != cue.client || !is_named(cue, "exec discard reset"));
+        (may_block(cue) || cue.client.is_empty() && is_named(cue, LISTENING)) && !queuing.contains(&&cue.client)
+    });
+    let asides: Vec<_> = asides.collect();
     let mut seats = clients(own);
     for Cue { client, .. } in before {
         if !seats.contains(client) && seats.len() < MOST_CONSOLES {
             seats.push(client.clone());
         }
     }
-    let (mut left, mut all) = (before.iter().filter(|cue| stands_aside(cue)).count(), Vec::new());
-    for cue in before {
+    let (mut left, mut all) = (asides.iter().filter(|aside| **aside).count(), Vec::new());
+    for (cue, stands_aside) in before.iter().zip(asides) {
         let client = if seats.contains(&cue.client) { &cue.client } else { &seats[0] };
         let mut add = |client: &str, kind| all.push(Cue { client: client.into(), line: 0, kind });
-        if !stands_aside(cue) {
+        if !stands_aside {
             add(client, cue.kind.clone());
             continue;
         }
@@ -70,7 +76,7 @@ mod tests {
     fn nothing_before_an_example_holds_it_up() {
         let cues = |texts: &[&str]| {
             read(&texts.iter().map(|text| text.to_string()).collect::<Vec<_>>(), &|name| {
-                is_among(&String::from_utf8_lossy(name), "blpop subscribe get").then_some("key...")
+                is_among(&String::from_utf8_lossy(name), "blpop subscribe get multi exec").then_some("key...")
             })
         };
         let before = cues(&["BLPOP a 0", "> BLPOP b 1\n(nil)", "GET \"", "SUBSCRIBE c", "bob> BLPOP d 0"]);
@@ -78,5 +84,6 @@ mod tests {
             write(&joined(&before, &cues(&["GET e"]))),
             "> MULTI\n> BLPOP a 0\n> EXEC\nwaiting2> SUBSCRIBE c\nwaiting1> BLPOP d 0\n> GET e"
         );
+        assert_eq!(write(&joined(&cues(&["MULTI", "BLPOP a 0\nEXEC"]), &[])), "MULTI\nBLPOP a 0\nEXEC");
     }
 }
