@@ -6,6 +6,7 @@ mod text;
 use crate::controls::{Icon, Look, Menu, button, tag};
 use crate::countdown::{date_on, use_clock, use_ticks};
 use crate::i18n::use_language;
+use crate::rest::later;
 use crate::workspace::use_workspace;
 use glasskey_protocol::clock::{Anchor, ClockChange, ClockReading, LATEST};
 use glasskey_protocol::message::{Event, Request};
@@ -82,11 +83,13 @@ pub fn Clock() -> Html {
     });
 
     let problem = refusal.as_ref().map(|refusal| text.refusal(refusal));
+    let (changer, shown) = (onchange.clone(), problem.clone());
+    let panel = later(move || html! { <Panel onchange={changer} problem={shown} /> });
     let state = face.ahead.map(|_| text.state(face));
     html! {
         <div class="gk-clock" data-changed={state.is_some().then_some("")}>
             <Menu label={text.clock()} face={html! { <>{Icon::CLOCK.html()}{tag("span", "", text.clock())}</> }}>
-                <Panel onchange={&onchange} problem={problem.clone()} />
+                {panel}
             </Menu>
             // The time is left out, or a screen reader would never stop talking.
             <span class="gk-unseen" aria-live="polite">{state.clone()}</span>

@@ -2,6 +2,7 @@
 
 use super::dialog::use_modal;
 use super::{Icon, tag};
+use crate::rest::later;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
@@ -20,6 +21,7 @@ pub struct Props {
 pub fn Menu(props: &Props) -> Html {
     let (anchor, open) = (use_node_ref(), use_state_eq(|| false));
     let (opener, closer) = (open.setter(), open.setter());
+    let (label, children) = (props.label.clone(), props.children.clone());
     html! {
         <>
             <button ref={&anchor} type="button" class="gk-button gk-quiet gk-menu-button" aria-haspopup="menu"
@@ -27,7 +29,7 @@ pub fn Menu(props: &Props) -> Html {
                 {props.face.clone()}{Icon::CHEVRON_DOWN.html()}
             </button>
             if *open {
-                <Popup label={&props.label} {anchor} onclose={move |()| closer.set(false)}>{props.children.clone()}</Popup>
+                {later(move || html! { <Popup {label} {anchor} onclose={move |()| closer.set(false)}>{children}</Popup> })}
             }
         </>
     }

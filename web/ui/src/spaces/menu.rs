@@ -5,6 +5,7 @@ use super::{Ask, Spaces, name, use_spaces};
 use crate::controls::{Icon, Look, Menu, button, menu_item, tag};
 use crate::i18n::use_language;
 use crate::readable::size;
+use crate::rest::later;
 use crate::workspace::{Health, use_health};
 use glasskey_protocol::message::Storage;
 use gloo_timers::callback::Timeout;
@@ -53,7 +54,7 @@ pub fn WorkspaceMenu() -> Html {
             {tag("span", "", text.workspace())}{" "}{title.map(|title| tag("bdi", "", &title))}
         </span>
     };
-    html! { <Menu label={text.workspaces()} {face}><Contents /></Menu> }
+    html! { <Menu label={text.workspaces()} {face}>{later(|| html! { <Contents /> })}</Menu> }
 }
 
 /// The latest survey, if there is a catalog to ask.
