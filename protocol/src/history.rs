@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub const MOST_STEPS: usize = 200;
 /// Up to this many bytes of data, every change is a step.
 pub const SMALL_DATA: usize = 16_000_000;
-/// Up to this many, a flush, an import or a jump of the clock still is.
+/// Up to this many, a flush, an import or a jump of the clock still is, and so are a console's writes after one.
 pub const LARGE_DATA: usize = 128_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub const LARGE_DATA: usize = 128_000_000;
 pub enum Travel {
     /// To just before the last step that is done.
     Undo,
+    /// The same, unless that step has [taken in](Obstacle::Lumped) later changes.
+    UndoAlone,
     Redo,
     /// To just after the step with this id.
     After(u32),
@@ -23,6 +25,8 @@ pub enum Travel {
     Present,
     /// Stays, and drops every step.
     Forget,
+    /// Stays. From true to false, a console's writes in a row are one step: the loading of a data set.
+    Gather(bool),
 }
 
 /// A store keeps these numbers.
@@ -35,6 +39,9 @@ pub enum Change {
     SettingsReset = 4,
     /// All that had been undone when the workspace was last loaded.
     Earlier = 5,
+    DataSet = 6,
+    ClockPause = 7,
+    ClockResume = 8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +67,8 @@ pub enum Obstacle {
     ReadOnly,
     /// The step has left the history, or cannot be rebuilt.
     Gone,
+    /// The step with this id cannot be parted from later changes that have nothing to do with it.
+    Lumped(u32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

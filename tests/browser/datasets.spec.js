@@ -33,6 +33,20 @@ test("a set is fetched when it is wanted, and comes with commands to try", async
   await audit(page);
 });
 
+test("a set, the samples and a generated run are each one undo", async ({ page, cli }) => {
+  await cli.run("SET mine 1");
+  await load(page, "City locations");
+  await (await chooseInMore(page, "Data sets")).getByRole("button", { name: "Sample data" }).click();
+  await expect(cli.log).toContainText(/ZADD leaderboard.*\(integer\) 156/s);
+  await generate(page, "Strings", "many", "300");
+  await expect.poll(() => cli.run("DBSIZE")).toBe("(integer) 368");
+  await cli.run("SET later 1");
+  for (const keys of [368, 68, 51, 1]) {
+    await page.getByRole("button", { name: "Undo", exact: true }).click();
+    await expect.poll(() => cli.run("DBSIZE")).toBe(`(integer) ${keys}`);
+  }
+});
+
 test("loading leaves existing keys alone, and names them", async ({ page, cli }) => {
   await cli.run("HSET shop:cart:2 mine 1", "SET shop:sales mine");
   const panel = await load(page, "A shop");

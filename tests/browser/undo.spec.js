@@ -12,6 +12,9 @@ test("FLUSHALL is one undo away after a reload, and one redo after another", asy
   await visit(page, site);
   await expect(undo(page)).toHaveAttribute("title", "Undo: FLUSHALL and any changes since");
   await undo(page).click();
+  await expect(timeline(page)).toContainText("only be undone together: FLUSHALL and any changes since");
+  await expect(key(page, "later")).toBeVisible();
+  await button(timeline(page), "Undo them all").click();
   await expect(timeline(page)).toContainText("In the past");
   await expect(key(page, "precious")).toBeVisible();
 

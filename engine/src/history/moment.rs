@@ -100,7 +100,7 @@ impl Ctx {
         let mut snapshot = slice.take(true).bytes;
         snapshot.shrink_to_fit();
         self.journal.copy_to(Rc::new(Recording { snapshot, journal: RefCell::default() }));
-        self.history.millis = 0;
+        (self.history.millis, self.history.is_large) = (0, self.keyspace.memory() > SMALL_DATA);
     }
 
     /// None without a recording.

@@ -2,6 +2,7 @@
 
 use super::Month;
 use crate::console::{Desk, Job};
+use crate::history::as_one_step;
 
 const SINGLE_LINES: [&str; 15] = [
     "SET greeting 你好，世界",
@@ -42,7 +43,7 @@ fn lines(stamp: u32, days: u32) -> Vec<String> {
 
 pub fn load(desk: &Desk) {
     let month = Month::current().previous();
-    desk.run(lines(month.stamp(), month.days()).into_iter().map(Job::Create).collect());
+    as_one_step(desk, lines(month.stamp(), month.days()).into_iter().map(Job::Create).collect());
 }
 
 #[cfg(test)]

@@ -1,8 +1,11 @@
 //! Undo and redo: buttons in the top bar, the keys for them, and the timeline below the bar.
 
+mod gathering;
 mod text;
 mod timeline;
 mod traveller;
+
+pub use gathering::as_one_step;
 
 use crate::controls::{Icon, icon_toggle};
 use crate::i18n::use_language;
@@ -93,7 +96,7 @@ fn shortcut(event: &KeyboardEvent) -> Option<Travel> {
         return None;
     }
     match event.key().as_str() {
-        "z" | "Z" => Some(if event.shift_key() { Travel::Redo } else { Travel::Undo }),
+        "z" | "Z" => Some(if event.shift_key() { Travel::Redo } else { Travel::UndoAlone }),
         "y" | "Y" if event.ctrl_key() && !event.shift_key() => Some(Travel::Redo),
         _ => None,
     }
@@ -115,7 +118,7 @@ pub fn Buttons() -> Html {
     let name = |step: &Option<Step>| step.as_ref().map(|step| label(step, language));
     html! {
         <div class="gk-undo">
-            {button(UNDO, text.undo(), name(&view.undo).map(|step| text.undo_step(&step)), Travel::Undo)}
+            {button(UNDO, text.undo(), name(&view.undo).map(|step| text.undo_step(&step)), Travel::UndoAlone)}
             {button(REDO, text.redo(), name(&view.redo).map(|step| text.redo_step(&step)), Travel::Redo)}
             {icon_toggle(TIMELINE, text.timeline(), *is_open, (move |_| is_open.set(!*is_open)).into())}
         </div>

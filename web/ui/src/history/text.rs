@@ -17,19 +17,24 @@ strings! {
     forget: "Forget history", "清除历史";
     empty: "Nothing has changed yet. Each write will be a step here.", "还没有改动。每次写入都会成为这里的一步。";
     hint: "Drag the slider or pick a step. The keys and the drawings follow.", "拖动滑块或选择一步，键和图示会随之变化。";
-    undid(step: &str): "In the past: undid {step}.", "正处于过去：已撤销 {step}。";
-    undid_many(steps: u32): "In the past: undid {steps} steps.", "正处于过去：已撤销 {steps} 步。";
+    undid(step: &str): "In the past: undid {step}.", "已回到较早的状态：撤销了“{step}”。";
+    undid_many(steps: u32): "In the past: undid {steps} steps.", "已回到较早的状态：撤销了 {steps} 步。";
     warning: " The next change discards the redo.", "下一次改动后将无法重做。";
     unsaved: " Storage could not keep the history, so a reload loses it.", "存储未能保存历史，重新加载后历史会丢失。";
-    coarse(limit: usize): " With over {limit} MB of data, only a flush, an import or a clock jump begins a step.",
-        "数据超过 {limit} MB 时，只有清空、导入或时钟跳转才会成为新的一步。";
+    coarse(limit: usize): " With over {limit} MB of data, writes now join the last step. A flush, an import or a clock jump begins a new one.",
+        "数据超过 {limit} MB，现在的写入会并入上一步。清空、导入或时钟跳转才会成为新的一步。";
+    lumped(step: &str): "Nothing was undone yet. These can only be undone together: {step}.", "尚未撤销。这些改动只能一起撤销：{step}。";
+    undo_all: "Undo them all", "全部撤销";
+    data_set: "Data set", "载入数据集";
+    clock_pause: "Clock pause", "暂停时钟";
+    clock_resume: "Clock resume", "恢复时钟";
     import: "Import", "导入";
     clock_jump: "Clock jump", "时钟跳转";
     clock_rate: "Clock speed", "时钟速度";
     settings: "Reset settings", "重置设置";
     earlier: "Changes from before the reload", "重新加载前的改动";
-    and_more(step: &str, more: &str): "{step} and {more} more", "{step} 及之后 {more} 次改动";
-    and_since(step: &str): "{step} and any changes since", "{step} 及之后的所有改动";
+    and_more(step: &str, more: &str): "{step} and {more} more", "{step}，以及之后的 {more} 次改动";
+    and_since(step: &str): "{step} and any changes since", "{step}，以及之后的所有改动";
     too_large(limit: usize): "Nothing was undone: over {limit} MB of data is too much to keep for a redo.",
         "未撤销：数据超过 {limit} MB，无法保留以供重做。";
     paused: "Nothing was changed: writes are paused.", "未做改动：写入已暂停。";
@@ -44,6 +49,9 @@ pub fn label(step: &Step, language: Language) -> String {
         Change::Import => text.import(),
         Change::ClockJump => text.clock_jump(),
         Change::ClockRate => text.clock_rate(),
+        Change::ClockPause => text.clock_pause(),
+        Change::ClockResume => text.clock_resume(),
+        Change::DataSet => text.data_set(),
         Change::SettingsReset => text.settings(),
         Change::Earlier => text.earlier(),
     };
@@ -54,13 +62,14 @@ pub fn label(step: &Step, language: Language) -> String {
     }
 }
 
-pub fn explain(obstacle: Obstacle, language: Language) -> String {
+pub fn explain(obstacle: Obstacle, undo: Option<&Step>, language: Language) -> String {
     let text = Text(language);
     match obstacle {
         Obstacle::TooLarge => text.too_large(LARGE_DATA / 1_000_000),
         Obstacle::Paused => text.paused().into(),
         Obstacle::ReadOnly => text.read_only().into(),
         Obstacle::Gone => text.gone().into(),
+        Obstacle::Lumped(_) => text.lumped(&undo.map(|step| label(step, language)).unwrap_or_default()),
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::text::{Text, coarse, explain, label};
 use super::traveller::Traveller;
-use super::{Controls, REDO, TIMELINE};
+use super::{Controls, REDO, TIMELINE, UNDO};
 use crate::controls::{Icon, Look, button, icon_button, tag};
 use crate::i18n::{Language, use_language};
-use glasskey_protocol::history::{HistoryView, Travel};
+use glasskey_protocol::history::{HistoryView, Obstacle, Travel};
 use js_sys::Date;
 use std::rc::Rc;
 use web_sys::{Element, HtmlInputElement};
@@ -29,11 +29,14 @@ pub(super) fn use_strip(controls: &Controls, traveller: &Rc<Traveller>) -> Html 
             }
         }
     });
-    let (text, obstacle, is_past) = (Text(language), traveller.obstacle.get(), view.undone > 0);
+    let is_last = |id| view.undo.as_ref().is_some_and(|step| step.id == id);
+    let obstacle = traveller.obstacle.get().filter(|&it| !matches!(it, Obstacle::Lumped(id) if !is_last(id)));
+    let (text, is_past) = (Text(language), view.undone > 0);
     if !**is_open && !is_past && obstacle.is_none() {
         return Html::default();
     }
-    let message = obstacle.map_or_else(|| message(view, language), |obstacle| explain(obstacle, language));
+    let message =
+        obstacle.map_or_else(|| message(view, language), |obstacle| explain(obstacle, view.undo.as_ref(), language));
     let (opener, closer, traveller) = (is_open.setter(), is_open.setter(), traveller.clone());
     let onclose = Callback::from(move |_| {
         traveller.obstacle.take();
@@ -45,7 +48,9 @@ pub(super) fn use_strip(controls: &Controls, traveller: &Rc<Traveller>) -> Html 
         <section class="gk-chronicle" aria-label={text.timeline()} data-tone={(is_past || obstacle.is_some()).then_some("warning")}>
             <div class="gk-chronicle-head">
                 <p role="status">{message}</p>
-                if is_past {
+                if let Some(Obstacle::Lumped(_)) = obstacle {
+                    {act(Some(UNDO), text.undo_all(), Travel::Undo)}
+                } else if is_past {
                     {act(Some(REDO), text.present(), Travel::Present)}
                 } else if **is_open && view.undo.is_some() {
                     {act(None, text.forget(), Travel::Forget)}

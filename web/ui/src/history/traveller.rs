@@ -83,7 +83,7 @@ impl Traveller {
 
     fn arrive(&self, to: Travel, view: &HistoryView) {
         self.obstacle.set(view.obstacle);
-        let step = if matches!(to, Travel::Undo | Travel::Start) { &view.redo } else { &view.undo };
+        let step = if matches!(to, Travel::Undo | Travel::UndoAlone | Travel::Start) { &view.redo } else { &view.undo };
         if let Some(focus) = step.as_ref().and_then(|step| step.focus.clone()).filter(|_| view.obstacle.is_none()) {
             self.select.dispatch(Select::Follow(focus));
         }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::store::KEEPSAKES;
 use glasskey_engine::ClockChange;
+use glasskey_engine::transfer::File;
 use glasskey_protocol::history::Travel::{self, *};
 use glasskey_protocol::history::{Change, HistoryView, MOST_STEPS, Obstacle};
 use glasskey_protocol::transfer::{FileInfo, Format, ImportOptions, Order};
@@ -230,6 +231,55 @@ fn large_data_keeps_only_its_grave_steps() {
     assert_eq!((engine.travel(Undo, now), engine.key_counts()[0]), (Ok(true), 2));
     engine.receive(client, b"SETRANGE big 130000000 x\r\n", now);
     assert_eq!((engine.travel(Undo, now), engine.key_counts()[0]), (Err(Obstacle::TooLarge), 2));
+}
+
+#[test]
+fn a_write_after_a_large_import_is_undone_alone_or_not_without_leave() {
+    let mut tab = playground(&Browser::new());
+    let (engine, now) = (&mut tab.workspace.engine, tab.browser.now.get());
+    let (console, program) = (engine.connect(Some("2".into())), engine.connect(None));
+    let file = File { name: String::new(), bytes: b"SETRANGE big 30000000 x\nMSET a 1 b 2 c 3\n".into() };
+    engine.import(vec![file], ImportOptions::default(), now).unwrap();
+    engine.receive(console, b"DEL a\r\nDEL b\r\n", now);
+    assert_eq!((engine.travel(UndoAlone, now), engine.key_counts()[0]), (Ok(true), 3));
+    engine.receive(console, b"DEL c\r\n", now);
+    assert_eq!((engine.travel(UndoAlone, now), engine.key_counts()[0]), (Ok(true), 3));
+    assert_eq!((engine.travel(UndoAlone, now), engine.key_counts()[0]), (Ok(true), 4));
+
+    // A program does not wait for a snapshot, so its write joins the import.
+    engine.receive(program, b"DEL a\r\n", now);
+    let lumped = Obstacle::Lumped(engine.history(false).undo.unwrap().id);
+    assert_eq!((engine.travel(UndoAlone, now), engine.key_counts()[0]), (Err(lumped), 3));
+    assert_eq!((engine.travel(Undo, now), engine.key_counts()[0]), (Ok(true), 0));
+}
+
+#[test]
+fn a_data_set_is_one_step_that_takes_in_nobody_elses_write() {
+    let mut tab = playground(&Browser::new());
+    tab.run("SET mine 1");
+    tab.go(Gather(true));
+    tab.run("SET a 1\nSET b 2");
+    tab.second_client("SET theirs 1");
+    tab.run("SET c 3\nSET d 4");
+    tab.go(Gather(false));
+    tab.run("SET later 1");
+    tab.go(Gather(true));
+    tab.wait();
+    tab.run("SET abandoned 1\nSET abandoned 2");
+    for size in [":8", ":7", ":6", ":4", ":3", ":1", ":0"] {
+        tab.go(UndoAlone);
+        assert_eq!(tab.run("DBSIZE"), size);
+    }
+}
+
+#[test]
+fn each_change_of_the_clock_is_named_for_what_it_was() {
+    let mut tab = playground(&Browser::new());
+    for change in [ClockChange::Run(60), ClockChange::Pause, ClockChange::Resume] {
+        tab.turn(change);
+    }
+    let changes = tab.history().steps.into_iter().map(|step| step.change);
+    assert!(changes.eq([Change::ClockRate, Change::ClockPause, Change::ClockResume]));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use super::named::{self, DataSet};
 use crate::console::use_runner;
 use crate::controls::{Look, button, dialog, problem, select, tag, text_field};
 use crate::guide::samples;
+use crate::history::as_one_step;
 use crate::i18n::use_language;
 use crate::texts::use_text;
 use yew::prelude::*;
@@ -91,7 +92,7 @@ pub fn Picker(props: &Props) -> Html {
     let (ready, finished) = (line.clone().ok(), done.clone());
     let generate = Callback::from(move |()| {
         if let Some(line) = &ready {
-            desk.run(vec![chosen.job(line.clone())]);
+            as_one_step(&desk, vec![chosen.job(line.clone())]);
             finished.emit(());
         }
     });

@@ -8,6 +8,7 @@ mod tests;
 
 use crate::console::{Job, Outcome, Runner, command, use_runner};
 use crate::controls::{Icon, icon_button, tag};
+use crate::history::as_one_step;
 use crate::i18n::Language;
 use crate::readable::{counted, number};
 use crate::rest::later;
@@ -102,7 +103,7 @@ impl DataSets {
             jobs.push(Job::Then(
                 (move |()| ending.0.set(Progress::Loaded(ending.1.take().unwrap_or_default()))).into(),
             ));
-            desk.run(jobs);
+            as_one_step(&desk, jobs);
         };
         self.runner.ask_unseen(db, probes, then.into());
     }
