@@ -44,11 +44,15 @@ pub fn length(language: Language, info: &KeyInfo) -> String {
     counted(language, info.len, noun)
 }
 
-/// `12 B`, `1.5 kB`.
+/// `12 B`, `1.5 kB`: to the nearest tenth.
 pub fn size(bytes: impl Into<u64>) -> String {
     let bytes = bytes.into();
-    match [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "kB")].into_iter().find(|&(unit, _)| bytes >= unit) {
-        Some((unit, name)) => format!("{}.{} {name}", bytes / unit, bytes % unit / (unit / 10)),
+    let units = [(999_950_000, 100_000_000, "GB"), (999_950, 100_000, "MB"), (1000, 100, "kB")];
+    match units.into_iter().find(|&(least, ..)| bytes >= least) {
+        Some((_, tenth, name)) => {
+            let tenths = bytes.saturating_add(tenth / 2) / tenth;
+            format!("{}.{} {name}", tenths / 10, tenths % 10)
+        }
         None => format!("{bytes} B"),
     }
 }
@@ -99,7 +103,8 @@ mod tests {
     #[test]
     fn numbers_are_grouped() {
         assert_eq!([0u32, 999, 1000, 123_456, 1_234_567].map(number), ["0", "999", "1,000", "123,456", "1,234,567"]);
-        assert_eq!([999, 1000, 12_582_912, u32::MAX].map(size), ["999 B", "1.0 kB", "12.5 MB", "4.2 GB"]);
+        assert_eq!([999, 1000, 12_582_912, u32::MAX].map(size), ["999 B", "1.0 kB", "12.6 MB", "4.3 GB"]);
+        assert_eq!([1049u32, 1050, 999_949, 999_950].map(size), ["1.0 kB", "1.1 kB", "999.9 kB", "1.0 MB"]);
     }
 
     #[test]

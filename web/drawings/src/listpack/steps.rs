@@ -24,7 +24,7 @@ strings! {
     by_tail(command: &str, index: u32, cost: &str):
         "{command} reaches index {index} in {cost} from the tail, which is nearer.", "{command} 从较近的尾部走 {cost}到达索引 {index}。";
     others(count: &str): " It walks again for each other name ({count}).", "其余 {count} 个名字各需再遍历一次。";
-    reads(command: &str, count: &str, len: &str): "{command} reads {count} of {len}, in the order of their bytes.", "{command} 顺着字节读取了 {len} 项中的 {count} 项。";
+    reads(command: &str, count: &str, len: &str): "{command} reads {count} of {len}, stepping from entry to entry.", "{command} 逐个条目地读取了 {len} 项中的 {count} 项。";
     counts(command: &str): "{command} needs no walk: the entries are counted already.", "{command} 无需遍历：条目数已经记下了。";
     found_so(command: &str): "The listpack as {command} finds it.", "{command} 执行前的紧凑列表。";
     doomed(bytes: &str): "What is struck out will be removed: {bytes}.", "标出的条目将被移除，共 {bytes}。";
