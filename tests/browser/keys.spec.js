@@ -17,7 +17,7 @@ const fill = (from, to) => `MSET ${Array.from({ length: to - from }, (_, n) => `
 test("the tree follows the data, with types, sizes and a TTL that runs out", async ({ page, cli }) => {
   await page.getByRole("button", { name: "SET hello world" }).first().click();
   await cli.run("HSET user:10 a 1 b 2", "RPUSH user:9 x", "SET brief v EX 900");
-  await expect.poll(() => paths(page)).toEqual(["brief", "hello", "user:", "user:9", "user:10"]);
+  await expect.poll(() => paths(page)).toEqual(["user:", "user:9", "user:10", "brief", "hello"]);
   await expect(item(page, "user:10, hash, 2 fields")).toBeVisible();
   const left = await item(page, /^brief.*expires in 1\dm/).innerText();
   await expect.poll(() => item(page, "brief").innerText()).not.toBe(left);
@@ -30,7 +30,7 @@ test("the tree follows the data, with types, sizes and a TTL that runs out", asy
 test("the filter takes text or a pattern", async ({ page, cli }) => {
   await cli.run("MSET user:1 v user:2 v superuser v other v");
   await filter(page).fill("USER");
-  await expect.poll(() => paths(page)).toEqual(["superuser", "user:", "user:1", "user:2"]);
+  await expect.poll(() => paths(page)).toEqual(["user:", "user:1", "user:2", "superuser"]);
   await filter(page).fill("user:[2-9]");
   await cli.run("SET user:3 v");
   await expect.poll(() => paths(page)).toEqual(["user:", "user:2", "user:3"]);
@@ -85,6 +85,37 @@ test("the list can be flat, and of one type", async ({ page, cli }) => {
   await expect.poll(() => paths(page)).toEqual(["a:3"]);
 });
 
+test("the list can keep to keys with no TTL, and then deletes only one at a time", async ({ page, cli }) => {
+  await cli.run("MSET a:1 v a:2 v", "SET a:3 v EX 900");
+  await page.getByRole("button", { name: "Only keys with no TTL" }).click();
+  await expect.poll(() => paths(page)).toEqual(["a:", "a:1", "a:2"]);
+  await expect(page.getByText("No TTL: 2 of 3 keys")).toBeVisible();
+  await item(page, "a:, 2 keys").click();
+  await tree(page).press("Delete");
+  await expect.poll(() => paths(page)).toEqual(["a:"]);
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(page.getByRole("button", { name: /^Delete (all|the current)/ })).toHaveCount(0);
+});
+
+test("an empty database leads to those that have keys", async ({ page, cli }) => {
+  await cli.run("SELECT 3", "SET three v", "SELECT 0");
+  await expect(page.getByText("No keys in db0")).toBeVisible();
+  await page.getByRole("button", { name: "db3 · 1 key" }).click();
+  await expect.poll(() => paths(page)).toEqual(["three"]);
+  expect(await cli.run("EXISTS three")).toBe("(integer) 1");
+});
+
+test("a narrow list gives its room to names", async ({ page, cli }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  await cli.run(fill(0, 20), "SET session v EX 86000");
+  const isWhole = (element) => element.scrollWidth <= element.clientWidth;
+  expect(await item(page, /^session/).locator(".gk-row-name").evaluate(isWhole)).toBe(true);
+  const widths = () => page.locator(".gk-keys-scope > select").evaluateAll((all) => all.map((it) => it.clientWidth));
+  const narrow = await widths();
+  await page.setViewportSize({ width: 1500, height: 768 });
+  expect(await widths()).toEqual(narrow);
+});
+
 test("deleting a folder takes no key that merely matches its name", async ({ page, cli }) => {
   await cli.run("MSET a*:1 v a*:2 v ab:1 v a* v");
   await item(page, "a*:, 2 keys").hover();
@@ -94,7 +125,7 @@ test("deleting a folder takes no key that merely matches its name", async ({ pag
   await expect(item(page, "a*:1")).toBeVisible();
   await page.getByRole("button", { name: "Delete the current row" }).click();
   await confirm(page, "Delete 2 keys");
-  await expect.poll(() => paths(page)).toEqual(["a*", "ab:1"]);
+  await expect.poll(() => paths(page)).toEqual(["ab:1", "a*"]);
   await expect(cli.log).toContainText(/SCAN 0 MATCH "?a\\+\*:\*"? COUNT 100/);
   await expect(cli.log).toContainText(/UNLINK a\*:\d a\*:\d/);
 });

@@ -32,7 +32,7 @@ impl Browsers {
     }
 
     pub fn tree(&mut self, cx: &Ctx, query: &TreeQuery) -> View {
-        let (db, filter) = (query.db as usize, Filter::new(&query.filter, &query.kind));
+        let (db, filter) = (query.db as usize, Filter::new(&query.filter, &query.kind, query.expires));
         self.viewpoints.retain(|viewpoint| viewpoint.viewer != query.viewer);
         if db < DATABASES {
             self.viewpoints.push(Viewpoint { viewer: query.viewer, db, filter: filter.clone() });

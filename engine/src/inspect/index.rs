@@ -5,17 +5,26 @@
 //! Names are packed into chunks that tally those numbers, so rows are counted and skipped a chunk at a time.
 
 use super::work::{self, Work};
-use glasskey_protocol::view::{MAX_DEPTH, folders};
+use glasskey_protocol::view::{MAX_DEPTH, MAX_PATH, folders};
 use std::cmp::Ordering;
 use std::ops::Range;
 
 const CHUNK_NAMES: usize = if cfg!(test) { 8 } else { 256 };
 const CHUNK_BYTES: usize = 32 * 1024;
 
-/// Byte order, except that `user:9` precedes `user:10` and a folder comes straight after the key of the same name.
+/// Byte order, except that `user:9` precedes `user:10`, and that in each folder the names with a further colon come
+/// first. A folder's own path precedes all that is in it.
 #[inline]
 pub fn order(left: &[u8], right: &[u8]) -> Ordering {
     let common = common_len(left, right);
+    let goes_deeper = |name: &[u8]| name.get(common..name.len().min(MAX_PATH)).is_some_and(has_colon);
+    let deeper = goes_deeper(right).cmp(&goes_deeper(left));
+    if deeper.is_ne() {
+        let is_path = common == left.len().min(right.len()) && matches!(left[..common], [] | [.., b':']);
+        if !is_path && folders(&left[..common]).count() < MAX_DEPTH {
+            return deeper;
+        }
+    }
     let is_digit = |name: &[u8], at: usize| name.get(at).is_some_and(u8::is_ascii_digit);
     let mut end = common;
     while is_digit(left, end) && is_digit(right, end) {
@@ -27,8 +36,20 @@ pub fn order(left: &[u8], right: &[u8]) -> Ordering {
     by_length.then(weight(left).cmp(&weight(right)))
 }
 
+/// Eight bytes at a time, since a sort asks this of every pair.
 #[inline]
-fn common_len(left: &[u8], right: &[u8]) -> usize {
+fn has_colon(bytes: &[u8]) -> bool {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let (words, rest) = bytes.as_chunks();
+    let in_word = |word: &[u8; 8]| {
+        let zero_at_colons = u64::from_le_bytes(*word) ^ (ONES * b':' as u64);
+        zero_at_colons.wrapping_sub(ONES) & !zero_at_colons & (ONES << 7) != 0
+    };
+    words.iter().any(in_word) || rest.contains(&b':')
+}
+
+#[inline]
+pub fn common_len(left: &[u8], right: &[u8]) -> usize {
     let mut common = 0;
     for (left, right) in left.as_chunks().0.iter().zip(right.as_chunks().0) {
         match u64::from_le_bytes(*left) ^ u64::from_le_bytes(*right) {

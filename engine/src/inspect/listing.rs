@@ -8,7 +8,7 @@ use crate::Ctx;
 use crate::glob::Glob;
 use crate::types::Object;
 use crate::types::dict::Node;
-use glasskey_protocol::view::is_glob;
+use glasskey_protocol::view::{folders, is_glob};
 
 /// As in [`TreeQuery`](glasskey_protocol::view::TreeQuery). The default lets every key through.
 #[derive(Clone, Default, PartialEq)]
@@ -16,14 +16,15 @@ pub struct Filter {
     text: Vec<u8>,
     glob: Option<Glob>,
     kind: String,
+    expires: Option<bool>,
 }
 
 impl Filter {
-    pub fn new(text: &[u8], kind: &str) -> Self {
+    pub fn new(text: &[u8], kind: &str, expires: Option<bool>) -> Self {
         // As in KEYS, a lone star also lets the empty name through.
         let text = if text == b"*" { &[] } else { text };
         let prepare = || if is_glob(text) { Glob::unchecked(text, false) } else { Glob::containing(text) };
-        Self { text: text.into(), glob: (!text.is_empty()).then(prepare), kind: kind.into() }
+        Self { text: text.into(), glob: (!text.is_empty()).then(prepare), kind: kind.into(), expires }
     }
 
     pub fn passes(&self, name: &[u8]) -> bool {
@@ -31,14 +32,15 @@ impl Filter {
     }
 
     pub fn admits(&self, object: &Object) -> bool {
-        (self.kind.is_empty() || self.kind == object.kind().name()) && self.passes(object.key())
+        (self.kind.is_empty() || self.kind == object.kind().name())
+            && self.expires.is_none_or(|expires| expires == object.expiry().is_some())
+            && self.passes(object.key())
     }
 
-    /// What every name that passes starts with, short of any digits: only so are they neighbours in an index.
+    /// The innermost folder that holds every name that passes.
     fn stem(&self) -> &[u8] {
         let literal = self.text.iter().position(|byte| b"*?[\\".contains(byte)).filter(|_| is_glob(&self.text));
-        let literal = &self.text[..literal.unwrap_or(0)];
-        &literal[..literal.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)]
+        folders(&self.text[..literal.unwrap_or(0)]).last().unwrap_or_default()
     }
 }
 
@@ -68,7 +70,9 @@ impl Listing {
     /// `all` is the listing of all keys, if there is one.
     pub fn new(cx: &Ctx, db: usize, filter: Filter, all: Option<&Self>) -> Self {
         let filling = match all {
-            Some(all) if all.is_complete() && filter.kind.is_empty() => Filling::Sifting(filter.stem().into()),
+            Some(all) if all.is_complete() && filter.kind.is_empty() && filter.expires.is_none() => {
+                Filling::Sifting(filter.stem().into())
+            }
             _ => Filling::Scanning(0),
         };
         let mut index = Index::default();

@@ -49,6 +49,9 @@ impl Inspector {
             Query::Tree(query) => self.browsers.tree(cx, query),
             Query::Memory(query) => later(|| self.browsers.memory(cx, query)),
             Query::Key(query) => later(|| View::Key(self.key(cx, query).map(Box::new))),
+            Query::Homes(key) => {
+                View::Homes((0..DATABASES).filter(|&db| living(cx, db, key).is_some()).map(|db| db as u32).collect())
+            }
             Query::Drawing(query) => later(|| View::Drawing(Box::new(cx.view_drawing(query)))),
             Query::Element(query) => later(|| View::Element(Box::new(element::element(cx, query)))),
             Query::Names(query) => View::Names(names::names(cx, query)),

@@ -101,9 +101,23 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// As [`row_of`](Self::row_of), but the start of a name, as it is typed, leads to a folder before a key.
+    pub fn find(&self, place: &Place) -> Option<usize> {
+        let name = |rank| (rank < self.names.len()).then(|| self.names.name(rank));
+        let (own, folder) = (self.names.rank(&place.path), self.names.rank(&[&place.path[..], b":"].concat()));
+        let is_start = !place.folder
+            && name(own) != Some(&place.path)
+            && name(folder).is_some_and(|name| name.starts_with(&place.path));
+        self.row_at(if is_start { folder } else { own }, place)
+    }
+
     /// The row of `place`, of the closed folder that hides it, or of what follows it.
     pub fn row_of(&self, place: &Place) -> Option<usize> {
-        let rank = self.names.rank(&place.path).min(self.names.len().checked_sub(1)?);
+        self.row_at(self.names.rank(&place.path), place)
+    }
+
+    fn row_at(&self, rank: usize, place: &Place) -> Option<usize> {
+        let rank = rank.min(self.names.len().checked_sub(1)?);
         let depth = folders(&place.path).count().saturating_sub(usize::from(place.folder));
         let (mut folder, mut row) = (&self.top, 0);
         loop {

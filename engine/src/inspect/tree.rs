@@ -70,6 +70,6 @@ fn window(catalog: &Catalog, cx: &Ctx, filter: &Filter, query: &TreeQuery, dead:
         first: first as u32,
         rows,
         anchor: anchor.map(|(row, _)| row as u32),
-        found: query.find.as_ref().and_then(|place| outline.row_of(place)).map(|row| row as u32),
+        found: query.find.as_ref().and_then(|place| outline.find(place)).map(|row| row as u32),
     }
 }

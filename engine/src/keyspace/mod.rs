@@ -102,4 +102,8 @@ impl Keyspace {
     pub fn memory(&self) -> usize {
         self.memory
     }
+
+    pub fn memory_of(&self, db: usize) -> usize {
+        self.dbs[db].memory
+    }
 }

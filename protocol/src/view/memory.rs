@@ -10,10 +10,12 @@ pub struct MemoryQuery {
     /// As in [`TreeQuery`](super::TreeQuery).
     pub viewer: u32,
     pub db: u32,
-    /// The path of the folder to look in; empty for the whole database.
+    /// One of the [prefixes](MemoryView::folders) to look in; empty for the whole database.
     pub prefix: Bytes,
     /// Only keys of which TYPE says this; empty for all.
     pub kind: String,
+    /// Only keys that have a TTL, or only those that have none.
+    pub expires: Option<bool>,
     /// A count that takes more than one look is not repeated after changes until this number is new.
     pub round: u32,
     /// Which of the biggest keys is wanted whole, however long.
@@ -24,12 +26,17 @@ pub struct MemoryQuery {
 pub struct MemoryView {
     /// The number of keys in each database.
     pub databases: Vec<u32>,
+    /// The memory of each database's keys.
+    pub weights: Vec<u32>,
     /// In thousandths, while counting. The figures are those of the last count, or in the first, those so far.
     pub progress: Option<u32>,
     /// Whether keys have changed since the count began.
     pub stale: bool,
     pub total: Usage,
-    /// The heaviest folders in this one, heaviest first.
+    /// The part of the total that has a TTL.
+    pub expiring: Usage,
+    /// The heaviest prefixes in this one, heaviest first: folders, and beginnings such as `rate_limit_` that several
+    /// keys with no further colon share.
     pub folders: Vec<(Bytes, Usage)>,
     /// How many other folders there are, and their keys.
     pub other_folders: u32,

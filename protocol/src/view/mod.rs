@@ -48,6 +48,8 @@ pub enum Query {
     History {
         all: bool,
     },
+    /// Which databases have a key of this name.
+    Homes(Bytes),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +75,7 @@ pub enum View {
     Clock(Result<crate::clock::ClockReading, String>),
     Anchor(crate::clock::Anchor),
     Seed(u32),
+    Homes(Vec<u32>),
 }
 
 impl View {

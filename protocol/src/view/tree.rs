@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Colons beyond this many stay in a key's name.
 pub const MAX_DEPTH: usize = 8;
 /// Colons beyond this offset stay in a key's name, so a folder's path is never cut.
-const MAX_PATH: usize = 256;
+pub const MAX_PATH: usize = 256;
 
 /// The paths of the folders that hold `key`, outermost first. Each ends in a colon.
 pub fn folders(key: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -31,6 +31,8 @@ pub struct TreeQuery {
     pub filter: Bytes,
     /// Only keys of which TYPE says this; empty for all.
     pub kind: String,
+    /// Only keys that have a TTL, or only those that have none.
+    pub expires: Option<bool>,
     /// A list of keys, with no folders.
     pub flat: bool,
     /// Folders opened (true) or closed; a later entry wins. The others are open if they are small.

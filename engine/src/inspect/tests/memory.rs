@@ -70,3 +70,43 @@ fn a_short_count_follows_each_change_and_a_long_one_waits_to_be_asked() {
     let view = counted(&mut server, &again);
     assert_eq!((view.stale, sum(&view.total).0), (false, 999));
 }
+
+#[test]
+fn names_with_no_colon_are_grouped_by_what_they_share() {
+    let mut server = Server::new();
+    for n in 0..60 {
+        server.run(&format!("MSET celery-task-meta-{n} v com.shop.{}.{n} v {n}f-9c v", ["cart", "user"][n % 2]));
+        server.run(&format!("MSET rate_limit_{n} v rate_limit:{n} v app:job_{n} v"));
+    }
+    let prefixes = |server: &mut Server, prefix: &str| {
+        let view = counted(server, &MemoryQuery { prefix: Bytes::from(prefix), ..MemoryQuery::default() });
+        let mut found = Vec::new();
+        for (path, share) in &view.folders {
+            assert_eq!(sum(share), usage(server, &format!("{}*", path.escape_ascii())));
+            found.push(path.escape_ascii().to_string());
+        }
+        found.sort();
+        (found.join(" "), sum(&view.loose).0)
+    };
+    assert_eq!(prefixes(&mut server, ""), ("app: celery-task-meta- com.shop. rate_limit: rate_limit_".into(), 60));
+    assert_eq!(prefixes(&mut server, "com.shop."), ("com.shop.cart. com.shop.user.".into(), 0));
+    assert_eq!(prefixes(&mut server, "app:"), ("app:job_".into(), 0));
+    assert_eq!(prefixes(&mut server, "rate_limit_"), (String::new(), 60));
+}
+
+#[test]
+fn keys_with_a_ttl_and_other_databases_are_weighed_too() {
+    let mut server = Server::new();
+    for line in ["SELECT 5", "RPUSH far a b c"] {
+        server.run(line);
+    }
+    let far = usage(&mut server, "*").1;
+    for line in ["SELECT 0", "MSET kept:1 v kept:2 v", "SET brief v EX 100"] {
+        server.run(line);
+    }
+    let view = counted(&mut server, &MemoryQuery::default());
+    assert_eq!((view.weights[0], view.weights[5]), (sum(&view.total).1, far));
+    assert_eq!(sum(&view.expiring), usage(&mut server, "brief"));
+    let lasting = counted(&mut server, &MemoryQuery { expires: Some(false), ..MemoryQuery::default() });
+    assert_eq!((sum(&lasting.total), lasting.biggest.len()), (usage(&mut server, "kept*"), 2));
+}

@@ -89,11 +89,11 @@ fn a_few_keys_are_all_in_sight_in_natural_order() {
         "    a::b",
         "    a::c",
         "lone:key:1",
-        "user",
         "user:",
         "  user:",
         "  user:9",
         "  user:10",
+        "user",
         "user2",
         "\\xff",
     ];
@@ -219,4 +219,63 @@ fn a_closed_folder_flashes_for_its_keys() {
     assert!(rows(&mut server, &query).iter().map(|row| row.change.is_some()).eq([true, false, false, true]));
     server.now += 1000;
     assert!(rows(&mut server, &query).iter().all(|row| row.change.is_none()));
+}
+
+#[test]
+fn the_order_is_total_and_keeps_each_folder_together_behind_its_path() {
+    let mut random = Random::new(9);
+    let stems = [vec![], b":".repeat(7), b"a".repeat(253)];
+    let mut names: Vec<_> = (0..400).map(|n| [&stems[n % 3][..], &name(&mut random)].concat()).collect();
+    names.extend(names.clone().iter().flat_map(|name| folders(name).map(Vec::from)));
+    names.sort_by(|left, right| order(left, right));
+    names.dedup();
+    for (at, name) in names.iter().enumerate() {
+        assert!(names[at + 1..].iter().all(|later| order(name, later).is_lt() && order(later, name).is_gt()));
+        if folders(name).last() == Some(name) {
+            let inside = |other: &&Vec<u8>| other.starts_with(name);
+            assert_eq!(names[at..].iter().take_while(inside).count(), names.iter().filter(inside).count());
+        }
+    }
+}
+
+#[test]
+fn folders_come_before_plain_keys_and_typing_finds_either() {
+    let mut server = Server::new();
+    server.run("MSET 0a v 1b v zebra v app:a v app:z:1 v app:z:2 v web:1 v web:2 v");
+    let rows = [
+        "app:",
+        "  app:z:",
+        "    app:z:1",
+        "    app:z:2",
+        "  app:a",
+        "web:",
+        "  web:1",
+        "  web:2",
+        "0a",
+        "1b",
+        "zebra",
+    ];
+    assert_eq!(outline(&mut server, &TreeQuery::default()), rows);
+    for (typed, row) in [("w", "web:"), ("ze", "zebra"), ("1", "1b"), ("app:z", "  app:z:"), ("app:a", "  app:a")] {
+        let find = Some(Place { path: Bytes::from(typed), folder: false });
+        let found = glance(&mut server, &TreeQuery { find, ..TreeQuery::default() }).found;
+        assert_eq!(rows[found.unwrap() as usize], row);
+    }
+    let filtered = TreeQuery { filter: Bytes::from("app:[az]*"), flat: true, ..TreeQuery::default() };
+    assert_eq!(outline(&mut server, &filtered), ["app:z:1", "app:z:2", "app:a"]);
+}
+
+#[test]
+fn a_filter_for_keys_with_no_ttl_follows_each_change_of_one() {
+    let mut server = Server::new();
+    for line in ["MSET a v b v", "SET c v EX 100", "SET d v EX 100"] {
+        server.run(line);
+    }
+    outline(&mut server, &TreeQuery::default());
+    let query = TreeQuery { expires: Some(false), ..TreeQuery::default() };
+    assert_eq!(outline(&mut server, &query), ["a", "b"]);
+    for line in ["EXPIRE a 100", "PERSIST c", "GETEX d PERSIST"] {
+        server.run(line);
+    }
+    assert_eq!(outline(&mut server, &query), ["b", "c", "d"]);
 }

@@ -1,5 +1,7 @@
 //! One key: its facts, its drawing and its value.
 
+use super::peek::peek;
+use super::whereabouts::Whereabouts;
 use crate::controls::{Icon, Look, button, icon_button, type_badge};
 use crate::countdown::use_age;
 use crate::editors::{Action, Edit, Kind, Words, use_editor};
@@ -29,6 +31,9 @@ strings! {
     database(db: u32): "db {db}", "数据库 {db}";
     missing: "There is no such key: it was never set, was deleted or has expired.", "没有这个键：它从未写入、已被删除或已经过期。";
 }
+
+/// A label, since a pencil promises to edit the value.
+const RENAME: Icon = Icon("M2 2.5h5.5L14 9l-5 5-7-6.5zM5.2 5.5h.01");
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -78,6 +83,7 @@ pub fn KeyInspector(&Props { db, ref name, room }: &Props) -> Html {
             } else {
                 <p class="gk-missing">{text.missing()}</p>
             }
+            <Whereabouts db={query.db} name={query.key.clone()} exists={view.is_some()} />
             {drawing}
             if let Some(view) = view {
                 {if view.info.kind == "string" { shown.string(view) } else { shown.table(view) }}
@@ -106,7 +112,7 @@ pub(super) struct KeyPage<'a> {
 }
 
 impl KeyPage<'_> {
-    fn facts(&self, KeyView { info, figures, .. }: &KeyView) -> Html {
+    fn facts(&self, view @ KeyView { info, figures, .. }: &KeyView) -> Html {
         let text = Text(self.language);
         let fact = |class: Option<&'static str>, term: &str, value: String| html! { <div {class}><dt>{term}</dt><dd>{value}</dd></div> };
         let ttl = info.ttl.map_or(text.no_ttl().into(), |ttl| duration(text.0, ttl - self.age));
@@ -122,7 +128,7 @@ impl KeyPage<'_> {
             _ => Vec::new(),
         };
         let own = terms.into_iter().zip(figures).map(|(term, &figure)| fact(None, term, number(figure as u64)));
-        html! { <dl class="gk-facts">{for common.into_iter().chain(own)}</dl> }
+        html! { <dl class="gk-facts">{for common.into_iter().chain(own)}{peek(text.0, view)}</dl> }
     }
 
     /// A handler that changes the viewpoint.
@@ -148,7 +154,7 @@ impl KeyPage<'_> {
     fn key_actions(&self) -> Html {
         let text = Text(self.language);
         let actions = [
-            (Action::Rename, Icon::PENCIL, text.rename()),
+            (Action::Rename, RENAME, text.rename()),
             (Action::Copy, Icon::DUPLICATE, text.copy()),
             (Action::Expire, Icon::CLOCK, Words(self.language).set_ttl()),
             (Action::Delete, Icon::BIN, text.delete()),

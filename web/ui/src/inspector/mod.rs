@@ -4,8 +4,10 @@ mod key;
 mod keyspace;
 mod moment;
 mod paging;
+mod peek;
 mod string;
 mod table;
+mod whereabouts;
 
 pub use key::KeyInspector;
 

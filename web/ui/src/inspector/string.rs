@@ -52,7 +52,7 @@ impl KeyPage<'_> {
             false => self.paging(page, STRING_PAGE),
         };
         html! {
-            <section class="gk-value">
+            <section class="gk-value" tabindex="-1">
                 <header>
                     <h3>{text.value()}</h3>
                     {switch(text.as_text(), !as_hex && !as_json, Some(false))}

@@ -113,7 +113,7 @@ impl KeyPage<'_> {
             Part::Pending => text.pending(),
         };
         html! {
-            <section class="gk-value">
+            <section class="gk-value" tabindex="-1">
                 if self.kind == Kind::Stream { <header>{self.parts(view)}</header> }
                 <header>{self.tools(&layout, page.len)}</header>
                 <div>{self.paging(page, PAGE)}</div>

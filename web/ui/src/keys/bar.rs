@@ -20,14 +20,20 @@ strings! {
     database: "Database", "数据库";
     kind: "Type filter", "类型筛选";
     all_kinds: "All types", "所有类型";
+    lasting: "Only keys with no TTL", "只显示永不过期的键";
     flat: "Flat list", "平铺列表";
     matching(matches: &str, keys: &str): "{matches} of {keys}", "{matches} / {keys}";
     searching(matches: &str, percent: u64): "{matches} found, {percent}% searched", "找到 {matches} 个，已搜索 {percent}%";
     reading(matches: &str, keys: &str): "Reading {matches} of {keys}…", "正在读取 {matches} / {keys}…";
+    matching_lasting(matches: &str, keys: &str): "No TTL: {matches} of {keys}", "永不过期：{matches} / {keys}";
     sorting(keys: &str): "Sorting {keys}…", "正在排序 {keys}…";
 }
 
 const LIST: Icon = Icon("M2.5 4h.01M2.5 8h.01M2.5 12h.01M5.5 4h8M5.5 8h8M5.5 12h8");
+
+const ENDLESS: Icon = Icon(
+    "M8 8C6.5 5.8 5.4 5.2 4.3 5.2a2.8 2.8 0 0 0 0 5.6c1.1 0 2.2-.6 3.7-2.8s2.6-2.8 3.7-2.8a2.8 2.8 0 0 1 0 5.6c-1.1 0-2.2-.6-3.7-2.8",
+);
 
 /// `options` are values and their labels.
 fn picker(
@@ -62,6 +68,7 @@ pub fn bar(language: Language, browser: &Browser, sizes: &[u32], act: &Act, onne
     let ondb = act.reform(|db| change(move |browser| browser.show(Scope { db, ..browser.scope.clone() })));
     let onkind = act.reform(|kind| change(|browser| browser.show(Scope { kind, ..browser.scope.clone() })));
     let onclick = act.reform(|_| change(Browser::switch_layout));
+    let onlasting = act.reform(|_| change(|it| it.show(Scope { lasting: !it.scope.lasting, ..it.scope.clone() })));
     let kinds = KINDS.iter().map(|&kind| (kind, kind_label(kind)));
     let mut kinds = [("", text.all_kinds())].into_iter().chain(kinds).map(|(kind, label)| (kind.into(), label.into()));
     html! {
@@ -69,6 +76,7 @@ pub fn bar(language: Language, browser: &Browser, sizes: &[u32], act: &Act, onne
             <div class="gk-bar gk-keys-bar">
                 <input class="gk-field" type="search" aria-label={text.filter()} placeholder={text.filter()} title={text.filter_help()}
                     spellcheck="false" autocapitalize="off" autocomplete="off" maxlength={LONGEST_FILTER} {oninput} />
+                {icon_toggle(ENDLESS, text.lasting(), scope.lasting, onlasting)}
                 {icon_button(Icon::PLUS, Words(language).new_key(), onnew)}
             </div>
             <div class="gk-keys-scope">
@@ -83,10 +91,11 @@ pub fn bar(language: Language, browser: &Browser, sizes: &[u32], act: &Act, onne
 pub fn tally(language: Language, query: &TreeQuery, view: &TreeView) -> String {
     let (text, size) = (Text(language), view.databases.get(view.db as usize).copied().unwrap_or(0));
     let (matches, keys) = (number(view.matches), counted(language, size, text.key()));
-    match (view.searched, query.filter.is_empty() && query.kind.is_empty()) {
+    match (view.searched, query.filter.is_empty() && query.kind.is_empty() && query.expires.is_none()) {
         (Some(searched), _) if searched >= size => text.sorting(&counted(language, view.matches, text.key())),
         (Some(searched), false) => text.searching(&matches, u64::from(searched) * 100 / u64::from(size)),
         (Some(_), true) => text.reading(&matches, &keys),
+        (None, false) if query.expires == Some(false) => text.matching_lasting(&matches, &keys),
         (None, false) => text.matching(&matches, &keys),
         (None, true) => keys,
     }

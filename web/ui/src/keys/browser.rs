@@ -23,21 +23,23 @@ pub struct Scope {
     /// As typed.
     pub filter: String,
     pub kind: String,
+    /// Only keys with no TTL.
+    pub lasting: bool,
     pub flat: bool,
 }
 
 impl Scope {
     pub fn is_filtered(&self) -> bool {
-        !(self.filter.is_empty() && self.kind.is_empty())
+        self.lasting || !(self.filter.is_empty() && self.kind.is_empty())
     }
 
-    /// The keys that are listed in the folder at `path`, which is empty for all.
-    pub fn doomed(&self, path: &[u8]) -> Doomed {
+    /// The keys that are listed in the folder at `path`, which is empty for all. None if SCAN cannot pick them out.
+    pub fn doomed(&self, path: &[u8]) -> Option<(u32, Doomed)> {
         let (pattern, prefix) = match self.filter.is_empty() {
             true => (filter::starting(path), Vec::new()),
             false => (filter::pattern(&filter::typed(&self.filter)), path.into()),
         };
-        Doomed::Matching { pattern, kind: self.kind.clone(), prefix }
+        (!self.lasting).then(|| (self.db, Doomed::Matching { pattern, kind: self.kind.clone(), prefix }))
     }
 }
 
@@ -99,6 +101,7 @@ impl Browser {
             db: self.scope.db,
             filter: filter::typed(&self.scope.filter).into(),
             kind: self.scope.kind.clone(),
+            expires: self.scope.lasting.then_some(false),
             flat: self.scope.flat,
             toggled: self.choices(),
             first: (self.top_row() / SPARE).saturating_sub(1) * SPARE,
@@ -113,7 +116,7 @@ impl Browser {
     pub fn absorb(&mut self, query: &TreeQuery, view: &TreeView) {
         let now = self.query();
         if (query.db, &query.filter, &query.kind, query.flat) != (now.db, &now.filter, &now.kind, now.flat)
-            || query.toggled != now.toggled
+            || (&query.toggled, query.expires) != (&now.toggled, now.expires)
         {
             return;
         }
@@ -192,7 +195,7 @@ impl Browser {
         match (&row.content, purpose) {
             (Content::Folder { open, .. }, Purpose::Open) => self.toggle(path, !open),
             (Content::Key(_), Purpose::Open) => self.picked = Some(path.clone()),
-            (Content::Folder { .. }, Purpose::Delete) => self.doomed = Some((db, self.scope.doomed(path))),
+            (Content::Folder { .. }, Purpose::Delete) => self.doomed = self.scope.doomed(path),
             (Content::Key(_), Purpose::Delete) => self.doomed = Some((db, Doomed::Key(path.to_vec()))),
         }
     }

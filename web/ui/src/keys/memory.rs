@@ -2,7 +2,7 @@
 
 use super::bar::database_picker;
 use super::row::kind_label;
-use crate::controls::{Icon, Look, button, progress, tag, type_badge};
+use crate::controls::{Icon, Look, button, progress, tag, toggle, type_badge};
 use crate::i18n::{Language, use_language};
 use crate::readable::{counted, excerpt, length, name, number, size};
 use crate::rest::later;
@@ -30,12 +30,19 @@ strings! {
     elsewhere: "Not counted here:", "未计入：";
     none: "There are no keys here.", "这里没有键。";
     explanation:
-        "Each figure is a sum of MEMORY USAGE: the bytes that a key's name and value take in this engine. A native server's are often larger, most of all for small keys and large sorted sets.",
-        "每个数字都是 MEMORY USAGE 之和，即键名和值在这个引擎中占用的字节数。原生服务器上的数字往往更大，小键和大的有序集合尤其如此。";
+        "These are this engine's sizes, by MEMORY USAGE. In native Redis a large set, hash or sorted set takes about 1.5 to 2 times as much, and so ranks higher.",
+        "这是本引擎中 MEMORY USAGE 给出的大小。在原生 Redis 中，大的集合、哈希和有序集合占用的内存约为这里的 1.5 到 2 倍，排名也会更靠前。";
+    lasting: "No TTL", "永不过期";
+    expiring: "With a TTL", "会过期";
+    more(count: usize): "Show {count} more", "显示其余 {count} 项";
+    fewer: "Show fewer", "收起";
 }
 
 /// The milliseconds between the end of one long count and the start of the next, while keys keep changing.
 const REST: u32 = 2000;
+
+/// How many prefixes are shown until all are asked for, so that the biggest keys stay within reach.
+const FOLDED: usize = 5;
 
 pub const TAB: Tab =
     Tab { name: "memory", label: |language| Text(language).memory(), content: |_| later(|| html! { <Memory /> }) };
@@ -43,6 +50,7 @@ pub const TAB: Tab =
 #[component]
 fn Memory() -> Html {
     let (text, selection, update, root) = (Text(use_language()), use_selection(), use_force_update(), use_node_ref());
+    let is_unfolded = use_state_eq(|| false);
     let asked = {
         let mut survey = selection.survey.borrow_mut();
         if survey.followed != selection.db {
@@ -86,7 +94,7 @@ fn Memory() -> Html {
     });
     html! {
         <div class="gk-memory" ref={root} tabindex="-1">
-            {shown.map(|(query, view)| report(text, query, view, &ask, &pick))}
+            {shown.map(|(query, view)| report(text, query, view, &ask, &pick, &is_unfolded))}
         </div>
     }
 }
@@ -101,6 +109,7 @@ fn report(
     view: &MemoryView,
     ask: &Callback<MemoryQuery>,
     pick: &Callback<Bytes>,
+    is_unfolded: &UseStateHandle<bool>,
 ) -> Html {
     let go = |query: MemoryQuery| ask.reform(move |_: MouseEvent| query.clone());
     let enter = |path: &[u8]| go(MemoryQuery { prefix: Bytes::from(path), ..query.clone() });
@@ -109,7 +118,8 @@ fn report(
 
     let mut crumbs = vec![button(Look::Quiet, None, text.everything(), enter(b""))];
     let mut start = 0;
-    for path in folders(&query.prefix) {
+    let beginning = Some(&query.prefix[..]).filter(|&prefix| prefix != folders(prefix).last().unwrap_or_default());
+    for path in folders(&query.prefix).chain(beginning) {
         crumbs.push(button(Look::Quiet, Some(Icon::CHEVRON_RIGHT), &name(&path[start..]), enter(path)));
         start = path.len();
     }
@@ -117,6 +127,17 @@ fn report(
         let all = go(MemoryQuery { kind: String::new(), ..query.clone() });
         crumbs.push(button(Look::Plain, Some(Icon::CLOSE), kind_label(&query.kind), all));
     }
+
+    let expiring = sum(&view.expiring);
+    let lives = [(false, text.lasting(), (keys - expiring.0, total - expiring.1)), (true, text.expiring(), expiring)];
+    let lives = lives.map(|(expires, label, (keys, memory))| {
+        let is_chosen = query.expires == Some(expires);
+        let label = match is_chosen || query.expires.is_none() {
+            true => [label, &counted(text.0, keys, text.key()), &size(memory)].join(" · "),
+            false => label.into(),
+        };
+        toggle(&label, is_chosen, go(MemoryQuery { expires: (!is_chosen).then_some(expires), ..query.clone() }))
+    });
 
     let kinds = view.total.iter().map(|share| {
         let kind = if query.kind.is_empty() { share.kind.clone() } else { String::new() };
@@ -138,6 +159,11 @@ fn report(
         group(text.others(&number(view.other_folders)), &view.others, None);
         group(text.loose().into(), &view.loose, None);
     }
+    let fold = (prefixes.len() > FOLDED + 1).then(|| {
+        let (setter, is_unfolded) = (is_unfolded.setter(), **is_unfolded);
+        let label = if is_unfolded { text.fewer().into() } else { text.more(prefixes.drain(FOLDED..).len()) };
+        button(Look::Quiet, None, &label, (move |_| setter.set(!is_unfolded)).into())
+    });
     let biggest = view.biggest.iter().zip(0..).map(|((key, info), at)| {
         let whole = key.bytes.clone();
         Line {
@@ -153,7 +179,7 @@ fn report(
     });
     let elsewhere =
         view.databases.iter().zip(0..).filter(|&(&keys, db)| keys > 0 && db != query.db).map(|(&keys, db)| {
-            let label = format!("db{db} · {}", counted(text.0, keys, text.key()));
+            let label = format!("db{db} · {} · {}", counted(text.0, keys, text.key()), size(view.weights[db as usize]));
             button(Look::Plain, None, &label, go(MemoryQuery { db, ..MemoryQuery::default() }))
         });
     let elsewhere: Vec<_> = elsewhere.collect();
@@ -165,15 +191,18 @@ fn report(
                 {database_picker(text.database(), &view.databases, query.db, ondb)}
                 if view.progress.is_some() { {progress(text.counting(), view.progress)} }
             </div>
+            {tag("p", "gk-hint", text.explanation())}
             if !elsewhere.is_empty() {
                 <p class="gk-hint gk-memory-elsewhere">{text.elsewhere()}{elsewhere}</p>
             }
             <nav aria-label={text.path()}>{crumbs}</nav>
+            if keys > 0 || query.expires.is_some() {
+                <div class="gk-memory-lives" role="group" aria-label="TTL">{for lives}</div>
+            }
             if keys == 0 { {tag("p", "gk-hint", if view.progress.is_some() { text.counting() } else { text.none() })} }
-            {chart(text.0, text.by_type(), kinds.collect(), total)}
-            {chart(text.0, text.by_prefix(), prefixes, total)}
-            {chart(text.0, text.biggest(), biggest.collect(), total)}
-            {tag("p", "gk-hint", text.explanation())}
+            {chart(text.0, text.by_type(), kinds.collect(), total, None)}
+            {chart(text.0, text.by_prefix(), prefixes, total, fold)}
+            {chart(text.0, text.biggest(), biggest.collect(), total, None)}
         </>
     }
 }
@@ -191,7 +220,7 @@ struct Line<'a> {
 }
 
 /// The longest bar fills its track.
-fn chart(language: Language, title: &'static str, lines: Vec<Line>, total: u32) -> Html {
+fn chart(language: Language, title: &'static str, lines: Vec<Line>, total: u32, fold: Option<Html>) -> Html {
     let Some(longest) = lines.iter().map(|line| sum(&line.usage).1).max() else { return Html::default() };
     let item = |line: Line| {
         let (memory, mut end) = (sum(&line.usage).1, 0);
@@ -213,7 +242,7 @@ fn chart(language: Language, title: &'static str, lines: Vec<Line>, total: u32) 
             </li>
         }
     };
-    html! { <div>{tag("h3", "", title)}<ul aria-label={title}>{for lines.into_iter().map(item)}</ul></div> }
+    html! { <div>{tag("h3", "", title)}<ul aria-label={title}>{for lines.into_iter().map(item)}</ul>{fold}</div> }
 }
 
 /// Neither a little nor nearly all is rounded to the extreme.

@@ -13,6 +13,7 @@ use crate::controls::{Icon, Look, button, icon_button, tag, use_css, use_size};
 use crate::countdown::use_age;
 use crate::editors::{Edit, use_editor};
 use crate::i18n::use_language;
+use crate::readable::counted;
 use crate::rest::later;
 use crate::selection::{Select, Target, use_selection};
 use crate::workspace::{use_answer, use_workspace};
@@ -28,6 +29,8 @@ strings! {
     keys: "Keys", "键";
     empty: "No keys yet", "还没有键";
     invitation: "Every key you make appears here as you type.", "你创建的每个键都会立刻出现在这里。";
+    empty_here(db: u32): "No keys in db{db}", "db{db} 中没有键";
+    key: "key", "个键";
     no_match: "No key matches.", "没有匹配的键。";
     searching: "Nothing yet. Still searching…", "暂无结果，仍在搜索…";
     delete_row: "Delete the current row", "删除当前行";
@@ -124,10 +127,17 @@ pub fn KeyBrowser() -> Html {
         })
     };
     let partial = view.is_some_and(|view| view.searched.is_some());
+    let is_deletable = |row: &Row| !browser.scope.lasting || matches!(row.content, Content::Key(_));
     let draw = |(row, at): (&Row, u32)| {
         let selected = matches!((&selection.target, &row.content), (Some(Target::Key { db, key }), Content::Key(_))
             if *db == browser.scope.db && key.len() == row.path.len as usize && key.starts_with(&row.path.bytes));
-        let marks = Marks { cursor: cursor_id.clone().filter(|_| browser.cursor == Some(at)), selected, age, partial };
+        let marks = Marks {
+            cursor: cursor_id.clone().filter(|_| browser.cursor == Some(at)),
+            selected,
+            age,
+            partial,
+            deletable: is_deletable(row),
+        };
         row::row(text.0, row, marks, activate(at, row))
     };
     let onscroll = act.reform(|event: Event| {
@@ -141,6 +151,19 @@ pub fn KeyBrowser() -> Html {
             let notice = if view.searched.is_none() { text.no_match() } else { text.searching() };
             return html! { <div class="gk-invitation">{tag("p", "", notice)}</div> };
         }
+        let others = view.databases.iter().zip(0..).filter(|&(&keys, db)| keys > 0 && db != view.db);
+        let others = others.map(|(&keys, db)| {
+            let (runner, act) = (runner.clone(), act.clone());
+            let go = Callback::from(move |_| {
+                runner.run_in(db, Vec::new());
+                act.emit(change(move |browser| browser.show(Scope { db, ..browser.scope.clone() })));
+            });
+            button(Look::Plain, None, &format!("db{db} · {}", counted(text.0, keys, text.key())), go)
+        });
+        let others: Vec<_> = others.collect();
+        if !others.is_empty() {
+            return html! { <div class="gk-invitation gk-other-databases"><h2>{text.empty_here(view.db)}</h2>{others}</div> };
+        }
         let (db, runner) = (view.db, runner.clone());
         let run = Callback::from(move |_| runner.run_in(db, vec![command(&[&"SET", &"hello", &"world"])]));
         html! {
@@ -150,11 +173,11 @@ pub fn KeyBrowser() -> Html {
             </div>
         }
     });
-    let delete_matches = (filtered && !rows.is_empty()).then(|| {
-        let doom = |browser: &mut Browser| browser.doomed = Some((browser.scope.db, browser.scope.doomed(b"")));
+    let delete_matches = (filtered && !browser.scope.lasting && !rows.is_empty()).then(|| {
+        let doom = |browser: &mut Browser| browser.doomed = browser.scope.doomed(b"");
         icon_button(SWEEP, text.delete_matches(), act.reform(move |_| change(doom)))
     });
-    let delete_row = (cursor.as_ref())
+    let delete_row = (cursor.as_ref().filter(|(_, row)| is_deletable(row)))
         .map(|(at, row)| icon_button(Icon::BIN, text.delete_row(), activate(*at, row).reform(|_| Purpose::Delete)));
     let onclose = act.reform(|()| change(|browser| browser.doomed = None));
     let db = browser.scope.db;

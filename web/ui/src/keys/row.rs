@@ -31,6 +31,7 @@ pub struct Marks {
     pub age: f64,
     /// Whether a folder may have more keys than have been found so far.
     pub partial: bool,
+    pub deletable: bool,
 }
 
 pub fn row(language: Language, row: &Row, marks: Marks, onclick: Callback<Purpose>) -> Html {
@@ -84,7 +85,7 @@ pub fn row(language: Language, row: &Row, marks: Marks, onclick: Callback<Purpos
                 </span>
                 {cells}
                 // For the pointer. The keyboard has Delete, and there is a button beneath the tree.
-                <span class="gk-row-delete" title={text.delete()}>{Icon::BIN.html()}</span>
+                if marks.deletable { <span class="gk-row-delete" title={text.delete()}>{Icon::BIN.html()}</span> }
             </div>
         </div>
     }

@@ -22,6 +22,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 strings! {
+    gone: "Removed", "已移除";
     name(title: &str, subject: &str): "{title} of {subject}", "{title}：{subject}";
     picture: "Picture", "图示";
     keys: "Arrow keys move between its parts, Enter acts, plus and minus zoom, comma and full stop step.",
@@ -188,14 +189,16 @@ pub fn StoryFigure(props: &Props) -> Html {
     let longest = story.steps.iter().max_by_key(|step| step.len()).cloned();
     let is_idle = story.steps.is_empty() && offer.plot == 0;
     let is_quiet = state.player.is_flooded && state.player.step.is_none();
+    let is_gone = matches!(&*offer.view, View::Drawing(view) if view.drawing.is_none());
     let facts = story.facts.join(" · ");
     html! {
         <div ref={&frame} class="gk-frame">
-            <figure class={classes!("gk-figure", is_live.then_some("gk-live"), state.is_full.then_some("gk-full"))}
+            <figure class={classes!("gk-figure", is_live.then_some("gk-live"), state.is_full.then_some("gk-full"), is_gone.then_some("gk-gone"))}
                 role="figure" aria-label={name.clone()} data-type={story.tint} {onkeydown}>
                 <header>
                     <h3 role={is_embedded.then_some("none")}>{story.title}</h3>
                     {tag("span", "gk-subject", &offer.subject)}
+                    if is_gone { {tag("b", "gk-badge", text.gone())} }
                     {props.lenses.clone()}
                     {tools(text.0, &driver, &state, &frame, props.player.is_none())}
                 </header>
