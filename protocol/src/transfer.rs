@@ -114,9 +114,11 @@ pub struct Report {
     pub version: Option<u32>,
     /// The server that wrote the file, if it says: `Redis 7.2.4`.
     pub server: Option<String>,
-    /// The Unix second at which an imported RDB was begun, if it says.
+    /// The Unix second at which an imported RDB was begun, or the last that an AOF records, if it says.
     pub saved_at: Option<u32>,
     pub keys: u64,
+    /// Of an import: the lowest database that got keys.
+    pub first_db: Option<u32>,
     /// Keys that had expired, and were left out.
     pub expired: u64,
     /// Of an import: fields of hashes that had expired, and were left out.

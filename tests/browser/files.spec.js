@@ -164,12 +164,29 @@ test("an old dump opens at its biggest keys, and can be shown as it was when sav
   await button(dialog, "Done").click();
   const biggest = page.getByRole("list", { name: "Biggest keys" }).getByRole("listitem");
   await expect(biggest).toHaveText([/cached/, /small/]);
-  await button(page, "db3 · 1 key").click();
+  await button(page, /^db3 · 1 key · \d+ B$/).click();
   await expect(biggest).toHaveText([/aside/]);
   expect(await cli.run("EXISTS cached mine")).toBe("(integer) 1");
   await expect(page.getByRole("heading", { name: "cached", exact: true })).toBeVisible();
   await page.reload();
   expect(await cli.run("PTTL cached")).toBe("(integer) 1");
+});
+
+test("an AOF opens in the database that has its keys, and can be shown as it was", async ({ page, cli }) => {
+  const base = rdb(savedAt(0), database(3), expired(string("cached", "1")));
+  const timed = Buffer.concat([Buffer.from("#TS:5\r\n"), aof("SELECT 3", "SET cached 1 PXAT 5001")]);
+  for (const start of [base, timed]) {
+    const log = Buffer.concat([start, aof("SELECT 3", "SET kept 1")]);
+    const dialog = await pick(page, file("appendonly.aof", log));
+    await button(dialog, "Import").click();
+    await button(dialog, "Show it as it was then").click();
+    await expect(dialog).toContainText(/Keys\s*2\s*Format/);
+    await button(dialog, "Done").click();
+    await expect(page.getByRole("list", { name: "Biggest keys" }).getByRole("listitem")).toHaveCount(2);
+    await expect(page.getByRole("treeitem")).toHaveCount(2);
+    expect(await cli.run("PTTL cached")).toBe("(integer) 1");
+    await expect(page.getByRole("heading", { name: "cached", exact: true })).toBeVisible();
+  }
 });
 
 test("a cancelled import leaves no workspace", async ({ page, cli }) => {

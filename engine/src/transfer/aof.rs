@@ -153,12 +153,18 @@ impl AofReader {
             };
             if !words.is_empty() {
                 self.runner.submit(stage, "", words, *at)?;
+            } else if let Some(second) = timestamp(&bytes[*at..*at + len]) {
+                stage.report.saved_at = Some(second);
             }
             self.runner.spend(len);
             *at += len;
         }
         Ok(true)
     }
+}
+
+fn timestamp(annotation: &[u8]) -> Option<u32> {
+    str::from_utf8(annotation.strip_prefix(b"#TS:")?.trim_ascii()).ok()?.parse().ok()
 }
 
 /// The words of the command that `bytes` begin with, if it is whole, and its length. An annotation has no words.

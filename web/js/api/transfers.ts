@@ -27,9 +27,11 @@ export interface Report {
   version?: number;
   /** The server that wrote the file, if it says. */
   server?: string;
-  /** The Unix second at which an imported RDB was begun, if it says. */
+  /** The Unix second at which an imported RDB was begun, or the last that an AOF records, if it says. */
   savedAt?: number;
   keys: number;
+  /** Of an import: the lowest database that got keys. */
+  firstDb?: number;
   /** Keys that had expired, and were left out. */
   expired: number;
   expiredFields: number;

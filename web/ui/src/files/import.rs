@@ -48,6 +48,7 @@ strings! {
     cut: "Import all but the unfinished end", "略去未完成的结尾，导入其余内容";
     as_saved: "Show it as it was then", "查看保存时的样子";
     as_saved_detail(time: &str): "The file was saved at {time}. To see the keys that have expired since, import it again with the clock paused there.", "该文件保存于 {time}。要查看此后过期的键，可以把时钟暂停在那一刻，重新导入。";
+    as_logged_detail(time: &str): "The last time that the file records is {time}. To see the keys that have expired since, import it again with the clock paused there.", "该文件记录的最后时间是 {time}。要查看此后过期的键，可以把时钟暂停在那一刻，重新导入。";
     skip: "Skip them and import the rest", "跳过这些键，导入其余内容";
 }
 
@@ -154,12 +155,14 @@ impl Importer {
         }
         let outcome = if task.is_cancelled() { Err(Cause::Cancelled.into()) } else { outcome };
         let name = space.workspace.name().or(space.label.as_deref()).map(String::from);
+        let first_db = outcome.as_ref().ok().and_then(|report| report.first_db).filter(|&db| db > 0);
+        let run = first_db.map(|db| format!("SELECT {db}")).into_iter().collect();
         let opening = match outcome {
             // A server's own file is most often opened to see what fills it.
             Ok(Report { format: Format::Rdb | Format::Aof, .. }) => {
-                Opening { selection: Selection::passing(&memory::TAB), ..Opening::default() }
+                Opening { selection: Selection::passing(&memory::TAB), run, ..Opening::default() }
             }
-            Ok(_) => Opening::default(),
+            Ok(_) => Opening { run, ..Opening::default() },
             Err(_) => {
                 self.spaces.discard(&space);
                 return self.end(outcome, None);
@@ -242,7 +245,7 @@ impl Importer {
 
     /// A sentence and a button. Pausing the clock in the past would disturb keys that are not the file's.
     fn offer_of_expired(self: &Rc<Self>, report: &Report, text: Text) -> Option<(Html, Html)> {
-        let is_wanted = report.format == Format::Rdb && report.expired + report.expired_fields > 0;
+        let is_wanted = report.expired + report.expired_fields > 0;
         // A new workspace is not on show at once, nor at all if the visitor stays with unsaved changes.
         let is_shown = self.destination.borrow().as_ref() == Some(&self.spaces.current().workspace);
         let is_possible = is_shown && self.target.get() != Target::Add && self.leave.get().paused_at.is_none();
@@ -251,7 +254,9 @@ impl Importer {
             this.target.set(Target::Replace);
             this.start(ImportOptions { paused_at: Some(second), ..this.leave.get() });
         });
-        let detail = text.as_saved_detail(&local_time(u64::from(second) * 1000));
+        let time = local_time(u64::from(second) * 1000);
+        let detail =
+            if report.format == Format::Rdb { text.as_saved_detail(&time) } else { text.as_logged_detail(&time) };
         Some((tag("p", "gk-hint", &detail), button(Look::Plain, None, text.as_saved(), again)))
     }
 

@@ -54,7 +54,8 @@ pub fn Stage(props: &Props) -> Html {
             }
         }
         // The commands move the inspector, so it goes back to what the opening chose.
-        if let Some(target) = opening.selection.target.clone().filter(|_| !opening.run.is_empty()) {
+        let is_chosen = !opening.run.is_empty() && opening.selection.cause.is_none();
+        if let Some(target) = opening.selection.target.clone().filter(|_| is_chosen) {
             let (selection, chosen) = (selection.clone(), selection.viewpoint.borrow().clone());
             desk.run(vec![Job::Then(Callback::from(move |()| {
                 selection.viewpoint.replace(chosen.clone());
