@@ -109,7 +109,11 @@ test("a narrow list gives its room to names", async ({ page, cli }) => {
   await page.setViewportSize({ width: 1024, height: 768 });
   await cli.run(fill(0, 20), "SET session v EX 86000");
   const isWhole = (element) => element.scrollWidth <= element.clientWidth;
-  expect(await item(page, /^session/).locator(".gk-row-name").evaluate(isWhole)).toBe(true);
+  expect(
+    await item(page, /^session/)
+      .locator(".gk-row-name")
+      .evaluate(isWhole),
+  ).toBe(true);
   const widths = () => page.locator(".gk-keys-scope > select").evaluateAll((all) => all.map((it) => it.clientWidth));
   const narrow = await widths();
   await page.setViewportSize({ width: 1500, height: 768 });

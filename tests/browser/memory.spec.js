@@ -42,12 +42,17 @@ test("the memory view follows writes, and narrows to one type", async ({ page, c
   await expect(page.getByRole("treeitem", { name: /^q+…/, selected: true })).toBeInViewport();
 });
 
-test("the memory view tells keys with no TTL from the others, and groups names with no colon", async ({ page, cli }) => {
+test("the memory view tells keys with no TTL from the others, and groups names with no colon", async ({
+  page,
+  cli,
+}) => {
   await cli.run("MSET rate_limit_a 1 rate_limit_b 1", "SET session v EX 900");
   await open(page);
   await expect(inspector(page).getByText(/In native Redis/)).toBeInViewport();
   await expect(inspector(page).getByRole("button", { name: /^With a TTL · 1 key · \d+ B$/ })).toBeVisible();
-  await inspector(page).getByRole("button", { name: /^No TTL · 2 keys/ }).click();
+  await inspector(page)
+    .getByRole("button", { name: /^No TTL · 2 keys/ })
+    .click();
   await expect(lines(page, "Biggest keys")).toHaveText([/rate_limit_a/, /rate_limit_b/]);
   await lines(page, "By prefix").filter({ hasText: "rate_limit_2 keys" }).click();
   await expect(inspector(page).getByRole("navigation", { name: "Prefix" })).toHaveText("All keysrate_limit_");
@@ -56,7 +61,9 @@ test("the memory view tells keys with no TTL from the others, and groups names w
 test("the inspector says when a key is in another database than the console", async ({ page, cli }) => {
   await cli.run("SELECT 5", "RPUSH far a b", "SELECT 0");
   await open(page);
-  await inspector(page).getByRole("button", { name: /^db5 · 1 key · \d+ B$/ }).click();
+  await inspector(page)
+    .getByRole("button", { name: /^db5 · 1 key · \d+ B$/ })
+    .click();
   await lines(page, "Biggest keys").click();
   await expect(inspector(page)).toContainText("This key is in db5, but the console is in db0.");
   expect(await cli.run("LLEN far")).toBe("(integer) 0");

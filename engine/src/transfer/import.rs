@@ -125,7 +125,7 @@ impl Ctx {
             return Err(Cause::DataTooLarge { limit }.into());
         }
         report.keys = staged.keyspace.key_count() as u64;
-        report.first_db = (0..DATABASES).find(|&db| staged.keyspace.keys(db).len() > 0).map(|db| db as u32);
+        report.first_db = (0..DATABASES).find(|&db| !staged.keyspace.keys(db).is_empty()).map(|db| db as u32);
         (report.replaced, report.libraries) = (overlap.alive, staged.scripts.functions.libraries().len() as u64);
         if replace {
             self.scripts.functions = std::mem::take(&mut staged.scripts.functions);
