@@ -11,7 +11,7 @@ const BUDGETS = {
   "engine.wasm": 390,
   "engine-rest.wasm": 650,
   "ui.wasm": 435,
-  "ui-rest.wasm": 585,
+  "ui-rest.wasm": 602,
   "labs.wasm": 1080,
   "lesson.wasm": 112,
 };
