@@ -129,6 +129,7 @@ impl Session {
 
     /// Sends words as a console does: so many times if a number comes first, with `{i}` and `{rand}` filled in.
     pub fn enter(&mut self, client: &str, words: &[Vec<u8>]) {
+        const BATCH: usize = 64 << 10;
         let run =
             repeated(words).and_then(|(count, command)| Some((count, Template::new(&words::join(command)).ok()?)));
         let Some((count, template)) = run else { return self.send(client, words) };
@@ -136,8 +137,10 @@ impl Session {
         for i in 1..=count {
             template.fill(i, 0, &mut || dice.roll(0), &mut args);
             resp::encode_command(&args, &mut bytes);
+            if bytes.len() >= BATCH || i == count {
+                self.send_raw(client, &std::mem::take(&mut bytes));
+            }
         }
-        self.send_raw(client, &bytes);
     }
 
     /// The reply to a command that has exactly one.
