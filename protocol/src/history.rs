@@ -67,6 +67,8 @@ pub enum Obstacle {
     ReadOnly,
     /// The step has left the history, or cannot be rebuilt.
     Gone,
+    /// A data set is being loaded, whose rest would follow.
+    Loading,
     /// The step with this id cannot be parted from later changes that have nothing to do with it.
     Lumped(u32),
 }

@@ -45,6 +45,7 @@ test("a set, the samples and a generated run are each one undo", async ({ page, 
     await page.getByRole("button", { name: "Undo", exact: true }).click();
     await expect.poll(() => cli.run("DBSIZE")).toBe(`(integer) ${keys}`);
   }
+  await expect(page.getByRole("region", { name: "City locations" })).toHaveCount(0);
 });
 
 test("loading leaves existing keys alone, and names them", async ({ page, cli }) => {

@@ -122,6 +122,8 @@ impl Engine {
             return Err(Obstacle::ReadOnly);
         } else if cx.is_paused() || cx.migration.is_under_way() {
             return Err(Obstacle::Paused);
+        } else if cx.history.gathering.is_some_and(|until| cx.real < until) {
+            return Err(Obstacle::Loading);
         } else if cx.history.present.is_none() && cx.keyspace.memory() > LARGE_DATA {
             return Err(Obstacle::TooLarge);
         } else if travel == Travel::UndoAlone && cx.history.steps[done].is_lumped {

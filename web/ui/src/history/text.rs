@@ -37,6 +37,7 @@ strings! {
     and_since(step: &str): "{step} and any changes since", "{step}，以及之后的所有改动";
     too_large(limit: usize): "Nothing was undone: over {limit} MB of data is too much to keep for a redo.",
         "未撤销：数据超过 {limit} MB，无法保留以供重做。";
+    loading: "Nothing was changed: data is still being loaded. Wait for it, or stop it with Ctrl-C.", "未做改动：数据还在载入。请等它完成，或按 Ctrl-C 停止。";
     paused: "Nothing was changed: writes are paused.", "未做改动：写入已暂停。";
     read_only: "Nothing was changed: storage is full.", "未做改动：存储已满。";
     gone: "Nothing was changed: that step is no longer kept.", "未做改动：该步已不再保留。";
@@ -66,6 +67,7 @@ pub fn explain(obstacle: Obstacle, undo: Option<&Step>, language: Language) -> S
     let text = Text(language);
     match obstacle {
         Obstacle::TooLarge => text.too_large(LARGE_DATA / 1_000_000),
+        Obstacle::Loading => text.loading().into(),
         Obstacle::Paused => text.paused().into(),
         Obstacle::ReadOnly => text.read_only().into(),
         Obstacle::Gone => text.gone().into(),

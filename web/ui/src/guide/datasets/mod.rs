@@ -12,8 +12,12 @@ use crate::history::as_one_step;
 use crate::i18n::Language;
 use crate::readable::{counted, number};
 use crate::rest::later;
+use crate::workspace::use_workspace;
 use dialog::Picker;
+use glasskey_protocol::history::Change;
+use glasskey_protocol::message::Event;
 use glasskey_protocol::resp::Value;
+use glasskey_protocol::view::View;
 use named::DataSet;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -49,6 +53,20 @@ pub struct DataSets {
 #[hook]
 pub fn use_datasets() -> DataSets {
     let (is_open, chosen, progress) = (use_state_eq(|| false), use_state(|| None), use_state(|| Progress::Loading));
+    let (workspace, closer) = (use_workspace(), chosen.setter());
+    // What it says and suggests holds only until the set is undone.
+    use_effect_with(matches!(*progress, Progress::Loaded(_)), move |&is_loaded| {
+        let listener = is_loaded.then(|| {
+            workspace.listen(move |event| {
+                if let Event::View { view: View::History(history), .. } = event
+                    && history.redo.as_ref().is_some_and(|step| step.change == Change::DataSet)
+                {
+                    closer.set(None);
+                }
+            })
+        });
+        move || drop(listener)
+    });
     DataSets { runner: use_runner(), is_open, chosen, progress }
 }
 
