@@ -287,3 +287,10 @@ test("on a phone, a link to data with no key in view opens at its keys", async (
   await follow(page, link);
   await expect(page.getByRole("tabpanel", { name: "Key browser" }).getByText("shared:")).toBeVisible();
 });
+
+test("a link to data opens in the database of its key", async ({ cli, page }) => {
+  await cli.run("SET elsewhere 1", "SELECT 3", "RPUSH jobs a b");
+  await expect(figure(page, "Listpack")).toBeVisible();
+  const opened = await follow(page, await share(page));
+  expect(await opened.run("LLEN jobs")).toBe("(integer) 2");
+});

@@ -155,14 +155,13 @@ impl Importer {
         }
         let outcome = if task.is_cancelled() { Err(Cause::Cancelled.into()) } else { outcome };
         let name = space.workspace.name().or(space.label.as_deref()).map(String::from);
-        let first_db = outcome.as_ref().ok().and_then(|report| report.first_db).filter(|&db| db > 0);
-        let run = first_db.map(|db| format!("SELECT {db}")).into_iter().collect();
+        let opening = Opening::in_database(outcome.as_ref().ok().and_then(|report| report.first_db));
         let opening = match outcome {
             // A server's own file is most often opened to see what fills it.
             Ok(Report { format: Format::Rdb | Format::Aof, .. }) => {
-                Opening { selection: Selection::passing(&memory::TAB), run, ..Opening::default() }
+                Opening { selection: Selection { picks: 1, ..Selection::passing(&memory::TAB) }, ..opening }
             }
-            Ok(_) => Opening { run, ..Opening::default() },
+            Ok(_) => Opening { shows_keys: true, ..opening },
             Err(_) => {
                 self.spaces.discard(&space);
                 return self.end(outcome, None);

@@ -7,7 +7,7 @@ use crate::download::joined;
 use crate::i18n::use_language;
 use crate::links::{self, bare, unpack};
 use crate::rest::later;
-use crate::selection::Selection;
+use crate::selection::{Selection, Target};
 use crate::spaces::{Ask, LinkSource, Opening, Space, Spaces, use_spaces};
 use crate::transfer::{self, Task};
 use crate::{labs, lessons};
@@ -178,11 +178,12 @@ async fn open(source: LinkSource, spaces: &Spaces, task: &Task, text: Text) -> R
         return Ok((space, Opening { selection, run: vec![commands], ..Opening::default() }));
     }
     let options = ImportOptions { replace: true, ..ImportOptions::default() };
-    if let Err(failure) = task.import(&space.workspace, &[joined("", &Array::of1(&data))], options).await {
-        spaces.discard(&space);
-        return Err(Refusal::Data(failure));
-    }
+    let imported = task.import(&space.workspace, &[joined("", &Array::of1(&data))], options).await;
+    let report = imported.inspect_err(|_| spaces.discard(&space)).map_err(Refusal::Data)?;
+    // Commands expect to begin in database 0.
+    let db = if let Some(Target::Key { db, .. }) = selection.target { Some(db) } else { report.first_db };
+    let opening = Opening::in_database(db.filter(|_| commands.is_empty()));
     // The data may be what the commands made, so running them unasked could do their work twice.
     let shows_keys = selection.target.is_none() && commands.is_empty();
-    Ok((space, Opening { selection, draft: commands, shows_keys, ..Opening::default() }))
+    Ok((space, Opening { selection, draft: commands, shows_keys, ..opening }))
 }

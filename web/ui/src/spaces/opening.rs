@@ -30,6 +30,12 @@ pub struct OpenLesson {
     pub lesson: Lesson,
 }
 
+impl Opening {
+    pub fn in_database(db: Option<u32>) -> Self {
+        Self { run: db.filter(|&db| db > 0).map(|db| format!("SELECT {db}")).into_iter().collect(), ..Self::default() }
+    }
+}
+
 /// Where a link's bytes are.
 #[derive(Clone, PartialEq)]
 pub enum LinkSource {
