@@ -1,6 +1,6 @@
 //! The examples that share a workspace: which of them have run, and all that they have done to it.
 
-use super::Options;
+use super::{Options, earlier};
 use crate::console::play::Cue;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -135,6 +135,7 @@ impl Member {
         {
             log.extend(member.cues.borrow().iter().map(|cue| (member.options.member, cue.clone())));
         }
+        let log = earlier::on_one_connection(log, self.options.member);
         let others = log.iter().rposition(|(member, _)| *member != self.options.member).map_or(0, |last| last + 1);
         let mut before: Vec<_> = log.into_iter().map(|(_, cue)| cue).collect();
         let own = before.split_off(others);

@@ -67,10 +67,48 @@ pub fn joined(before: &[Cue], own: &[Cue]) -> Vec<Cue> {
     all
 }
 
+/// Examples have connections of their own, and the playground one for each client's name. So this adds a SELECT wherever
+/// an example would find itself in another's database, and at the end for the `last`.
+pub fn on_one_connection(log: Vec<(u32, Cue)>, last: u32) -> Vec<(u32, Cue)> {
+    let mut all: Vec<(u32, Cue)> = Vec::new();
+    // The SELECT that each example's client ran last, and the one that its console in the playground did.
+    let (mut own, mut shared) = (Vec::<((u32, String), String)>::new(), Vec::<(String, String)>::new());
+    let ending = Cue { client: String::new(), line: 0, kind: CueKind::Enter(String::new()) };
+    for (member, cue) in log.into_iter().chain([(last, ending)]) {
+        if let CueKind::Enter(line) = &cue.kind {
+            let seat = (member, cue.client.clone());
+            let wanted = if is_named(&cue, "select") { line.clone() } else { selected(&own, &seat) };
+            if wanted != selected(&shared, &cue.client) {
+                all.extend(
+                    (wanted != *line).then(|| (member, Cue { kind: CueKind::Enter(wanted.clone()), ..cue.clone() })),
+                );
+                shared.push((cue.client.clone(), wanted.clone()));
+            }
+            own.extend((wanted == *line).then_some((seat, wanted)));
+        }
+        all.push((member, cue));
+    }
+    all.pop();
+    all
+}
+
+fn selected<K: PartialEq>(selects: &[(K, String)], by: &K) -> String {
+    selects.iter().rfind(|(key, _)| key == by).map_or("SELECT 0", |(_, line)| line).into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::console::play::write;
+
+    #[test]
+    fn each_example_keeps_its_database() {
+        let log = [(1, "SET a 1"), (2, "SELECT 1"), (2, "SET b 1"), (3, "GET a"), (2, "GET b")];
+        let log =
+            log.map(|(member, line)| (member, Cue { client: "".into(), line: 0, kind: CueKind::Enter(line.into()) }));
+        let cues: Vec<_> = on_one_connection(log.into(), 3).into_iter().map(|(_, cue)| cue).collect();
+        assert_eq!(write(&cues), "SET a 1\nSELECT 1\nSET b 1\nSELECT 0\nGET a\nSELECT 1\nGET b\nSELECT 0");
+    }
 
     #[test]
     fn nothing_before_an_example_holds_it_up() {
