@@ -65,11 +65,14 @@ pub fn story(lab: &Pipelining, world: &World, sight: Sight) -> Story {
         Map { cards: &cards, size: CARD, arrows: &[] }.draw(world, sight, &mut scene, &mut outline);
     }
     let tenths = racer(world, 0).took.zip(racer(world, 1).took).map(|(slow, fast)| slow * 10 / fast.max(1));
+    // Over different links, the two times say nothing about pipelining.
+    let is_fair = delay == world.network.link(LANES[1][0], LANES[1][1]).delay;
+    let facts = [text.round_trip(2 * delay)].into_iter().chain(tenths.map(|it| text.faster(it / 10, it % 10)));
     let batches = [("2", 2), ("5", 5), ("10", 10), (text.all(), MOST_COMMANDS)];
     Story {
         title: super::Text(sight.language).title(),
         tint: "string",
-        facts: [text.round_trip(2 * delay)].into_iter().chain(tenths.map(|it| text.faster(it / 10, it % 10))).collect(),
+        facts: facts.filter(|_| is_fair).collect(),
         scene,
         outline,
         caption: text.caption().into(),
