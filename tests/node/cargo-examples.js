@@ -10,7 +10,12 @@ import { ROOT } from "./consumer.js";
 import { fences, PAGES, readPage } from "./examples.js";
 
 const shell = (script, cwd = ROOT) =>
-  execFileSync("bash", ["--norc", "-eo", "pipefail", "-c", script], { cwd, encoding: "utf8", stdio: "pipe", maxBuffer: 1e8 });
+  execFileSync("bash", ["--norc", "-eo", "pipefail", "-c", script], {
+    cwd,
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: 1e8,
+  });
 
 for (const page of PAGES) {
   for (const script of fences(page, "sh").filter((text) => /cargo (run|test)/.test(text))) {
