@@ -260,8 +260,7 @@ fn a_data_set_is_one_step_that_takes_in_nobody_elses_write() {
     tab.go(Gather(true));
     tab.run("SET a 1\nSET b 2");
     tab.second_client("SET theirs 1");
-    tab.go(UndoAlone);
-    assert_eq!(tab.run("DBSIZE"), ":4", "there is no undo in the middle of it");
+    assert_eq!(tab.answer(Request::Travel { id: 77, to: UndoAlone }).unwrap().obstacle, Some(Obstacle::Loading));
     tab.run("SET c 3\nSET d 4");
     tab.go(Gather(false));
     tab.run("SET later 1");
