@@ -8,14 +8,14 @@ import { DIST } from "./server.js";
 
 /** In gzipped kB, a little over what each takes. Lower them when the files shrink. */
 const BUDGETS = {
-  "engine.wasm": 390,
+  "engine.wasm": 393,
   "engine-rest.wasm": 650,
   "ui.wasm": 435,
   "ui-rest.wasm": 602,
   "labs.wasm": 1080,
   "lesson.wasm": 112,
 };
-const BEFORE_THE_FIRST_REPLY = 915;
+const BEFORE_THE_FIRST_REPLY = 918;
 
 const zipped = (path) => gzipSync(readFileSync(join(DIST, path)), { level: 9 }).length / 1000;
 

@@ -35,5 +35,5 @@ test("another crate can depend on the engine of the last commit", (t) => {
   const [, call] = /`(Database::.*?)`/.exec(readPage("docs/api.md"));
   shell(`cargo init --name app --vcs none && ${add.replace("/path/to/glasskey", ROOT)}`, folder);
   writeFileSync(join(folder, "src/main.rs"), `fn main() { print!("{:?}", glasskey_engine::${call}); }`);
-  assert.match(shell("cargo run", folder), /^Ok\(.*OK/);
+  assert.equal(shell("cargo run", folder), `Ok(Status([${[...Buffer.from("OK")].join(", ")}]))`);
 });
