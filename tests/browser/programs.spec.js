@@ -181,6 +181,9 @@ test("only the served tab attaches, through reloads, and a closed one gives way 
   command.stop();
   await expect(other.getByRole("alert")).toContainText("The glasskey command has stopped");
   expect(await consoleNumber(other, 1).run("GET k")).toBe('"v"');
+  // The page may still have been fetching its second parts.
+  await other.close();
+  expect(errors.splice(0).filter((error) => !error.includes("net::ERR_"))).toEqual([]);
 });
 
 test("programs never follow the visitor to another workspace unasked", async ({ page, command }) => {
